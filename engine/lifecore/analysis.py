@@ -1,0 +1,90 @@
+"""What a pattern ends as."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import gcd
+from typing import Literal
+
+from lifecore.pattern import Pattern
+
+# Raise this with any change that can alter an answer: stored results are keyed by it.
+ANALYSIS_VERSION = 1
+
+Fate = Literal[
+    "dies",
+    "still_life",
+    "oscillator",
+    "spaceship",
+    "disperses",
+    "linear_growth",
+    "quadratic_growth",
+    "unsettled",
+]
+GrowthKind = Literal["gun", "puffer", "rake", "stretcher", "filler", "breeder"]
+
+
+@dataclass(frozen=True)
+class CensusEntry:
+    """One kind of object that a pattern leaves, flying one way."""
+
+    apgcode: str
+    period: int
+    dx: int
+    dy: int
+    count: int
+    per_period: Fraction | None = None  # how many more a growing pattern makes in its period
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A pattern's fate. The fields are the columns of the same names in the patterns table."""
+
+    pattern: Pattern = field(repr=False)
+    fate: Fate
+    evidence: Literal["proved"] | None = None
+    stabilizes_at: int | None = None
+    period: int | None = None
+    dx: int | None = None
+    dy: int | None = None
+    final_population: int | None = None
+    growth_rate: Fraction | None = None
+    growth_kind: GrowthKind | None = None
+    growth_exponent: float | None = None
+    generations_run: int | None = None
+    apgcode: str | None = None
+    heat: Fraction | None = None
+    volatility: Fraction | None = None
+    strict_volatility: Fraction | None = None
+    mod: int | None = None
+    min_population: int | None = None
+    max_population: int | None = None
+    detail: str | None = None
+    census: tuple[CensusEntry, ...] = ()
+    population_law: Callable[[int], int] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def speed(self) -> str | None:
+        """`c/4`, `2c/5` or `(2,1)c/6`, reduced; None for what does not move as one."""
+        if self.period is None or not (self.dx or self.dy):
+            return None
+        minor, major = sorted((abs(self.dx or 0), abs(self.dy or 0)))
+        common = gcd(minor, major, self.period)
+        minor, major, period = minor // common, major // common, self.period // common
+        shift = f"({major},{minor})" if 0 < minor < major else str(major) if major > 1 else ""
+        return f"{shift}c/{period}" if period > 1 else f"{shift}c"
+
+    @property
+    def direction(self) -> Literal["orthogonal", "diagonal", "oblique"] | None:
+        """The kind of line along which the pattern, or the parts that produce, move."""
+        if not (self.dx or self.dy):
+            return None
+        if not (self.dx and self.dy):
+            return "orthogonal"
+        return "diagonal" if abs(self.dx) == abs(self.dy) else "oblique"
+
+    def population_at(self, generation: int) -> int:
+        """The population at any generation: from the ending if it has begun, else by running."""
+        if self.population_law and generation >= (self.stabilizes_at or 0):
+            return self.population_law(generation)
+        return self.pattern.advance(generation).population

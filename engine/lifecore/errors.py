@@ -1,0 +1,9 @@
+"""The errors that lifecore raises on purpose."""
+
+
+class PatternError(ValueError):
+    """A pattern or rule cannot be read or run. The message gives the cause."""
+
+
+class TooLargeError(PatternError):
+    """A pattern, or what is asked of it, is past a stated limit."""
