@@ -1,0 +1,51 @@
+"""Prove how Game of Life patterns end, and keep the answers as tables.
+
+>>> import lifelex
+>>> lifelex.analyze(lifelex.pattern("acorn")).stabilizes_at
+5206
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifecore import Analysis, CensusEntry, Pattern, PatternError, Rule, TooLargeError
+    from lifelex.api import analyze, analyze_all, pattern
+    from lifelex.errors import LifelexError
+    from lifelex.lexicon.snapshot import object_name
+    from lifelex.tables import load
+
+__all__ = [
+    "Analysis",
+    "CensusEntry",
+    "LifelexError",
+    "Pattern",
+    "PatternError",
+    "Rule",
+    "TooLargeError",
+    "analyze",
+    "analyze_all",
+    "load",
+    "object_name",
+    "pattern",
+]
+
+# Each name is imported on first use, so that nobody waits for libraries that they do not need.
+_HOMES = dict.fromkeys(__all__, "lifecore") | {
+    "LifelexError": "lifelex.errors",
+    "analyze": "lifelex.api",
+    "analyze_all": "lifelex.api",
+    "load": "lifelex.tables",
+    "object_name": "lifelex.lexicon.snapshot",
+    "pattern": "lifelex.api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lifelex' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,127 @@
+"""The Parquet files: writing them as a set, and reading them back."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.json
+import pyarrow.parquet as pq
+
+from lifelex.errors import LifelexError
+from lifelex.files import replacing, writing_to
+from lifelex.schemas import FORMAT_VERSION, SCHEMAS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+
+_ROW_GROUP_BYTES = 2 << 20
+_encode = json.JSONEncoder(check_circular=False).encode
+
+
+def load(table: str = "patterns", folder: str | Path = "output") -> "pd.DataFrame":
+    """Read `patterns`, `census`, `claims`, `entries` or `changes` from a folder of tables."""
+    frame: pd.DataFrame = read(table, Path(folder)).to_pandas()
+    return frame
+
+
+def read(table: str, folder: Path) -> pa.Table:
+    """A table in Arrow's form."""
+    with _opened(table, folder) as file:
+        return file.read()
+
+
+def metadata(table: str, folder: Path) -> dict[str, Any]:
+    """How a table was made: the versions, `effort`, `time` and `sources`."""
+    with _opened(table, folder) as file:
+        return _stamp(file)
+
+
+def path_of(table: str, folder: Path) -> Path:
+    """Where a table is kept."""
+    if table not in SCHEMAS:
+        raise LifelexError(f"there is no table {table!r}; the tables are {', '.join(SCHEMAS)}")
+    return folder / f"{table}.parquet"
+
+
+def _stamp(file: pq.ParquetFile) -> dict[str, Any]:
+    return dict(json.loads((file.metadata.metadata or {}).get(b"lifelex", "{}")))
+
+
+@contextmanager
+def _opened(table: str, folder: Path) -> Iterator[pq.ParquetFile]:
+    path = path_of(table, folder)
+    again = f"`lifelex {'refresh' if table == 'changes' else 'analyze'}`"
+    if not path.is_file():
+        raise LifelexError(f"{path} does not exist; {again} writes it")
+    try:
+        with pq.ParquetFile(path) as file:
+            if _stamp(file).get("format_version") != FORMAT_VERSION:
+                raise ValueError(f"it is not a lifelex table of format {FORMAT_VERSION}")
+            yield file
+    except (OSError, ValueError, pa.ArrowException) as error:
+        raise LifelexError(f"cannot read {path} ({error}); move it away and run {again}") from error
+
+
+class Draft:
+    """The rows of one table, spooled to a nameless file as JSON until the set is complete.
+
+    Arrow's JSON reader builds columns without importing pandas, which its other builders do.
+    """
+
+    def __init__(self, table: str, folder: Path) -> None:
+        self.path = path_of(table, folder)
+        self._schema = SCHEMAS[table]
+        with writing_to(folder):
+            self._spool = TemporaryFile(dir=folder)  # noqa: SIM115
+
+    def close(self) -> None:
+        with suppress(OSError):  # a full disk has been reported, and the rows are not wanted
+            self._spool.close()
+
+    def extend(self, rows: Iterable[Row]) -> None:
+        lines = "".join([f"{_encode(row)}\n" for row in rows])
+        with writing_to(self.path):
+            self._spool.write(lines.encode())
+
+    def pieces(self) -> Iterator[pa.Table]:
+        """The rows so far, a row group at a time."""
+        self._spool.seek(0)
+        while text := b"".join(self._spool.readlines(_ROW_GROUP_BYTES)):
+            yield pyarrow.json.read_json(
+                pa.BufferReader(text),
+                pyarrow.json.ReadOptions(use_threads=False, block_size=len(text)),
+                pyarrow.json.ParseOptions(self._schema, unexpected_field_behavior="error"),
+            )
+
+
+def publish(pieces: Mapping[str, Iterable[pa.Table]], folder: Path, stamp: Row) -> None:
+    """Write every table in full, and only then rename them into place, the first one last."""
+    with ExitStack() as renames:
+        for table, parts in pieces.items():
+            file = renames.enter_context(replacing(path_of(table, folder)))
+            with pq.ParquetWriter(file, _stamped(table, stamp), compression="zstd") as writer:
+                for part in parts:
+                    writer.write_table(part)
+            file.flush()
+
+
+def _stamped(table: str, stamp: Row) -> pa.Schema:
+    schema = SCHEMAS[table]
+    # Without this hint pandas turns an integer column that has nulls into floats.
+    integers = [
+        {"name": name, "field_name": name, "pandas_type": "int64", "numpy_type": "Int64"}
+        for name, kind in zip(schema.names, schema.types, strict=True)
+        if kind == pa.int64()
+    ]
+    columns = [column | {"metadata": None} for column in integers]
+    pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
+    lifelex = {"format_version": FORMAT_VERSION, **stamp}
+    return schema.with_metadata(
+        {**schema.metadata, "pandas": json.dumps(pandas), "lifelex": json.dumps(lifelex)}
+    )

@@ -1,0 +1,27 @@
+"""Text on its way to a person."""
+
+import re
+import sys
+
+# Control codes other than tab and newline, bidirectional overrides, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text from a source, with everything that a terminal would obey written as an escape."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    """Printable text that cannot pass for two lines of output."""
+    return " ".join(printable(text).splitlines())
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 file`, `1,200 files`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def notice(message: str) -> None:
+    """Say something that is not a result."""
+    print(one_line(message), file=sys.stderr)
