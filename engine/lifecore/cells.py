@@ -1,0 +1,32 @@
+"""Lists of cells: arrays with a row of (x, y) for each."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cells = NDArray[np.int64]
+
+NO_CELLS: Cells = np.empty((0, 2), np.int64)
+
+
+def in_order(cells: Cells) -> Cells:
+    """The cells in reading order, each once."""
+    x, y = cells[:, 0], cells[:, 1]
+    if ((y[1:] > y[:-1]) | (y[1:] == y[:-1]) & (x[1:] > x[:-1])).all():
+        return cells
+    left, top, width, height = bounds(cells)
+    if width * height < 1 << 62:
+        keys = (y - top) * width + (x - left)
+        keys.sort()
+        rows, columns = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], width)
+        return np.stack([columns + left, rows + top], axis=1)
+    cells = cells[np.lexsort((x, y))]
+    return cells[np.append(True, (cells[1:] != cells[:-1]).any(axis=1))]
+
+
+def bounds(cells: Cells) -> tuple[int, int, int, int]:
+    """Left, top, width and height; zeros for no cells."""
+    if not len(cells):
+        return 0, 0, 0, 0
+    x, y = cells[:, 0], cells[:, 1]
+    left, top = int(x.min()), int(y.min())
+    return left, top, int(x.max()) - left + 1, int(y.max()) - top + 1

@@ -1,0 +1,48 @@
+"""Between lists of cells, rows of (x, y), and of blocks, rows of (x // 8, y // 8, 64 bits).
+
+A byte of a block is a row of cells. A place may have several blocks, which then share no cell.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.kernels.jit import OutRows, Rows, entry
+from lifecore.kernels.memory import lowest_bit
+
+
+@entry
+def _pack(cells: Rows, out: OutRows) -> int:
+    last = -1
+    for i in range(len(cells)):
+        x, y = cells[i, 0], cells[i, 1]
+        if last < 0 or out[last, 0] != x >> 3 or out[last, 1] != y >> 3:
+            last += 1
+            out[last, 0], out[last, 1], out[last, 2] = x >> 3, y >> 3, 0
+        out[last, 2] |= 1 << 8 * (y & 7) + (x & 7)
+    return last + 1
+
+
+@entry
+def _unpack(blocks: Rows, out: OutRows) -> None:
+    count = 0
+    for i in range(len(blocks)):
+        bits = blocks[i, 2]
+        while bits:
+            bit = lowest_bit(bits)
+            out[count, 0], out[count, 1] = (
+                8 * blocks[i, 0] + (bit & 7),
+                8 * blocks[i, 1] + (bit >> 3),
+            )
+            bits &= bits - 1
+            count += 1
+
+
+def to_blocks(cells: NDArray[np.int64]) -> NDArray[np.int64]:
+    out = np.empty((len(cells), 3), np.int64)
+    return out[: _pack(cells, out)]
+
+
+def to_cells(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
+    out = np.empty((int(np.bitwise_count(blocks[:, 2].view(np.uint64)).sum()), 2), np.int64)
+    _unpack(blocks, out)
+    return out

@@ -1,0 +1,196 @@
+"""HashLife: the middle of a node, some generations on, remembered in the node's record.
+
+A node of level n has 4 x 4 grandchildren, and so nine overlapping nodes of level n - 1:
+
+    a b c d     Stage one takes the middle of each of the nine. Stage two joins those into four
+    e f g h     nodes and takes their middles, which together are the middle of the whole.
+    i j k l     A *full* step, of 2**(n - 2) generations, advances in both stages.
+    m n o p     A shorter, *partial* step advances in the second only.
+
+When the store is out of room or of work, the recursion unwinds with UNKNOWN. Finished results stay,
+and `frames` lists what each level was in the middle of, so the same call goes on where it stopped.
+"""
+
+from lifecore.kernels.jit import OutNumbers, entry, helper
+from lifecore.kernels.memory import int32s
+from lifecore.kernels.nodes import (
+    FULL,
+    LEAF_LEVEL,
+    PARTIAL,
+    PARTIAL_STEP,
+    UNKNOWN,
+    Header,
+    expect,
+    join,
+    join_leaf,
+    leaf_population,
+    quadrants,
+    record,
+)
+from lifecore.kernels.square import step_leaves
+
+BASE_LEVEL = LEAF_LEVEL + 1
+FRAME = 26  # ids that one level of the recursion holds: 9 + 4 nodes, and their middles
+MIDDLES = 13
+BASE_WORK, NODE_WORK = 2, 5  # in the units of `Meter`
+
+
+@helper
+def _step_base(store: Header, node: int, generations: int) -> int:
+    """Write the middle of a level 5 node to the first free record, and return its address."""
+    nw, ne, sw, se = quadrants(store, node)
+    out = record(store, store.count)
+    west, east = record(store, nw), record(store, ne)
+    step_leaves(generations, store.rule, out, west, east, record(store, sw), record(store, se))
+    return out
+
+
+@entry
+def middle(store: Header, node: int, level: int) -> int:
+    """The middle of a node as it is now."""
+    if level == BASE_LEVEL:
+        _step_base(store, node, level - BASE_LEVEL)
+        return join_leaf(store)
+    nw, ne, sw, se = quadrants(store, node)
+    f, g = quadrants(store, nw)[3], quadrants(store, ne)[2]
+    return join(store, level - 1, f, g, quadrants(store, sw)[1], quadrants(store, se)[0])
+
+
+@helper
+def _frame(store: Header, level: int) -> int:
+    address: int = store.frames + 4 * FRAME * level
+    return address
+
+
+@helper
+def _split_in_nine(store: Header, node: int, level: int, frame: int) -> None:
+    nine = int32s(frame)
+    nw, ne, sw, se = quadrants(store, node)
+    _, b, e, f = quadrants(store, nw)
+    c, _, g, h = quadrants(store, ne)
+    i, j, _, n = quadrants(store, sw)
+    k, l, o, _ = quadrants(store, se)  # noqa: E741
+    expect(store, e, f, i, j)
+    expect(store, f, g, j, k)
+    expect(store, g, h, k, l)
+    expect(store, j, k, n, o)
+    nine[0], nine[2], nine[6], nine[8] = nw, ne, sw, se
+    nine[1] = join(store, level - 1, b, c, f, g)
+    nine[3] = join(store, level - 1, e, f, i, j)
+    nine[4] = join(store, level - 1, f, g, j, k)
+    nine[5] = join(store, level - 1, g, h, k, l)
+    nine[7] = join(store, level - 1, j, k, n, o)
+
+
+@helper
+def _join_in_four(store: Header, level: int, frame: int) -> None:
+    for quadrant in range(4):
+        near = int32s(frame + 4 * (MIDDLES + quadrant + (quadrant >> 1)))
+        expect(store, near[0] + 0, near[1] + 0, near[3] + 0, near[4] + 0)
+    for quadrant in range(4):
+        near = int32s(frame + 4 * (MIDDLES + quadrant + (quadrant >> 1)))
+        joined = join(store, level - 1, near[0] + 0, near[1] + 0, near[3] + 0, near[4] + 0)
+        int32s(frame)[9 + quadrant] = joined
+
+
+@helper
+def _remembered(store: Header, node: int, level: int, log2: int) -> int:
+    words = int32s(record(store, node))
+    if log2 >= level - 2:
+        return int(words[FULL])
+    return int(words[PARTIAL]) if words[PARTIAL_STEP] == log2 else UNKNOWN
+
+
+@entry
+def step(store: Header, node: int, level: int, log2: int) -> int:
+    """The middle of a node after 2**log2 generations, or after a full step if that is less."""
+    if level == BASE_LEVEL:
+        store.work += BASE_WORK
+        _step_base(store, node, 1 << min(log2, 3))
+        result = join_leaf(store)
+    else:
+        if store.count > store.room or store.work > store.work_limit:
+            return UNKNOWN
+        store.work += NODE_WORK
+        frame = _frame(store, level)
+        ids = int32s(frame)
+        _split_in_nine(store, node, level, frame)
+        for place in range(13):
+            if place == 9:
+                _join_in_four(store, level, frame)
+            part = ids[place] + 0
+            if place < 9 and log2 < level - 2:
+                result = middle(store, part, level - 1) if part else 0
+            else:
+                result = _remembered(store, part, level - 1, log2) if part else 0
+                if result == UNKNOWN:
+                    result = step(store, part, level - 1, log2)
+                    if result == UNKNOWN:
+                        return UNKNOWN
+            ids[MIDDLES + place] = result
+        last = int32s(frame + 4 * (MIDDLES + 9))
+        result = join(store, level - 1, last[0] + 0, last[1] + 0, last[2] + 0, last[3] + 0)
+    words = int32s(record(store, node))
+    if log2 >= level - 2:
+        words[FULL] = result
+    else:
+        words[PARTIAL], words[PARTIAL_STEP] = result, log2
+    return result
+
+
+@entry
+def fit_root(store: Header, log2: int) -> None:
+    """Size the root so that its middle holds all that light can reach in 2**log2 generations."""
+    root, level = store.root + 0, store.level + 0
+    while level > BASE_LEVEL:
+        outer = 0
+        for quadrant in range(4):
+            child = int32s(record(store, int32s(record(store, root))[quadrant] + 0))
+            for corner in range(4):
+                outer |= child[corner] if corner != 3 - quadrant else 0
+        if outer:
+            break
+        root, level = middle(store, root, level), level - 1
+    wanted = max(level, log2 + 1) + 2
+    while level < wanted:
+        corners = int32s(_frame(store, 0))
+        for quadrant in range(4):
+            child = int32s(record(store, root))[quadrant] + 0
+            nw, ne = child * (quadrant == 3), child * (quadrant == 2)
+            sw, se = child * (quadrant == 1), child * (quadrant == 0)
+            corners[quadrant] = join(store, level, nw, ne, sw, se)
+        level += 1
+        root = join(store, level, corners[0] + 0, corners[1] + 0, corners[2] + 0, corners[3] + 0)
+    store.root, store.level = root, level
+
+
+@entry
+def tally(store: Header, node: int, level: int, log2: int, memo: OutNumbers) -> int:
+    """Live cells summed over the generations that `step` goes through, modulo 2**64.
+
+    Each generation is counted in a square half as wide as the node. The square drifts, but equally
+    for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
+    `memo` holds 1 + the answer for each node, for this `log2`. Stops as `step` does, with the
+    store's work or room used up, and then the answer means nothing.
+    """
+    if node == 0:
+        return 0
+    if memo[node]:
+        return int(memo[node] - 1)
+    total = 0
+    if level == BASE_LEVEL:
+        for generation in range(1 << min(log2, 3)):
+            total += leaf_population(_step_base(store, node, generation))
+        store.work += 4 * BASE_WORK
+    else:
+        # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
+        if step(store, node, level, log2) == UNKNOWN:
+            return 0
+        for place in range(13):
+            if place >= 9 or (log2 >= level - 2 and place < 5 and place != 2):
+                part = int32s(_frame(store, level))[place] + 0
+                total += tally(store, part, level - 1, log2, memo)
+        if store.count > store.room or store.work > store.work_limit:
+            return 0
+    memo[node] = total + 1
+    return total

@@ -1,0 +1,92 @@
+"""How kernels are compiled and cached.
+
+Kernels allocate nothing and count no references: Python owns all memory and passes it in. An
+`entry` is called from Python, without the GIL; a `helper` is called only by other kernels.
+"""
+
+import hashlib
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, cast, get_type_hints
+
+import numba
+import numpy as np
+import platformdirs
+from numba import types
+from numpy.typing import NDArray
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# An entry's annotations are its signature.
+Rows = Annotated[NDArray[np.int64], types.Array(types.int64, 2, "C", readonly=True)]
+Numbers = Annotated[NDArray[np.int64], types.Array(types.int64, 1, "C", readonly=True)]
+OutRows = Annotated[NDArray[np.int64], types.int64[:, ::1]]
+OutNumbers = Annotated[NDArray[np.int64], types.int64[::1]]
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@cache
+def _cache_folder() -> Path:
+    """A folder for this version of all the kernels, since Numba misses a change in a callee."""
+    here = Path(__file__).parent
+    sources = b"".join(path.read_bytes() for path in sorted(here.glob("*.py")))
+    version = hashlib.sha256(sources + f"{numba.__version__}{numba.config.BOUNDSCHECK}".encode())
+    homes = (numba.config.CACHE_DIR, here / "__pycache__", platformdirs.user_cache_dir("lifecore"))
+    for home in filter(None, homes):
+        folder = Path(home, f"kernels-{version.hexdigest()[:16]}")
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError:
+            continue
+        if os.access(folder, os.W_OK):
+            return folder
+    return Path(tempfile.mkdtemp(prefix="lifecore-"))
+
+
+@cache
+def _announce() -> None:
+    print("Compiling the Life engine; later runs start at once.", file=sys.stderr, flush=True)
+
+
+def _dispatcher(function: Callable[..., Any]) -> Any:
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = theirs
+
+
+def entry(function: F) -> F:
+    """Compile a kernel for the types that its annotations give, or load it from the cache."""
+    hints = get_type_hints(function, include_extras=True)
+    plain = {int: types.int64, bool: types.boolean, type(None): types.void}
+    *arguments, result = (plain.get(hint) or hint.__metadata__[0] for hint in hints.values())
+    dispatcher = _dispatcher(function)
+    done = _cache_folder() / f"{function.__module__}.{function.__name__}.done"
+    # Registered, the dispatcher can find itself when it recurses.
+    with numba.core.typeinfer.register_dispatcher(dispatcher):
+        if done.exists():
+            try:
+                dispatcher.compile(result(*arguments))
+            except (pickle.UnpicklingError, EOFError, ValueError):  # a damaged cache
+                dispatcher.recompile()
+        if not dispatcher.signatures:
+            from filelock import FileLock
+
+            _announce()
+            with FileLock(_cache_folder() / "lock"):  # other processes wait, then load
+                dispatcher.compile(result(*arguments))
+                done.touch()
+    dispatcher.disable_compile()
+    return cast(F, dispatcher)
+
+
+def helper(function: F) -> F:
+    """A function that is compiled into the kernels that call it."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))

@@ -1,0 +1,81 @@
+"""Raw pointers and the few machine instructions that Numba has no word for."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import DTypeLike, NDArray
+
+# Odd constants with well-spread bits, for multiplicative hashing.
+SPREAD_A, SPREAD_B = -0x61C8864680B583EB, 0x2545F4914F6CDD1D
+
+
+def instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make `emit(builder, *values)`, which writes LLVM IR, callable from kernels on integers."""
+
+    def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            given = zip(signature.args[0], range(len(signature.args[0])), strict=True)
+            values = [
+                context.cast(builder, builder.extract_value(arguments[0], i), kind, types.int64)
+                for kind, i in given
+            ]
+            return emit(builder, *values) or context.get_dummy_value()
+
+        def resolve(typing_context: Any, *arguments: Any) -> Any:
+            return result(types.StarArgTuple.from_types(arguments)), generate
+
+        resolve.__name__ = emit.__name__
+        return cast(Callable[..., Any], intrinsic(resolve))
+
+    return decorate
+
+
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Call one of LLVM's own intrinsics."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+    return builder.call(function, arguments)
+
+
+def _pointer(element: Any) -> Callable[[int], Any]:
+    def at(builder: Any, address: Any) -> Any:
+        return builder.inttoptr(address, ir.IntType(element.bitwidth).as_pointer())
+
+    return instruction(types.CPointer(element))(at)
+
+
+int8s, int16s, int32s, int64s = map(_pointer, (types.int8, types.int16, types.int32, types.int64))
+
+
+@instruction(types.int64)
+def count_bits(builder: Any, word: Any) -> Any:
+    return builder.ctpop(word)
+
+
+@instruction(types.int64)
+def lowest_bit(builder: Any, word: Any) -> Any:
+    return builder.cttz(word, ir.IntType(1)(1))
+
+
+@instruction(types.void)
+def prefetch(builder: Any, address: Any) -> None:
+    pointer = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    read, keep, data = map(ir.IntType(32), (0, 3, 1))
+    call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, read, keep, data)
+
+
+def header(*fields: str) -> np.dtype[np.void]:
+    """The type of a record of named integers, which kernels get by reference."""
+    return np.dtype([(name, np.int64) for name in fields], align=True)
+
+
+def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line. The system hands out their pages only when touched."""
+    size = count * np.dtype(dtype).itemsize
+    raw = np.zeros(size + 64, np.uint8)
+    start = -raw.ctypes.data % 64
+    return raw[start : start + size].view(dtype)

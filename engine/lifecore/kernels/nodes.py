@@ -1,0 +1,249 @@
+"""The node store: every distinct square of cells, once.
+
+A node is an integer, and 0 is the empty square of any size. A node of level n is 2**n cells a side
+and owns one 32-byte record, so that a look-up and its result share a cache line:
+
+    level 4, a leaf   16 rows of 16 bits; bit i of a row is column i
+    higher levels     nw ne sw se | full result | partial result | its log2 step | unused
+
+Results are UNKNOWN until HashLife fills them in. Children have lower ids than their parents.
+`slots` is an open-addressing table of ids. The bits of a slot that an id does not need hold more
+of its hash, and the sign tells leaves from nodes, so a probe seldom reads the wrong record.
+
+Cells come and go as *blocks*: rows of (x // 8, y // 8, 64 bits), a byte to a row of cells.
+"""
+
+from typing import Annotated, Any
+
+import numba
+
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, entry, helper
+from lifecore.kernels.memory import (
+    SPREAD_A,
+    SPREAD_B,
+    count_bits,
+    header,
+    int8s,
+    int16s,
+    int32s,
+    int64s,
+    prefetch,
+)
+
+HEADER = header(
+    *("records", "slots", "levels", "marks", "populations", "frames"),  # addresses
+    *("count", "room", "slot_mask", "rule", "work", "work_limit"),
+    *("root", "level"),
+)
+Header = Annotated[Any, numba.from_dtype(HEADER)]
+
+LEAF_LEVEL = 4
+FULL, PARTIAL, PARTIAL_STEP = 4, 5, 6
+UNKNOWN = -1  # also what a kernel returns when it runs out of room or work
+
+
+@helper
+def record(store: Header, node: int) -> int:
+    address: int = store.records + 32 * node
+    return address
+
+
+@helper
+def quadrants(store: Header, node: int) -> tuple[int, int, int, int]:
+    words = int32s(record(store, node))
+    return words[0] + 0, words[1] + 0, words[2] + 0, words[3] + 0
+
+
+@helper
+def _node_hash(north: int, south: int) -> int:
+    mixed = north * SPREAD_A + south * SPREAD_B
+    return ((mixed ^ (mixed >> 32)) * SPREAD_A >> 32) & 0x7FFFFFFF
+
+
+@helper
+def _leaf_hash(words: Any) -> int:
+    upper = words[0] * SPREAD_A + words[1] * SPREAD_B
+    lower = words[2] * SPREAD_A + words[3] * SPREAD_B
+    return ~_node_hash(upper ^ (upper >> 29), lower ^ (lower >> 23))
+
+
+@helper
+def expect(store: Header, nw: int, ne: int, sw: int, se: int) -> None:
+    """Start fetching the slot that `join` will want."""
+    prefetch(store.slots + 4 * (_node_hash(nw | ne << 32, sw | se << 32) & store.slot_mask))
+
+
+@helper
+def join(store: Header, level: int, nw: int, ne: int, sw: int, se: int) -> int:
+    """The node of `level` with these quadrants."""
+    north, south = nw | ne << 32, sw | se << 32
+    if north | south == 0:
+        return 0
+    slots, mask, hashed = int32s(store.slots), store.slot_mask, _node_hash(north, south)
+    slot, tag = hashed & mask, hashed & ~mask
+    while slots[slot]:
+        node: int = slots[slot] ^ tag
+        if node & ~mask == 0:
+            words = int64s(record(store, node))
+            if words[0] == north and words[1] == south:
+                return node
+        slot = (slot + 1) & mask
+    node = store.count
+    store.count = node + 1
+    slots[slot] = tag | node
+    int16s(store.levels)[node] = level
+    words = int64s(record(store, node))
+    words[0], words[1], words[2], words[3] = north, south, UNKNOWN, UNKNOWN
+    return node
+
+
+@helper
+def join_leaf(store: Header) -> int:
+    """The leaf whose rows have just been written to the first free record."""
+    node: int = store.count
+    new = int64s(record(store, node))
+    if new[0] | new[1] | new[2] | new[3] == 0:
+        return 0
+    slots, mask, hashed = int32s(store.slots), store.slot_mask, _leaf_hash(new)
+    slot, tag = hashed & mask, hashed & ~mask
+    while slots[slot]:
+        leaf: int = slots[slot] ^ tag
+        if leaf & ~mask == 0:
+            old = int64s(record(store, leaf))
+            if (old[0] ^ new[0]) | (old[1] ^ new[1]) | (old[2] ^ new[2]) | (old[3] ^ new[3]) == 0:
+                return leaf
+        slot = (slot + 1) & mask
+    store.count = node + 1
+    slots[slot] = tag | node
+    int16s(store.levels)[node] = LEAF_LEVEL
+    return node
+
+
+@entry
+def fill_slots(store: Header) -> None:
+    """Enter every node in an empty table."""
+    slots, mask = int32s(store.slots), store.slot_mask
+    for node in range(1, store.count):
+        words = int64s(record(store, node))
+        is_leaf = int16s(store.levels)[node] == LEAF_LEVEL
+        hashed = _leaf_hash(words) if is_leaf else _node_hash(words[0], words[1])
+        slot = hashed & mask
+        while slots[slot]:
+            slot = (slot + 1) & mask
+        slots[slot] = hashed & ~mask | node
+
+
+@entry
+def adopt(store: Header, leaves: Rows, nodes: Rows, ids: OutNumbers) -> None:
+    """Enter a quadtree's leaves and nodes, and note the id that each gets."""
+    for i in range(len(leaves)):
+        for word in range(4):
+            int64s(record(store, store.count))[word] = leaves[i, word]
+        ids[1 + i] = join_leaf(store)
+    for i in range(len(nodes)):
+        nw, ne, sw, se = ids[nodes[i, 1]], ids[nodes[i, 2]], ids[nodes[i, 3]], ids[nodes[i, 4]]
+        ids[1 + len(leaves) + i] = join(store, nodes[i, 0], nw, ne, sw, se)
+
+
+@entry
+def reach(store: Header, roots: Numbers, with_results: bool, found: OutNumbers) -> int:
+    """List in `found` the nodes that can be reached from `roots`, and return their number."""
+    marks, count, visited = int32s(store.marks), 0, 0
+    marks[0] = 1
+    for i in range(len(roots)):
+        if not marks[roots[i]]:
+            marks[roots[i]], found[count] = 1, roots[i]
+            count += 1
+    while visited < count:
+        if int16s(store.levels)[found[visited]] > LEAF_LEVEL:
+            for word in range(PARTIAL + 1 if with_results else 4):
+                linked = int32s(record(store, found[visited]))[word]
+                if linked > 0 and not marks[linked]:
+                    marks[linked], found[count] = 1, linked
+                    count += 1
+        visited += 1
+    marks[0] = 0
+    for i in range(count):
+        marks[found[i]] = 0
+    return count
+
+
+@helper
+def leaf_population(address: int) -> int:
+    words = int64s(address)
+    total: int = count_bits(words[0]) + count_bits(words[1])
+    total += count_bits(words[2]) + count_bits(words[3])
+    return total
+
+
+@entry
+def population(store: Header, node: int, level: int) -> int:
+    """The live cells in a node, modulo 2**64."""
+    if level == LEAF_LEVEL or node == 0:
+        return leaf_population(record(store, node))
+    total: int = int64s(store.populations)[node]
+    if total == 0:
+        for quadrant in range(4):
+            total += population(store, int32s(record(store, node))[quadrant] + 0, level - 1)
+        int64s(store.populations)[node] = total
+        store.work += 1
+    return total
+
+
+@helper
+def _partition(blocks: OutRows, start: int, stop: int, axis: int, middle: int) -> int:
+    """Move the blocks before `middle` on `axis` to the front, and return where the rest begin."""
+    for i in range(start, stop):
+        if blocks[i, axis] < middle:
+            for column in range(3):
+                blocks[i, column], blocks[start, column] = blocks[start, column], blocks[i, column]
+            start += 1
+    return start
+
+
+@entry
+def build(store: Header, blocks: OutRows, start: int, stop: int, level: int, x: int, y: int) -> int:
+    """The node with its corner at block (x, y) that holds these blocks, which it reorders."""
+    if start == stop:
+        return 0
+    if store.count > store.room:
+        return UNKNOWN
+    if level == LEAF_LEVEL:
+        for word in range(4):
+            int64s(record(store, store.count))[word] = 0
+        for i in range(start, stop):
+            rows = int8s(record(store, store.count) + 16 * (blocks[i, 1] - y) + blocks[i, 0] - x)
+            for row in range(8):
+                rows[2 * row] |= blocks[i, 2] >> 8 * row
+        return join_leaf(store)
+    half = 1 << level - LEAF_LEVEL
+    south = _partition(blocks, start, stop, 1, y + half)
+    north_east = _partition(blocks, start, south, 0, x + half)
+    south_east = _partition(blocks, south, stop, 0, x + half)
+    nw = build(store, blocks, start, north_east, level - 1, x, y)
+    ne = build(store, blocks, north_east, south, level - 1, x + half, y)
+    sw = build(store, blocks, south, south_east, level - 1, x, y + half)
+    se = build(store, blocks, south_east, stop, level - 1, x + half, y + half)
+    return UNKNOWN if nw | ne | sw | se < 0 else join(store, level, nw, ne, sw, se)
+
+
+@entry
+def unbuild(store: Header, node: int, level: int, x: int, y: int, out: OutRows, count: int) -> int:
+    """Append a node's blocks to the `count` in `out`. Returns the new count; stops when full."""
+    if node == 0:
+        return count
+    half = 1 << level - LEAF_LEVEL
+    for quadrant in range(4):
+        left, top = x + half * (quadrant & 1), y + half * (quadrant >> 1)
+        if count == len(out):
+            break
+        if level > LEAF_LEVEL:
+            child = int32s(record(store, node))[quadrant] + 0
+            count = unbuild(store, child, level - 1, left, top, out, count)
+            continue
+        rows, bits = int8s(record(store, node) + 16 * (quadrant >> 1) + (quadrant & 1)), 0
+        for row in range(8):
+            bits |= (rows[2 * row] & 255) << 8 * row
+        out[count, 0], out[count, 1], out[count, 2] = left, top, bits
+        count += bits != 0
+    return count

@@ -1,0 +1,211 @@
+"""Patterns: the immutable values that users hold."""
+
+import hashlib
+import operator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lifecore.cells import Cells, bounds, in_order
+from lifecore.errors import PatternError, TooLargeError
+from lifecore.quadtree import Quadtree
+from lifecore.rule import LIFE, Rule
+
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array
+
+MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
+MAX_COORDINATE = 1 << 60  # likewise
+MAX_ARRAY_AREA = 1 << 31
+
+
+class Pattern:
+    """Live cells on an unbounded grid, with their rule. x runs right and y down."""
+
+    def __init__(self, shape: Cells | Quadtree, rule: Rule) -> None:
+        """Use `from_cells`, `from_array` or `random`, which check what they are given."""
+        self._shape, self._rule = shape, rule
+        if isinstance(shape, np.ndarray):
+            shape.flags.writeable = False
+
+    @classmethod
+    def from_cells(cls, cells: ArrayLike, rule: Rule | str = LIFE) -> "Pattern":
+        """From (x, y) pairs in any order."""
+        pairs = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))  # type: ignore[arg-type]
+        if pairs.size and (pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iuO"):
+            raise PatternError("cells are pairs of integers, x and y")
+        if pairs.size and not -MAX_COORDINATE <= pairs.min() <= pairs.max() <= MAX_COORDINATE:
+            raise TooLargeError("a cell lies past the limit of 2^60 from the origin")
+        return cls(in_order(pairs.astype(np.int64, order="C").reshape(-1, 2)), Rule.parse(rule))
+
+    @classmethod
+    def from_array(cls, array: Any, rule: Rule | str = LIFE) -> "Pattern":
+        """From a NumPy or scipy.sparse array, indexed [y, x]; what is not zero is alive."""
+        array = array if hasattr(array, "nonzero") else np.asarray(array)
+        if array.ndim != 2:
+            raise PatternError(f"a pattern's array has 2 dimensions, not {array.ndim}")
+        y, x = array.nonzero()
+        return cls(in_order(np.stack([x, y], axis=1, dtype=np.int64)), Rule.parse(rule))
+
+    @classmethod
+    def from_tree(cls, tree: Quadtree, rule: Rule | str = LIFE) -> "Pattern":
+        return cls(tree, Rule.parse(rule))
+
+    @classmethod
+    def random(
+        cls,
+        width: int,
+        height: int,
+        density: float = 0.5,
+        seed: int | None = None,
+        rule: Rule | str = LIFE,
+    ) -> "Pattern":
+        """A soup in which each cell is alive with probability `density`."""
+        if not (0 <= density <= 1 and width >= 0 and height >= 0):
+            raise PatternError("a soup has a density from 0 to 1, and no negative side")
+        if width * height > 4 * MAX_CELLS:
+            raise TooLargeError(f"a soup is past the limit of {4 * MAX_CELLS:,} cells in area")
+        return cls.from_array(np.random.default_rng(seed).random((height, width)) < density, rule)
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def shape(self) -> Cells | Quadtree:
+        """The cells or the tree, whichever the pattern was made from."""
+        return self._shape
+
+    @property
+    def population(self) -> int:
+        return self._shape.population if isinstance(self._shape, Quadtree) else len(self._shape)
+
+    @cached_property
+    def bounds(self) -> tuple[int, int, int, int]:
+        """Left, top, width and height of the live cells; zeros if there are none."""
+        return self._shape.bounds if isinstance(self._shape, Quadtree) else bounds(self._shape)
+
+    @property
+    def width(self) -> int:
+        return self.bounds[2]
+
+    @property
+    def height(self) -> int:
+        return self.bounds[3]
+
+    @cached_property
+    def cells(self) -> Cells:
+        """A row of (x, y) for each live cell, in reading order."""
+        if not isinstance(self._shape, Quadtree):
+            return self._shape
+        if self.population > MAX_CELLS:
+            raise TooLargeError(f"the pattern is past the limit of {MAX_CELLS:,} listed cells")
+        return Pattern.from_cells(self._shape.samples(0, self.bounds)[0]).cells
+
+    @cached_property
+    def tree(self) -> Quadtree:
+        if isinstance(self._shape, Quadtree):
+            return self._shape
+        from lifecore.running import tree_of
+
+        return tree_of(self._shape)
+
+    @cached_property
+    def digest(self) -> str:
+        """A SHA-256 of the cells, wherever they lie. Too many to list are hashed as their tree."""
+        if self.population <= MAX_CELLS and max(self.width, self.height) <= MAX_COORDINATE:
+            return hashlib.sha256(self._cells_in_box().astype("<i8", copy=False).data).hexdigest()
+        leaves, nodes = self.tree.leaves.astype("<u2"), self.tree.nodes.astype("<i4")
+        return hashlib.sha256(b"%d;" % len(leaves) + leaves.tobytes() + nodes.tobytes()).hexdigest()
+
+    def advance(
+        self, generations: int, jobs: int | None = None, memory: int | None = None
+    ) -> "Pattern":
+        """The pattern that many generations on, using up to `jobs` threads and `memory` bytes."""
+        generations = operator.index(generations)
+        if generations < 0:
+            raise PatternError("a pattern cannot run backwards")
+        if not (generations and self.population):
+            return self
+        from lifecore.running import advance
+
+        return Pattern(advance(self._shape, self._rule, generations, jobs, memory), self._rule)
+
+    def moved(self, dx: int, dy: int) -> "Pattern":
+        if isinstance(self._shape, Quadtree) or max(abs(dx), abs(dy)) > MAX_COORDINATE // 2:
+            tree = self.tree
+            moved = Quadtree(tree.leaves, tree.nodes, tree.left + dx, tree.top + dy)
+            return Pattern(moved, self._rule)
+        return Pattern.from_cells(self._shape + np.array([dx, dy]), self._rule)
+
+    def with_rule(self, rule: Rule | str) -> "Pattern":
+        return Pattern(self._shape, Rule.parse(rule))
+
+    def density(
+        self, left: int, top: int, width: int, height: int, zoom: int
+    ) -> NDArray[np.float64]:
+        """The share of live cells in pixels 2**zoom cells a side, from pixel (left, top) on."""
+        window = left << zoom, top << zoom, width << zoom, height << zoom
+        if isinstance(self._shape, Quadtree):
+            points, counts = self._shape.samples(zoom, window)
+        else:
+            points, counts = self._shape, np.ones(len(self._shape), np.int64)
+        if max(map(abs, window)) > MAX_COORDINATE:
+            points = points.astype(object)
+        x, y = (points[:, 0] >> zoom) - left, (points[:, 1] >> zoom) - top
+        inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
+        pixels = (y[inside] * width + x[inside]).astype(np.int64)
+        counts = counts[inside].astype(object) if zoom > 30 else counts[inside]
+        shares = np.maximum((counts / 4**zoom).astype(float), np.finfo(float).tiny)
+        return np.minimum(np.bincount(pixels, shares, width * height), 1.0).reshape(height, width)
+
+    def to_sparse(self) -> "coo_array[np.bool_]":
+        """The bounding box as a scipy.sparse array, indexed [y, x]."""
+        from scipy.sparse import coo_array
+
+        x, y = self._cells_in_box().T
+        return coo_array((np.ones(len(x), np.bool_), (y, x)), shape=(self.height, self.width))
+
+    def to_array(self) -> NDArray[np.bool_]:
+        """The bounding box as a NumPy array, indexed [y, x]."""
+        if self.width * self.height > MAX_ARRAY_AREA:
+            raise TooLargeError("the bounding box is past the limit of 2^31 cells; use to_sparse")
+        array = np.zeros((self.height, self.width), np.bool_)
+        x, y = self._cells_in_box().T
+        array[y, x] = True
+        return array
+
+    def to_rle(self) -> str:
+        from lifecore.formats import rle
+
+        return rle.write(self)
+
+    def to_macrocell(self) -> str:
+        from lifecore.formats import macrocell
+
+        return macrocell.write(self)
+
+    def _cells_in_box(self) -> Cells:
+        left, top, _, _ = self.bounds
+        if isinstance(self._shape, Quadtree):
+            return self.moved(-left, -top).cells
+        return self._shape - np.array([left, top])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self._summary() == other._summary() and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self._summary())
+
+    def _summary(self) -> tuple[object, ...]:
+        return self._rule, self.population, self.bounds
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Pattern, (self._shape, self._rule)
+
+    def __repr__(self) -> str:
+        return f"<Pattern: {self.population} cells in {self.width} x {self.height}, {self._rule}>"

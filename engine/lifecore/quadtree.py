@@ -1,0 +1,112 @@
+"""A pattern as a tree of distinct squares: a plain value, apart from any store."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+LEAF_LEVEL = 4
+MAX_LEVEL = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Quadtree:
+    """A square 2**level cells a side, with its corner at (`left`, `top`).
+
+    `leaves` has 16 rows for each 16 x 16 leaf; bit i of a row is column i. `nodes` has rows of
+    (level, nw, ne, sw, se). Id 0 is empty, the leaves count from 1, and the nodes follow them.
+    Children come before their parents and are one level lower. The root is the last node.
+    """
+
+    leaves: NDArray[np.uint16]
+    nodes: NDArray[np.int32]
+    left: int
+    top: int
+
+    @property
+    def level(self) -> int:
+        return int(self.nodes[-1, 0])
+
+    def _levels(self) -> Iterator[tuple[int, NDArray[np.intp], NDArray[np.int32]]]:
+        """Each level from the lowest up, with the ids of its nodes and their quadrants."""
+        order = np.argsort(self.nodes[:, 0].astype(np.int16), kind="stable")
+        levels, starts = np.unique(self.nodes[order, 0], return_index=True)
+        for level, rows in zip(levels.tolist(), np.split(order, starts[1:]), strict=True):
+            if level <= self.level:
+                yield level, rows + 1 + len(self.leaves), self.nodes[rows, 1:]
+
+    def _per_id(self, of_empty: int, of_leaves: NDArray[Any], fits_int64: bool) -> NDArray[Any]:
+        values = np.full(1 + len(self.leaves) + len(self.nodes), of_empty, np.int64)
+        values[1 : 1 + len(self.leaves)] = of_leaves
+        return values if fits_int64 else values.astype(object)
+
+    @cached_property
+    def _populations(self) -> NDArray[Any]:
+        counts = self._per_id(0, np.bitwise_count(self.leaves).sum(axis=1), True)
+        for _, ids, quadrants in self._levels():
+            if counts.dtype != object and counts[quadrants].max() >> 61:
+                counts = counts.astype(object)
+            counts[ids] = counts[quadrants].sum(axis=1)
+        return counts
+
+    @property
+    def population(self) -> int:
+        return int(self._populations[-1])
+
+    def _margin(self, lines: NDArray[np.bool_], near: list[int], far: list[int]) -> int:
+        """The empty cells between one side and the pattern, given the leaves' lines from there."""
+        margins = self._per_id(0, lines.argmax(axis=1), self.level < 62)
+        empty = self._populations == 0
+        for level, ids, quadrants in self._levels():
+            half = 1 << level - 1
+            inner = np.where(empty[quadrants], 2 * half + 0 * margins[:1], margins[quadrants])
+            margins[ids] = np.minimum(inner[:, near].min(axis=1), inner[:, far].min(axis=1) + half)
+        return int(margins[-1])
+
+    @cached_property
+    def bounds(self) -> tuple[int, int, int, int]:
+        """Left, top, width and height of the live cells."""
+        if not self.population:
+            return 0, 0, 0, 0
+        rows = self.leaves != 0
+        columns = np.bitwise_or.reduce(self.leaves, axis=1)[:, None] >> np.arange(16) & 1 != 0
+        left = self._margin(columns, [0, 2], [1, 3])
+        right = self._margin(columns[:, ::-1], [1, 3], [0, 2])
+        top = self._margin(rows, [0, 1], [2, 3])
+        bottom = self._margin(rows[:, ::-1], [2, 3], [0, 1])
+        side = 1 << self.level
+        return self.left + left, self.top + top, side - left - right, side - top - bottom
+
+    def squares(
+        self, level: int, window: tuple[int, int, int, int]
+    ) -> tuple[NDArray[Any], NDArray[np.int32]]:
+        """The corners and ids of the live squares of `level` that meet a box of cells."""
+        left, top, width, height = window
+        fits_int64 = max(*map(abs, (*window, self.left, self.top)), 1 << self.level) < 1 << 61
+        corners = np.array([(self.left, self.top)], np.int64 if fits_int64 else object)
+        ids = np.array([len(self.leaves) + len(self.nodes)], np.int32)
+        for below in range(self.level - 1, level - 1, -1):
+            side = 1 << below
+            steps = np.array([(0, 0), (side, 0), (0, side), (side, side)], corners.dtype)
+            corners = (corners[:, None] + steps).reshape(-1, 2)
+            ids = self.nodes[ids - 1 - len(self.leaves), 1:].ravel()
+            x, y = corners.T
+            keep = (x > left - side) & (x < left + width) & (y > top - side) & (y < top + height)
+            keep &= self._populations[ids] != 0
+            corners, ids = corners[keep], ids[keep]
+        return corners, ids
+
+    def samples(
+        self, zoom: int, window: tuple[int, int, int, int]
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Points in a box of cells, with populations, fine enough for pixels 2**zoom a side."""
+        if zoom >= LEAF_LEVEL + 1:
+            corners, ids = self.squares(zoom - 1, window)
+            return corners, self._populations[ids]
+        corners, ids = self.squares(LEAF_LEVEL, window)
+        bits = np.unpackbits(self.leaves[ids - 1].view(np.uint8), bitorder="little")
+        leaf, y, x = np.nonzero(bits.reshape(-1, 16, 16))
+        return corners[leaf] + np.stack([x, y], axis=1), np.ones(len(leaf), np.int64)

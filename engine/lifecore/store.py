@@ -1,0 +1,204 @@
+"""The memory behind HashLife: it grows up to a cap, and then collects garbage."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.errors import TooLargeError
+from lifecore.kernels import hashlife, nodes
+from lifecore.kernels.memory import aligned_zeros
+from lifecore.meter import SLICE, Meter
+from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
+from lifecore.rule import Rule
+
+BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and room to collect
+_FIRST_CAPACITY = 1 << 14
+_MAX_CAPACITY = 1 << 29
+_NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
+
+
+class Store:
+    """Holds one pattern, the *root*, centred on (0, 0), and all that HashLife has learnt.
+
+    `saved` maps keys of the caller's choice to earlier roots, which survive garbage collection.
+    """
+
+    def __init__(self, rule: Rule, memory: int) -> None:
+        self.rule, self.memory = rule, memory
+        self.saved: dict[int, tuple[int, int]] = {}
+        self._most = min(max(memory // BYTES_PER_NODE, 1), _MAX_CAPACITY)
+        self._head: Any = np.zeros(1, nodes.HEADER)[0]
+        self._head["rule"], self._head["count"] = self.rule.mask, 1
+        self.root = 0, hashlife.BASE_LEVEL
+        self._frames = np.zeros((MAX_LEVEL + 4, hashlife.FRAME), np.int32)
+        self._head["frames"] = self._frames.ctypes.data
+        self._records = np.zeros((1, 8), np.int32)
+        self._levels = np.zeros(1, np.int16)
+        self._allocate(min(_FIRST_CAPACITY, self._most))
+
+    @property
+    def root(self) -> tuple[int, int]:
+        """The root's id and level."""
+        return int(self._head["root"]), int(self._head["level"])
+
+    @root.setter
+    def root(self, root: tuple[int, int]) -> None:
+        self._head["root"], self._head["level"] = root
+
+    @property
+    def population(self) -> int:
+        """The root's population, modulo 2**64."""
+        return nodes.population(self._head, *self.root) % 2**64
+
+    def load_tree(self, tree: Quadtree) -> None:
+        """Make `tree` the root, with its centre on (0, 0)."""
+        ids = np.zeros(1 + len(tree.leaves) + len(tree.nodes), np.int64)
+        self.root = 0, tree.level
+        while not self._has_room(tree.level, len(ids)):
+            self._make_room(len(ids))
+        leaves = np.ascontiguousarray(tree.leaves, np.uint16).view(np.int64)
+        nodes.adopt(self._head, leaves, np.ascontiguousarray(tree.nodes, np.int64), ids)
+        self.root = int(ids[-1]), tree.level
+
+    def load_blocks(self, blocks: NDArray[np.int64]) -> None:
+        """Make the root from `blocks`, which are reordered."""
+        reach = int(np.abs(blocks[:, :2]).max(initial=1))
+        level, corner = reach.bit_length() + 4, -1 << reach.bit_length()
+        self.root = 0, level
+        made = 0
+        while True:
+            before = int(self._head["count"])
+            if self._has_room(level):
+                root = nodes.build(self._head, blocks, 0, len(blocks), level, corner, corner)
+                if root != nodes.UNKNOWN:
+                    self.root = root, level
+                    return
+            made = max(made, int(self._head["count"]) - before)
+            self._make_room(made + _NODES_PER_LEVEL * level)
+
+    def tree(self, x: int, y: int) -> Quadtree:
+        """The root as a value, with its centre on (x, y)."""
+        root, level = self.root
+        ids = self._reach([root], with_results=False)
+        is_leaf = self._levels[ids] == LEAF_LEVEL
+        leaves, inner = ids[is_leaf], ids[~is_leaf]
+        self._marks[np.concatenate([leaves, inner])] = np.arange(1, len(ids) + 1)
+        rows = np.column_stack([self._levels[inner], self._marks[self._records[inner, :4]]])
+        self._marks[ids] = 0
+        if not root:
+            rows = np.array([[level, 0, 0, 0, 0]], np.int32)
+        half = 1 << level - 1
+        return Quadtree(self._records[leaves].view(np.uint16), rows, x - half, y - half)
+
+    def blocks(self, most: int) -> NDArray[np.int64] | None:
+        """The root's blocks; None if there are more than `most`, or they lie past 2**61."""
+        root, level = self.root
+        if level > 62:
+            return None
+        out = np.empty((min(most, self.population) + 1, 3), np.int64)
+        corner = -1 << level - 4
+        count = nodes.unbuild(self._head, root, level, corner, corner, out, 0)
+        return out[:count] if count < len(out) else None
+
+    def step(self, log2: int, meter: Meter, allowance: float = float("inf")) -> bool:
+        """Advance the root 2**log2 generations; False if that takes more than `allowance`."""
+        limit = meter.spent + allowance
+        while meter.spent < limit:
+            root, level = self._prepare(log2, min(SLICE, limit - meter.spent))
+            result = hashlife.step(self._head, root, level, log2) if root else 0
+            if result != nodes.UNKNOWN:
+                self.root = result, level - 1
+            meter.charge(int(self._head["work"]))
+            if result != nodes.UNKNOWN:
+                return True
+        return False
+
+    def tally(self, log2: int, meter: Meter) -> int:
+        """The root's populations summed over its next 2**log2 generations, modulo 2**64."""
+        memo, numbering = np.zeros(0, np.int64), None
+        while True:
+            root, level = self._prepare(log2 + 1, SLICE)  # wider, as the counted square drifts
+            if numbering is not self._slots:
+                memo, numbering = np.zeros(len(self._records), np.int64), self._slots
+            total = hashlife.tally(self._head, root, level, log2, memo)
+            meter.charge(int(self._head["work"]))
+            if memo[root] or not root:
+                return total % 2**64
+
+    def _prepare(self, log2: int, work: float) -> tuple[int, int]:
+        level = max(int(self._head["level"]), log2 + 1) + 2
+        if level > MAX_LEVEL:
+            raise TooLargeError(f"the pattern or the run is past the limit of 2^{MAX_LEVEL - 4}")
+        while not self._has_room(level, _NODES_PER_LEVEL * level):
+            self._make_room(2 * _NODES_PER_LEVEL * level)
+        hashlife.fit_root(self._head, log2)
+        self._head["work"], self._head["work_limit"] = 0, int(work)
+        return self.root
+
+    def _has_room(self, level: int, more: int = 0) -> bool:
+        self._head["room"] = room = len(self._records) - _NODES_PER_LEVEL * level
+        return bool(self._head["count"] + more <= room)
+
+    def _make_room(self, wanted: int) -> None:
+        capacity = len(self._records)
+        if capacity < self._most:
+            # Old and new records exist side by side for a moment, so the last growth is a big one.
+            self._allocate(4 * capacity if 8 * capacity <= self._most else self._most)
+            return
+        count, level = int(self._head["count"]), self.root[1]
+        wanted += _NODES_PER_LEVEL * (level + 4)
+        held = [self.root[0], *(root for root, _ in self.saved.values())]
+        working = np.concatenate([held, self._frames[: level + 1].ravel()])
+        newest = np.concatenate([working, np.arange(count - count // 8, count)])
+        for roots, with_results, share in (
+            (newest, True, 0.6),
+            (working, True, 0.6),
+            (working, False, 0.9),
+        ):
+            ids = self._reach(roots, with_results)
+            if len(ids) + wanted <= share * capacity:
+                self._keep_only(ids)
+                return
+        raise TooLargeError(f"the pattern does not fit in {self.memory / 2**20:.3g} MB of memory")
+
+    def _reach(self, roots: Any, with_results: bool) -> NDArray[np.int64]:
+        found = np.empty(int(self._head["count"]), np.int64)
+        found = found[: nodes.reach(self._head, np.asarray(roots, np.int64), with_results, found)]
+        found.sort()
+        return found
+
+    def _keep_only(self, ids: NDArray[np.int64]) -> None:
+        """Pack these nodes together, in order, and forget results that are not among them."""
+        count = int(self._head["count"])
+        renumbered = np.full(count + 1, nodes.UNKNOWN, np.int32)  # the last place is UNKNOWN's own
+        renumbered[0], renumbered[ids] = 0, np.arange(1, len(ids) + 1)
+        for start in range(0, len(ids), _FIRST_CAPACITY):
+            some = ids[start : start + _FIRST_CAPACITY]
+            records, levels = self._records[some], self._levels[some]
+            inner, links = levels > LEAF_LEVEL, slice(nodes.PARTIAL + 1)
+            records[inner, links] = renumbered[records[inner, links]]
+            places = slice(1 + start, 1 + start + len(some))
+            self._records[places], self._levels[places] = records, levels
+        self._frames[:] = np.maximum(renumbered[self._frames], 0)
+        self.root = int(renumbered[self.root[0]]), self.root[1]
+        self.saved = {key: (int(renumbered[n]), level) for key, (n, level) in self.saved.items()}
+        self._head["count"] = len(ids) + 1
+        self._index()
+
+    def _allocate(self, capacity: int) -> None:
+        count = int(self._head["count"])
+        records = aligned_zeros(8 * capacity, np.int32).reshape(-1, 8)
+        levels = np.zeros(capacity, np.int16)
+        records[:count], levels[:count] = self._records[:count], self._levels[:count]
+        self._records, self._levels, self._marks = records, levels, np.zeros(capacity, np.int32)
+        self._index()
+
+    def _index(self) -> None:
+        capacity = len(self._records)
+        self._slots = np.zeros(1 << (capacity + capacity // 2).bit_length(), np.int32)
+        self._populations = np.zeros(capacity, np.int64)
+        for name in ("records", "levels", "marks", "slots", "populations"):
+            self._head[name] = getattr(self, f"_{name}").ctypes.data
+        self._head["slot_mask"] = len(self._slots) - 1
+        nodes.fill_slots(self._head)

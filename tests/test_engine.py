@@ -1,0 +1,128 @@
+"""Both engines, and the switch between them, against the sparse reference."""
+
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
+from lifecore.grid import Grid
+from lifecore.kernels.blocks import to_blocks
+from lifecore.meter import Meter
+from lifecore.store import Store
+
+MEMORY = 1 << 28
+GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
+
+seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
+rules = st.just(LIFE) | st.builds(
+    Rule, st.frozensets(st.integers(1, 8)), st.frozensets(st.integers(0, 8))
+)
+offsets = st.integers(-70, 70)
+
+
+@st.composite
+def soups(draw):
+    sides, density = st.integers(1, 50), draw(st.sampled_from([0.1, 0.4, 0.9]))
+    soup = Pattern.random(draw(sides), draw(sides), density, draw(st.integers(0, 999)), draw(rules))
+    return soup.moved(draw(offsets), draw(offsets))
+
+
+def by_hashlife(pattern, generations, memory=MEMORY):
+    store = Store(pattern.rule, memory)
+    store.load_blocks(to_blocks(pattern.cells))
+    for log2 in range(generations.bit_length()):
+        if generations >> log2 & 1:
+            store.step(log2, Meter())
+    return Pattern.from_tree(store.tree(0, 0), pattern.rule)
+
+
+def by_tiles(pattern, *stretches):
+    grid = Grid.of(pattern.cells, pattern.rule, MEMORY)
+    for generations in stretches:
+        grid.advance(generations, Meter())
+    assert grid.population == len(grid.cells())
+    return Pattern.from_cells(grid.cells(), pattern.rule)
+
+
+@seeded
+@given(soups(), st.integers(0, 20), st.integers(0, 20))
+def test_engines_agree_with_the_reference(soup, first, second):
+    expected = sparse.step(soup, first + second)
+    assert by_hashlife(soup, first + second) == expected
+    assert by_tiles(soup, first, second) == expected
+    assert soup.advance(first).advance(second) == expected
+
+
+@settings(seeded, max_examples=15)
+@given(st.integers(0, 999), st.integers(0, 20_000))
+def test_engines_agree_on_long_runs(seed, generations):
+    soup = Pattern.random(60, 60, 0.35, seed)
+    assert (
+        by_hashlife(soup, generations) == by_tiles(soup, generations) == soup.advance(generations)
+    )
+
+
+@seeded
+@given(soups(), st.integers(0, 5))
+def test_tally_sums_the_populations(soup, log2):
+    store = Store(soup.rule, MEMORY)
+    store.load_blocks(to_blocks(soup.cells))
+    assert store.tally(log2, Meter()) == sum(soup.advance(n).population for n in range(2**log2))
+
+
+def test_collecting_garbage_changes_nothing():
+    soup = Pattern.random(128, 128, 0.35, seed=1)
+    assert by_hashlife(soup, 5000, memory=1 << 19) == by_tiles(soup, 5000)
+    assert soup.advance(50_001, memory=1 << 20) == by_hashlife(soup, 50_001)
+
+
+def test_a_pattern_that_cannot_fit_is_refused():
+    with pytest.raises(TooLargeError, match="does not fit"):
+        Pattern.random(8, 8, seed=1, rule="B2/S").advance(10**6, memory=1 << 19)
+
+
+def test_results_are_kept_between_steps():
+    store, first, again = Store(LIFE, MEMORY), Meter(), Meter()
+    for meter in (first, again):
+        store.load_blocks(to_blocks(Pattern.random(32, 32, seed=2).cells))
+        store.step(12, meter)
+    assert again.spent * 100 < first.spent
+
+
+def test_generations_coordinates_and_populations_pass_64_bits():
+    assert GLIDER.advance(2**100 + 4) == GLIDER.moved(2**98 + 1, 2**98 + 1)
+    # This rule adds its eight neighbours modulo 2, so each binary digit makes eight copies.
+    dot = Pattern.from_cells([(0, 0)], "B1357/S1357")
+    generations = int("100" * 30, 2)
+    assert dot.advance(generations).population == 8**30
+    assert dot.advance(generations).bounds[:3] == (-generations, -generations, 2 * generations + 1)
+
+
+@seeded
+@given(soups())
+def test_a_tree_is_the_same_pattern(soup):
+    tree = Pattern.from_tree(soup.tree, soup.rule)
+    assert (tree, hash(tree), tree.digest) == (soup, hash(soup), soup.moved(3, 4).digest)
+    assert np.array_equal(tree.cells, soup.cells)
+    for zoom in (0, 2, 6):
+        assert np.allclose(tree.density(-2, -3, 9, 7, zoom), soup.density(-2, -3, 9, 7, zoom))
+    assert pickle.loads(pickle.dumps(tree)) == soup
+
+
+def test_arrays_round_trip():
+    assert GLIDER.to_array().tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    assert Pattern.from_array(GLIDER.to_array()) == Pattern.from_array(GLIDER.to_sparse()) == GLIDER
+
+
+@pytest.mark.parametrize("spelling", ["B3/S23", "b3s23", "23/3", "S23/B3", " Life "])
+def test_rule_spellings(spelling):
+    assert Rule.parse(spelling) == LIFE
+
+
+@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T8,8", "/2/3", "B9/S", "B2a/S", "B2/S3H", ""])
+def test_other_rules_are_refused(rule):
+    with pytest.raises(PatternError):
+        Rule.parse(rule)
