@@ -88,3 +88,8 @@ class Analysis:
         if self.population_law and generation >= (self.stabilizes_at or 0):
             return self.population_law(generation)
         return self.pattern.advance(generation).population
+
+    def _repr_html_(self) -> str:
+        from lifecore.notebook import analysis_html
+
+        return analysis_html(self)

@@ -207,5 +207,10 @@ class Pattern:
     def __reduce__(self) -> tuple[Any, ...]:
         return Pattern, (self._shape, self._rule)
 
+    def _repr_png_(self) -> bytes:
+        from lifecore.notebook import pattern_png
+
+        return pattern_png(self)
+
     def __repr__(self) -> str:
         return f"<Pattern: {self.population} cells in {self.width} x {self.height}, {self._rule}>"

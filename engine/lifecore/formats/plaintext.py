@@ -21,7 +21,9 @@ def recognises(text: str, start: int) -> bool:
     """Whether most lines near the top are rows of cells. Prose may open with `***` too."""
     lines = [line.strip() for line in text[start:].split("\n", 50)[:50]]
     rows = [bool(_ROW.match(line)) for line in lines if line and line[0] not in "!#"]
-    return bool(rows) and rows[0] and 2 * sum(rows) > len(rows)
+    if not rows or (len(rows) == 1 and lines[0].lower() == "x"):  # an RLE header, cut off
+        return False
+    return rows[0] and 2 * sum(rows) > len(rows)
 
 
 def read(text: str) -> PatternFile:

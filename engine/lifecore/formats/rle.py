@@ -19,9 +19,10 @@ from lifecore.pattern import Pattern
 
 Integers = NDArray[np.int64]
 
-_HEADER = re.compile(r"\s*+x\s*+=\s*+(-?\d{1,400})[\s,;]*+y\s*+=\s*+(-?\d{1,400})(.*)", re.I)
+_HEADER = re.compile(r"\s*+x\s*=\s*(-?\d{1,400})(?:[,;]|[^\S\n])++y\s*=\s*(-?\d{1,400})(.*)", re.I)
 _FIELD = re.compile(r"(?:^|[\s,;])(\w++)\s*+=")
-_BARE_RUNS = re.compile(r"(?=[^oax]*+[oax])(?=[^$!]*+[$!])[\dboax.$\s]++(?:!|\Z)", re.I)
+# Without a header: a live cell, a row end or an end mark among the runs, and nothing else.
+_BARE_RUNS = re.compile(r"(?=[^oax]*+.)(?=[^$!]*+(?:\$|(?<=\S)!))[\dboax.$\s]++(?:!|\Z)", re.I)
 
 _LIVE, _ROW_END = b"o$"
 _POWERS_OF_TEN = 10 ** np.arange(19)

@@ -1,0 +1,1 @@
+"""A pattern in motion, in a terminal or as a GIF."""

@@ -1,0 +1,21 @@
+"""Animated GIFs."""
+
+import io
+
+from lifecore.drawing import Camera
+from lifelex.pictures.film import Film
+
+_SIZE = 720, 480
+_PAUSE = 1000  # milliseconds on the first and last frames of a film that is not a loop
+
+
+def gif(film: Film) -> bytes:
+    """A GIF file that plays the film again and again."""
+    camera = Camera.on(film.box, *_SIZE)
+    first, *rest = (camera.picture(frame.pattern, frame.x, frame.y) for frame in film)
+    durations = [film.milliseconds_a_frame] * len(film.generations)
+    if not film.is_loop:
+        durations[0] = durations[-1] = _PAUSE
+    file = io.BytesIO()
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return file.getvalue()

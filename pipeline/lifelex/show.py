@@ -1,0 +1,71 @@
+"""`lifelex show`: one pattern's text, fate and picture."""
+
+import shutil
+import sys
+import textwrap
+from contextlib import suppress
+from pathlib import Path
+
+from lifecore import Pattern, analyze
+from lifecore.drawing import png
+from lifecore.words import counted, facts_of, fate_in_words, number
+from lifelex.files import replacing
+from lifelex.pictures import terminal
+from lifelex.pictures.film import MAX_FRAMES, Film, plan
+from lifelex.pictures.gif import gif
+from lifelex.text import notice, one_line, printable
+
+_PNG_SIZE = 1600, 1200
+_WIDEST_TEXT = 100
+
+
+def show(
+    name: str,
+    description: str | None,
+    pattern: Pattern,
+    *,
+    step: int,
+    generations: int | None,
+    output: Path | None,
+) -> None:
+    """Describe a pattern, and draw it on standard output or in a PNG or GIF file.
+
+    A still picture is of generation `generations`; an animation runs up to it.
+    """
+    print(one_line(name))
+    if description:
+        _print_paragraphs(printable(description))
+    analysis = analyze(pattern)
+    box = f"{number(pattern.width)} x {number(pattern.height)}"
+    size = f"{counted(pattern.population, 'cell')} in {box}"
+    _print_paragraphs(f"{size}, {pattern.rule}. {fate_in_words(facts_of(analysis))}")
+
+    on_terminal = sys.stdout.isatty()
+    if output and output.suffix.lower() == ".png":
+        _save(output, png(pattern.advance(generations or 0), *_PNG_SIZE))
+    elif not (output or on_terminal or step > 1):
+        terminal.print_frames(Film(pattern, (generations or 0,)), on_terminal)
+    else:
+        film = plan(analysis, step, generations)
+        if generations and film.generations[1] > step:
+            stride = number(film.generations[1])
+            notice(f"Taking steps of {stride} generations, to keep to {MAX_FRAMES:,} frames")
+        if output:
+            _save(output, gif(film))
+        elif on_terminal and len(film.generations) > 1:
+            with suppress(KeyboardInterrupt):  # the usual way to say "seen enough"
+                terminal.play(film)
+        else:
+            terminal.print_frames(film, on_terminal)
+
+
+def _print_paragraphs(text: str) -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST_TEXT)
+    lines = (textwrap.fill(line, width, break_on_hyphens=False) for line in text.split("\n"))
+    print("", *lines, sep="\n", flush=True)
+
+
+def _save(path: Path, picture: bytes) -> None:
+    with replacing(path) as file:
+        file.write(picture)
+    print(f"\nWrote {one_line(str(path))}")
