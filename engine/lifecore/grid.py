@@ -17,7 +17,7 @@ PASS = 4  # generations
 
 
 class Grid:
-    """A pattern on tiles. `head` is what kernels take; when one finds it full, call `grow`."""
+    """A pattern on tiles. Kernels take its `head`."""
 
     def __init__(self, rule: Rule, memory: int, blocks: NDArray[np.int64]) -> None:
         self.rule, self.memory = rule, memory
@@ -40,6 +40,19 @@ class Grid:
         while not tiles.fill(self.head, blocks):
             self._allocate(4 * int(self.head["capacity"]))
 
+    def load_cells(self, cells: NDArray[np.int64]) -> None:
+        self.load(to_blocks(cells))
+
+    def ready(self) -> Any:
+        """`head`, with room made for another pass if the last one ran out."""
+        if self.head["is_full"]:
+            self.grow(self.blocks())
+        return self.head
+
+    def marks(self) -> NDArray[np.int32]:
+        """Blank rows for every tile that the grid can hold."""
+        return np.zeros((int(self.head["capacity"]), tiles.SIDE), np.int32)
+
     def blocks(self) -> NDArray[np.int64]:
         out = np.empty((9 * int(self.head["count"]), 3), np.int64)
         return out[: tiles.read_blocks(self.head, out)]
@@ -56,6 +69,11 @@ class Grid:
             self._allocate(2 * capacity)
             self.load(blocks)
 
+    def enlarge(self, cells: NDArray[np.int64]) -> None:
+        """Start again from `cells`, with four times the room."""
+        self._allocate(4 * int(self.head["capacity"]))
+        self.load_cells(cells)
+
     def charge(self, meter: Meter) -> None:
         """Pass on the work that kernels have done since the last call."""
         work, self.head["work"] = int(self.head["work"]), 0
@@ -63,10 +81,8 @@ class Grid:
 
     def run(self, passes: int, meter: Meter, generations: int = PASS) -> NDArray[np.int64]:
         """Make up to `passes` passes, stopping after a slice of work. Returns their populations."""
-        if self.head["is_full"]:
-            self.grow(self.blocks())
         populations = np.empty(min(passes, SLICE), np.int64)
-        done = tiles.run(self.head, generations, populations, SLICE)
+        done = tiles.run(self.ready(), generations, populations, SLICE)
         self.charge(meter)
         return populations[:done]
 

@@ -25,3 +25,7 @@ class Meter:
             raise CancelledError
         if self.spent > self.budget:
             raise OutOfWorkError
+
+    def free(self) -> "Meter":
+        """A meter for work that is already paid for, which can still be cancelled."""
+        return Meter(stop=self._stop)

@@ -116,7 +116,7 @@ class Pattern:
     def digest(self) -> str:
         """A SHA-256 of the cells, wherever they lie. Too many to list are hashed as their tree."""
         if self.population <= MAX_CELLS and max(self.width, self.height) <= MAX_COORDINATE:
-            return hashlib.sha256(self._cells_in_box().astype("<i8", copy=False).data).hexdigest()
+            return hashlib.sha256(self.cells_in_box().astype("<i8", copy=False).data).hexdigest()
         leaves, nodes = self.tree.leaves.astype("<u2"), self.tree.nodes.astype("<i4")
         return hashlib.sha256(b"%d;" % len(leaves) + leaves.tobytes() + nodes.tobytes()).hexdigest()
 
@@ -165,7 +165,7 @@ class Pattern:
         """The bounding box as a scipy.sparse array, indexed [y, x]."""
         from scipy.sparse import coo_array
 
-        x, y = self._cells_in_box().T
+        x, y = self.cells_in_box().T
         return coo_array((np.ones(len(x), np.bool_), (y, x)), shape=(self.height, self.width))
 
     def to_array(self) -> NDArray[np.bool_]:
@@ -173,7 +173,7 @@ class Pattern:
         if self.width * self.height > MAX_ARRAY_AREA:
             raise TooLargeError("the bounding box is past the limit of 2^31 cells; use to_sparse")
         array = np.zeros((self.height, self.width), np.bool_)
-        x, y = self._cells_in_box().T
+        x, y = self.cells_in_box().T
         array[y, x] = True
         return array
 
@@ -187,7 +187,8 @@ class Pattern:
 
         return macrocell.write(self)
 
-    def _cells_in_box(self) -> Cells:
+    def cells_in_box(self) -> Cells:
+        """The cells, counted from the corner of the bounding box."""
         left, top, _, _ = self.bounds
         if isinstance(self._shape, Quadtree):
             return self.moved(-left, -top).cells

@@ -48,8 +48,8 @@ class Store:
 
     @property
     def population(self) -> int:
-        """The root's population, modulo 2**64."""
-        return nodes.population(self._head, *self.root) % 2**64
+        """The root's population, or 2**60 if it is more."""
+        return nodes.population(self._head, *self.root)
 
     def load_tree(self, tree: Quadtree) -> None:
         """Make `tree` the root, with its centre on (0, 0)."""
@@ -115,24 +115,21 @@ class Store:
         return False
 
     def tally(self, log2: int, meter: Meter) -> int:
-        """The root's populations summed over its next 2**log2 generations, modulo 2**64."""
-        memo, numbering = np.zeros(0, np.int64), None
-        while True:
-            root, level = self._prepare(log2 + 1, SLICE)  # wider, as the counted square drifts
-            if numbering is not self._slots:
-                memo, numbering = np.zeros(len(self._records), np.int64), self._slots
-            total = hashlife.tally(self._head, root, level, log2, memo)
+        """The root's populations summed over its next 2**log2 generations, modulo 2**63."""
+        total = nodes.UNKNOWN
+        while total == nodes.UNKNOWN:
+            root, level = self._prepare(log2, SLICE, wider=1)  # the counted square drifts
+            total = hashlife.tally(self._head, root, level, log2)
             meter.charge(int(self._head["work"]))
-            if memo[root] or not root:
-                return total % 2**64
+        return total
 
-    def _prepare(self, log2: int, work: float) -> tuple[int, int]:
-        level = max(int(self._head["level"]), log2 + 1) + 2
+    def _prepare(self, log2: int, work: float, wider: int = 0) -> tuple[int, int]:
+        level = max(int(self._head["level"]), log2 + 1) + 2 + wider
         if level > MAX_LEVEL:
             raise TooLargeError(f"the pattern or the run is past the limit of 2^{MAX_LEVEL - 4}")
         while not self._has_room(level, _NODES_PER_LEVEL * level):
             self._make_room(2 * _NODES_PER_LEVEL * level)
-        hashlife.fit_root(self._head, log2)
+        hashlife.fit_root(self._head, log2, wider)
         self._head["work"], self._head["work_limit"] = 0, int(work)
         return self.root
 
@@ -198,7 +195,8 @@ class Store:
         capacity = len(self._records)
         self._slots = np.zeros(1 << (capacity + capacity // 2).bit_length(), np.int32)
         self._populations = np.zeros(capacity, np.int64)
-        for name in ("records", "levels", "marks", "slots", "populations"):
+        self._tallies = np.zeros((capacity, 2), np.int64)
+        for name in ("records", "levels", "marks", "slots", "populations", "tallies"):
             self._head[name] = getattr(self, f"_{name}").ctypes.data
         self._head["slot_mask"] = len(self._slots) - 1
         nodes.fill_slots(self._head)

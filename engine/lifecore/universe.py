@@ -24,6 +24,7 @@ _SMALLEST_TRIAL = 1000  # work; less is lost in Python's overhead
 _STINT_PER_LOSS = 16
 _CELLS_PER_WORK = 8  # in moving a pattern between tiles and the store
 _SURE = 1e9  # a trial as large as this needs no watching
+_CALL_WORK = 150  # Python's share of one short advance
 _FIRST_STEP = 6  # log2 generations
 
 
@@ -58,7 +59,7 @@ class Universe:
 
     @property
     def population(self) -> int:
-        """The population, modulo 2**64."""
+        """The population, or 2**60 if it is more."""
         return (self.grid or self.store).population
 
     def load_cells(self, cells: NDArray[np.int64]) -> None:
@@ -101,6 +102,22 @@ class Universe:
                 self._run_tiles(grid, end, outlook)
             else:
                 self._run_hashlife(end, outlook)
+
+    def sample(self, stride: int, count: int, outlook: int) -> list[int]:
+        """Run on for `count` strides, and return the population after each."""
+        populations = []
+        for remaining in reversed(range(count)):
+            self.advance(stride, remaining * stride + outlook)
+            populations.append(self.population)
+        self.meter.charge(count * _CALL_WORK)
+        return populations
+
+    def to_tiles(self) -> Grid:
+        if not self._on_tiles:
+            self._load_blocks(self.blocks())
+        if not (grid := self.grid):
+            raise TooLargeError("the pattern does not fit in memory as tiles")
+        return grid
 
     def _move_to_store(self) -> Store:
         self._store = self._store or Store(self.rule, self.memory)

@@ -11,8 +11,8 @@ When the store is out of room or of work, the recursion unwinds with UNKNOWN. Fi
 and `frames` lists what each level was in the middle of, so the same call goes on where it stopped.
 """
 
-from lifecore.kernels.jit import OutNumbers, entry, helper
-from lifecore.kernels.memory import int32s
+from lifecore.kernels.jit import entry, helper
+from lifecore.kernels.memory import int32s, int64s
 from lifecore.kernels.nodes import (
     FULL,
     LEAF_LEVEL,
@@ -139,7 +139,7 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
 
 
 @entry
-def fit_root(store: Header, log2: int) -> None:
+def fit_root(store: Header, log2: int, wider: int) -> None:
     """Size the root so that its middle holds all that light can reach in 2**log2 generations."""
     root, level = store.root + 0, store.level + 0
     while level > BASE_LEVEL:
@@ -151,7 +151,7 @@ def fit_root(store: Header, log2: int) -> None:
         if outer:
             break
         root, level = middle(store, root, level), level - 1
-    wanted = max(level, log2 + 1) + 2
+    wanted = max(level, log2 + 1) + 2 + wider
     while level < wanted:
         corners = int32s(_frame(store, 0))
         for quadrant in range(4):
@@ -165,18 +165,18 @@ def fit_root(store: Header, log2: int) -> None:
 
 
 @entry
-def tally(store: Header, node: int, level: int, log2: int, memo: OutNumbers) -> int:
-    """Live cells summed over the generations that `step` goes through, modulo 2**64.
+def tally(store: Header, node: int, level: int, log2: int) -> int:
+    """Live cells summed over the generations that `step` goes through, modulo 2**63.
 
     Each generation is counted in a square half as wide as the node. The square drifts, but equally
     for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
-    `memo` holds 1 + the answer for each node, for this `log2`. Stops as `step` does, with the
-    store's work or room used up, and then the answer means nothing.
+    Stops, as `step` does, with UNKNOWN.
     """
     if node == 0:
         return 0
-    if memo[node]:
-        return int(memo[node] - 1)
+    memo, stamp = int64s(store.tallies + 16 * node), 1 + min(log2, level - 2)
+    if memo[0] == stamp:
+        return int(memo[1])
     total = 0
     if level == BASE_LEVEL:
         for generation in range(1 << min(log2, 3)):
@@ -185,12 +185,13 @@ def tally(store: Header, node: int, level: int, log2: int, memo: OutNumbers) -> 
     else:
         # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
         if step(store, node, level, log2) == UNKNOWN:
-            return 0
+            return UNKNOWN
         for place in range(13):
             if place >= 9 or (log2 >= level - 2 and place < 5 and place != 2):
                 part = int32s(_frame(store, level))[place] + 0
-                total += tally(store, part, level - 1, log2, memo)
-        if store.count > store.room or store.work > store.work_limit:
-            return 0
-    memo[node] = total + 1
+                count = tally(store, part, level - 1, log2)
+                if count == UNKNOWN:
+                    return UNKNOWN
+                total = (total + count) & 0x7FFFFFFFFFFFFFFF
+    memo[0], memo[1] = stamp, total
     return total

@@ -31,7 +31,7 @@ from lifecore.kernels.memory import (
 )
 
 HEADER = header(
-    *("records", "slots", "levels", "marks", "populations", "frames"),  # addresses
+    *("records", "slots", "levels", "marks", "populations", "tallies", "frames"),  # addresses
     *("count", "room", "slot_mask", "rule", "work", "work_limit"),
     *("root", "level"),
 )
@@ -178,15 +178,15 @@ def leaf_population(address: int) -> int:
 
 @entry
 def population(store: Header, node: int, level: int) -> int:
-    """The live cells in a node, modulo 2**64."""
+    """The live cells in a node, or 2**60 if there are more."""
     if level == LEAF_LEVEL or node == 0:
         return leaf_population(record(store, node))
     total: int = int64s(store.populations)[node]
     if total == 0:
         for quadrant in range(4):
             total += population(store, int32s(record(store, node))[quadrant] + 0, level - 1)
+        total = min(total, 1 << 60)
         int64s(store.populations)[node] = total
-        store.work += 1
     return total
 
 

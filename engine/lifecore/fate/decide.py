@@ -1,0 +1,101 @@
+"""From a pattern to its analysis: follow hunches until one is proved or the budget is spent."""
+
+import math
+import threading
+
+from lifecore.analysis import Analysis
+from lifecore.errors import PatternError, TooLargeError
+from lifecore.fate.ending import NotYet
+from lifecore.fate.growth import Growth, prove_growth
+from lifecore.fate.hunches import Hunch, Watch
+from lifecore.fate.law import extrapolate
+from lifecore.fate.parts import Parts, prove_parts
+from lifecore.fate.run import Run
+from lifecore.meter import Meter, OutOfWorkError
+from lifecore.pattern import Pattern
+
+BUDGET = 12_000_000  # work at effort 1
+MEMORY = 640 << 20  # bytes at effort 1; it grows with the square root of the effort
+_PERIODS_TRIED = 4
+_WORTH_A_JUMP = 1024  # generations
+
+
+def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
+    if not 0 < effort < math.inf:
+        raise PatternError(f"the effort must be a positive number, not {effort}")
+    meter, watch = Meter(BUDGET * effort, stop), None
+    try:
+        run = Run(pattern, int(MEMORY * math.sqrt(max(effort, 1))), meter)
+        watch = Watch(run)
+        ending, hunch = _search(run, watch)
+        meter.budget *= 3  # a proved ending is worth the work of finding when it began
+        return ending.analysis(pattern, run, hunch.lapse)
+    except OutOfWorkError:
+        reason = "No ending was proved within the work budget."
+    except TooLargeError as error:
+        reason = f"No ending was proved within the limits: {error}."
+    populations = watch.populations if watch else []
+    return Analysis(
+        pattern,
+        "unsettled",
+        growth_exponent=_growth_exponent(populations),
+        generations_run=max(populations, default=(0, 0))[0],
+        detail=reason,
+    )
+
+
+def _search(run: Run, watch: Watch) -> tuple[Parts | Growth, Hunch]:
+    start = 0
+    while True:
+        for hunch in watch.hunches(start):
+            found = _try_parts(run, hunch) if hunch.degree == 0 else _try_growth(run, hunch)
+            if isinstance(found, NotYet):
+                # Only long jumps: short ones would hide a period that spans many meetings.
+                if found.generation > 2 * hunch.generation + _WORTH_A_JUMP:
+                    start = found.generation
+                    break
+            elif found:
+                return found, hunch
+
+
+def _try_parts(run: Run, hunch: Hunch) -> Parts | NotYet | None:
+    """Survey for a short span first, then for longer ones while that costs only a share."""
+    population = run.population(hunch.generation)
+    affordable = max(run.meter.spent, 200_000) * 4 // (population + 20)
+    if hunch.period:
+        odd_part = hunch.period // (hunch.period & -hunch.period)
+        spans = [4 * odd_part, min(4 * hunch.period, 64 * odd_part), min(hunch.period, affordable)]
+    else:
+        spans = [min(hunch.generation // 2, affordable)]
+    longest = 0
+    for span in spans:
+        if span > longest and (found := prove_parts(run, hunch.generation, longest := span)):
+            return found
+    return None
+
+
+def _try_growth(run: Run, hunch: Hunch) -> Growth | NotYet | None:
+    """Try the periods that the hunch allows, shortest first, if the population keeps to them."""
+    twos = hunch.period & -hunch.period
+    periods = [hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2)]
+    tries = 0
+    for period in periods:
+        generation = -(-max(hunch.generation, hunch.lapse + 6 * period) // period) * period
+        *known, last = (run.population(generation + k * period) for k in range(hunch.degree + 2))
+        if extrapolate(known, len(known)) == last:
+            if found := prove_growth(run, generation, period, hunch.degree):
+                return found
+            if (tries := tries + 1) == _PERIODS_TRIED:
+                break
+    return None
+
+
+def _growth_exponent(populations: list[tuple[int, int]]) -> float | None:
+    """The least-squares slope of log population on log time, over the last six doublings."""
+    last = max(populations, default=(0, 0))[0]
+    points = {(math.log(t), math.log(n)) for t, n in populations if 64 * t >= last and t and n}
+    if len(dict(points)) < 2:
+        return None
+    from statistics import linear_regression
+
+    return round(linear_regression(*zip(*sorted(points), strict=True)).slope, 3)

@@ -1,0 +1,119 @@
+"""Endings that grow: proving them, and finding when they began."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+
+from lifecore.analysis import Analysis
+from lifecore.fate.ending import NotYet, first_true
+from lifecore.fate.families import REACH, Family, is_union, to_keys
+from lifecore.fate.fitting import find_velocities, fit
+from lifecore.fate.law import PopulationLaw, extrapolate
+from lifecore.fate.output import describe
+from lifecore.fate.run import Run
+from lifecore.fate.separation import separation
+from lifecore.kernels.keys import Keys
+from lifecore.pattern import Pattern
+
+
+@dataclass(frozen=True)
+class Growth:
+    """At `generation` and every `period` after it, the pattern is `families`."""
+
+    families: list[Family]
+    generation: int
+    period: int
+
+    @property
+    def degree(self) -> int:
+        return max(family.dimension for family in self.families)
+
+    def analysis(self, pattern: Pattern, run: Run, hint: int) -> Analysis:
+        start = self._cells_settle(run, self._population_settles(run, hint))
+        output = describe(run, self.families, self.generation, self.period)
+        corners = sum(len(f.corners) for f in self.families if f.dimension == self.degree)
+        settled = Pattern.from_tree(run.at(self.generation).store.tree(0, 0), run.rule)
+        return Analysis(
+            pattern,
+            "linear_growth" if self.degree == 1 else "quadratic_growth",
+            evidence="proved",
+            stabilizes_at=start,
+            period=output.period,
+            dx=output.dx,
+            dy=output.dy,
+            final_population=run.population(start),
+            growth_rate=Fraction(corners, self.degree * self.period**self.degree),
+            growth_kind=output.kind,
+            census=output.census,
+            population_law=PopulationLaw(settled, self.generation, self.period, self.degree),
+        )
+
+    def _in_phase(self, generation: int) -> tuple[int, list[int]]:
+        """The periods since the first proved generation in the same phase, which are negative,
+        and enough generations from there to fix a polynomial."""
+        periods, phase = divmod(generation - self.generation, self.period)
+        first = self.generation + phase
+        return periods, [first + k * self.period for k in range(self.degree + 1)]
+
+    def _population_agrees(self, run: Run, generation: int) -> bool:
+        periods, later = self._in_phase(generation)
+        return run.population(generation) == extrapolate([*map(run.population, later)], periods)
+
+    def _totals_agree(self, run: Run, start: int) -> bool:
+        """Whether the populations from `start` to the proof add up to what the law says."""
+        periods, later = self._in_phase(start)
+        real = run.tally(start, later[0])
+        sums = [0, *accumulate(run.tally(first, first + self.period) for first in later)]
+        return (real + extrapolate(sums, periods)) % 2**63 == 0
+
+    def _population_settles(self, run: Run, hint: int) -> int:
+        """One past the last generation whose population is not the law's.
+
+        Single generations cannot show a passing spark, but the sum over all later ones does.
+        """
+        lapse = hint if hint >= 0 and not self._population_agrees(run, hint) else -1
+        start = first_true(lambda t: self._population_agrees(run, t), lapse, self.generation)
+        while not self._totals_agree(run, start):
+            start = first_true(lambda t: self._totals_agree(run, t), start, self.generation)
+        return start
+
+    def _cells_settle(self, run: Run, earliest: int) -> int:
+        return first_true(lambda t: self._cells_agree(run, t), earliest - 1, self.generation)
+
+    def _cells_agree(self, run: Run, generation: int) -> bool:
+        periods, (first, *_) = self._in_phase(generation)
+        families: list[Family] | None = self.families
+        if first != self.generation:
+            velocities = sorted({v for family in self.families for v in family.velocities})
+            families = fit(_snapshots(run, first, self.period), velocities, self.degree, run.meter)
+        assert families, "every phase of a proved ending has the same form"
+        return is_union(to_keys(run.cells(generation)), families, periods)
+
+
+def _snapshots(run: Run, generation: int, period: int) -> list[Keys]:
+    return [to_keys(run.cells(generation + k * period)) for k in range(3)]
+
+
+def prove_growth(run: Run, generation: int, period: int, degree: int) -> Growth | NotYet | None:
+    """Prove that the pattern is, for ever, heads that part, with streams and areas between them.
+
+    The families are guessed from three generations. `separation` says when each of their windows
+    is bound to be a copy of one at most m periods older; from there, the real cells are compared
+    with the families for m periods, which is the base case of that induction.
+    """
+    snapshots = _snapshots(run, generation, period)
+    velocities = find_velocities(snapshots, period, run.meter)
+    families = velocities and fit(snapshots, velocities, degree, run.meter)
+    apart = families and separation(families, period, run.meter)
+    if not (families and apart):
+        return None
+    last = apart.periods + apart.repeats + 2
+    too_many = sum(family.population(last) for family in families) > run.most_cells
+    if too_many or last * period > REACH:
+        return NotYet(generation + last * period)
+    families = [family.after(apart.periods) for family in families]
+    generation += apart.periods * period
+    for k in range(apart.repeats + 1):
+        if not is_union(to_keys(run.cells(generation + k * period)), families, k):
+            return NotYet(generation)
+    return Growth(families, generation, period)

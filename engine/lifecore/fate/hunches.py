@@ -1,0 +1,99 @@
+"""Watching the population for signs that a proof is worth trying."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifecore.fate.run import Run
+from lifecore.grid import PASS
+from lifecore.kernels import watching
+
+_CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000
+_FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192  # while the time since the start doubles
+
+
+@dataclass(frozen=True)
+class Hunch:
+    """After `lapse` and up to `generation`, the population kept to a polynomial for each residue.
+
+    The true period may be `period` over a power of two, or a multiple that population hides.
+    A period of 0 says only that the population has stayed much the same.
+    """
+
+    generation: int
+    degree: int
+    period: int
+    lapse: int
+
+
+class Watch:
+    """Runs a pattern on. Each hunch that comes to nothing makes it ask for more evidence."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._law = np.zeros(3, np.int64)
+        self._failures = 0
+        self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
+
+    def hunches(self, start: int) -> Iterator[Hunch]:
+        """Hunches from generation `start` on, without end."""
+        self._failures = 0
+        yield from self._closely(start)
+        yield from self._from_afar(start)
+
+    def _evidence(self, count: int) -> int:
+        return max(8, min(8 << self._failures, count // 4))
+
+    def _hunch(self, first: int, stride: int, count: int) -> Hunch:
+        degree, period, since = self._law.tolist()
+        self._failures += 1
+        self._run.save()
+        return Hunch(first + stride * (count - 1), degree, stride * period, first + stride * (since - 1))
+
+    def _note(self) -> None:
+        self._run.save()
+        self.populations.append((self._run.universe.generation, self._run.universe.population))
+
+    def _closely(self, start: int) -> Iterator[Hunch]:
+        """On tiles and all in a kernel, which is where most patterns end."""
+        run, series, count, work = self._run, np.empty(_CLOSE_SAMPLES, np.int64), 1, _CLOSE_WORK
+        series[0] = run.population(start)
+        self._reached = start
+        while count < _CLOSE_SAMPLES and work > series[0]:
+            grid = run.grid(self._reached)
+            some, evidence = series[: max(256, 2 * count)], self._evidence(count)
+            before, count = count, watching.watch(grid.ready(), some, count, evidence, work, self._law)
+            work -= int(grid.head["work"])
+            self._reached = start + PASS * (count - 1)
+            run.stepped(grid, PASS * (count - before))
+            if self._law[1]:
+                yield self._hunch(start, PASS, count)
+            else:
+                self._note()
+
+    def _from_afar(self, start: int) -> Iterator[Hunch]:
+        """In stretches that double the time, with as many samples as cost little."""
+        run, samples = self._run, 2 * _FEWEST_SAMPLES
+        stretch = max(PASS * _FEWEST_SAMPLES, 1 << (self._reached - start).bit_length() >> 1)
+        while True:
+            first = self._reached
+            samples = min(samples, stretch // PASS)
+            stride, own_work = stretch // samples, 0
+            series = np.empty(samples + 1, np.int64)
+            series[0] = run.population(first)
+            for done in range(1, samples + 1, samples // 2):
+                spent, count = run.meter.spent, done + samples // 2
+                series[done:count] = run.at(self._reached).sample(stride, samples // 2, stretch)
+                self._reached = first + stride * (count - 1)
+                own_work += run.meter.spent - spent
+                self._note()
+                if watching.find_law(series, count, self._evidence(count), self._law):
+                    yield self._hunch(first, stride, count)
+            if series[samples // 2 :].max() < 1.25 * series[: samples // 2].max():
+                yield Hunch(self._reached, 0, 0, first)
+            if 4 * own_work < max(run.meter.spent, 1_000_000):
+                samples = min(2 * samples, _MOST_SAMPLES)
+            elif 2 * own_work > run.meter.spent:
+                samples = max(samples // 2, _FEWEST_SAMPLES)
+            stretch *= 2

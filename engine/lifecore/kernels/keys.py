@@ -1,0 +1,84 @@
+"""Sorted arrays of *keys*, y * 2**32 + x: reading order, in which moving a cell is one addition."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.kernels.jit import Numbers, OutNumbers, entry, helper
+
+Keys = NDArray[np.int64]
+
+
+@entry
+def _absent(keys: Numbers, shift: int, among: Numbers, out: OutNumbers) -> int:
+    count = place = 0
+    for i in range(len(keys)):
+        while place < len(among) and among[place] < keys[i] + shift:
+            place += 1
+        out[count] = keys[i]
+        count += place == len(among) or among[place] != keys[i] + shift
+    return count
+
+
+def absent(keys: Keys, shift: int, among: Keys) -> Keys:
+    """Those of `keys` that, moved by `shift`, are not `among` the others."""
+    out = np.empty_like(keys)
+    return out[: _absent(keys, shift, among, out)]
+
+
+@entry
+def _extents(keys: Numbers, u: int, v: int, out: OutNumbers) -> None:
+    along_u = along_v = len(keys) - 1
+    for i in range(len(keys) - 1, -1, -1):
+        while keys[along_u] > keys[i] + u:
+            along_u -= 1
+        while keys[along_v] > keys[i] + v:
+            along_v -= 1
+        goes_on = keys[along_u] == keys[i] + u and keys[along_v] == keys[i] + v
+        out[i] = 1 + min(out[along_u], out[along_v]) if goes_on else 0
+
+
+def extents(keys: Keys, u: int, v: int) -> NDArray[np.int64]:
+    """For each key, the largest n with all key + i u + j v, i + j <= n, present. u, v > 0."""
+    out = np.empty_like(keys)
+    _extents(keys, u, v, out)
+    return out
+
+
+@helper
+def _free_place(keys: Numbers, taken: OutNumbers, places: OutNumbers, which: int, key: int) -> bool:
+    while places[which] < len(keys) - 1 and keys[places[which]] < key:
+        places[which] += 1
+    return bool(keys[places[which]] == key and not taken[places[which]])
+
+
+@entry
+def _follow(
+    first: Numbers,
+    second: Numbers,
+    third: Numbers,
+    shifts: Numbers,
+    places: OutNumbers,
+    taken_second: OutNumbers,
+    taken_third: OutNumbers,
+    out: OutNumbers,
+) -> bool:
+    for i in range(len(first)):
+        for s in range(len(shifts)):
+            if _free_place(second, taken_second, places, 2 * s, first[i] + shifts[s]) and (
+                _free_place(third, taken_third, places, 2 * s + 1, first[i] + 2 * shifts[s])
+            ):
+                taken_second[places[2 * s]] = taken_third[places[2 * s + 1]] = 1
+                out[i] = shifts[s]
+                break
+        else:
+            return False
+    return True
+
+
+def follow(first: Keys, second: Keys, third: Keys, shifts: list[int]) -> Keys | None:
+    """For each key of `first`, a shift that, done once and twice, uses up the other two arrays."""
+    if not len(first) == len(second) == len(third):
+        return None
+    places, taken = np.zeros(2 * len(shifts), np.int64), np.zeros((2, len(first)), np.int64)
+    out, rising = np.empty_like(first), np.array(sorted(shifts), np.int64)
+    return out if _follow(first, second, third, rising, places, *taken, out) else None

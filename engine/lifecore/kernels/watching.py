@@ -1,0 +1,49 @@
+"""Looking for a law in a series of populations. What is found here is a hunch, never a proof."""
+
+from lifecore.kernels.jit import Numbers, OutNumbers, entry
+from lifecore.kernels.tiles import Header, advance
+
+
+@entry
+def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> bool:
+    """Whether the first `count` samples end in a polynomial for each residue of some period.
+
+    The law must have foretold a period and `evidence` more samples. `law` gets its degree, its
+    period, and the first sample that keeps to it.
+    """
+    for period in range(1, (count - evidence) // 2 + 1):
+        for degree in range(3):
+            first, last = (degree + 1) * period, count - 1
+            while last >= first:
+                error = series[last] - series[last - period] * (degree + 1)
+                if degree:
+                    error += series[last - 2 * period] * (2 * degree - 1)
+                if degree == 2:
+                    error -= series[last - 3 * period]
+                if error:
+                    break
+                last -= 1
+            if count - 1 - last >= period + evidence:
+                law[0], law[1], law[2] = degree, period, last + 1 - first
+                return True
+    return False
+
+
+@entry
+def watch(
+    grid: Header, series: OutNumbers, count: int, evidence: int, work_limit: int, law: OutNumbers
+) -> int:
+    """Add a sample every 4 generations until there is a law, or no more room or work.
+
+    Returns the new count. The period in `law` is 0 if there is none.
+    """
+    law[1] = 0
+    next_look = count + max(8, count >> 5)
+    while count < len(series) and grid.work < work_limit and advance(grid, 4):
+        series[count] = grid.population
+        count += 1
+        if count == next_look:
+            if find_law(series, count, evidence, law):
+                break
+            next_look += max(8, count >> 5)
+    return count

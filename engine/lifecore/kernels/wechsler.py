@@ -1,0 +1,77 @@
+"""The extended Wechsler strings inside apgcodes."""
+
+from typing import Annotated
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.kernels.jit import Numbers, Rows, entry, helper
+
+MAX_AREA, MAX_LENGTH = 40_000, 1280
+_Bytes = Annotated[NDArray[np.uint8], numba.uint8[::1]]
+_W, _X, _Y, _Z = range(32, 36)  # digits in base 36
+
+
+@helper
+def _encode(columns: _Bytes, width: int, bands: int, digits: _Bytes) -> int:
+    length = 0
+    for band in range(bands):
+        zeros = 0
+        for place in range(band * width, (band + 1) * width):
+            if not columns[place]:
+                zeros += 1
+                continue
+            while zeros >= 4:
+                digits[length], digits[length + 1] = _Y, min(zeros, 39) - 4
+                length += 2
+                zeros -= min(zeros, 39)
+            digits[length] = _X if zeros == 3 else _W if zeros == 2 else 0
+            length += zeros > 0
+            digits[length], columns[place], zeros = columns[place], 0, 0
+            length += 1
+        digits[length] = _Z
+        length += 1
+    return length - 1
+
+
+@entry
+def _shortest(cells: Rows, starts: Numbers, columns: _Bytes, digits: _Bytes, best: _Bytes) -> int:
+    best_length = MAX_LENGTH + 1
+    for phase in range(len(starts) - 1):
+        first, stop = starts[phase], starts[phase + 1]
+        left = right = cells[first, 0]
+        top = bottom = cells[first, 1]
+        for i in range(first, stop):
+            left, right = min(left, cells[i, 0]), max(right, cells[i, 0])
+            top, bottom = min(top, cells[i, 1]), max(bottom, cells[i, 1])
+        width, height = right - left + 1, bottom - top + 1
+        if max(width, height) > MAX_AREA or (width + 2) * (height + 2) > MAX_AREA:
+            continue
+        for turn in range(8):
+            across, down = (height, width) if turn & 4 else (width, height)
+            for i in range(first, stop):
+                x = right - cells[i, 0] if turn & 1 else cells[i, 0] - left
+                y = bottom - cells[i, 1] if turn & 2 else cells[i, 1] - top
+                if turn & 4:
+                    x, y = y, x
+                columns[y // 5 * across + x] |= 1 << y % 5
+            length, same = _encode(columns, across, (down + 4) // 5, digits), 0
+            while same < length == best_length and digits[same] == best[same]:
+                same += 1
+            if length < best_length or (same < length == best_length and digits[same] < best[same]):
+                best_length = length
+                for i in range(length):
+                    best[i] = digits[i]
+    return best_length
+
+
+_DIGITS = bytes.maketrans(bytes(range(36)), b"0123456789abcdefghijklmnopqrstuvwxyz")
+
+
+def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64]) -> str | None:
+    """The shortest, then first, string of any phase in any orientation; None if all are too big."""
+    columns, digits = np.zeros(MAX_AREA, np.uint8), np.empty(MAX_AREA, np.uint8)
+    best = np.zeros(MAX_LENGTH + 1, np.uint8)
+    length = _shortest(cells, starts, columns, digits, best)
+    return best[:length].tobytes().translate(_DIGITS).decode() if length <= MAX_LENGTH else None

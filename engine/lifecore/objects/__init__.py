@@ -1,0 +1,1 @@
+"""Periodic objects: their phases, their statistics and codes, and how they split."""

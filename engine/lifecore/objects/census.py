@@ -1,0 +1,33 @@
+"""Counting objects by kind and direction."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+
+from lifecore.analysis import CensusEntry
+from lifecore.objects.orbit import Orbit
+from lifecore.objects.splitting import split
+
+Kind = tuple[str, int, int, int]  # apgcode, period, dx, dy
+
+
+def kind_of(thing: Orbit) -> Kind:
+    return thing.apgcode, thing.period, thing.dx, thing.dy
+
+
+def count_objects(orbits: Mapping[Orbit, int]) -> Counter[Kind]:
+    """The objects in so many copies of each orbit."""
+    counts: Counter[Kind] = Counter()
+    for orbit, copies in orbits.items():
+        for thing in split(orbit):
+            counts[kind_of(thing)] += copies
+    return counts
+
+
+def census(
+    counts: Mapping[Kind, int], output: Mapping[Kind, Fraction] | None = None
+) -> tuple[CensusEntry, ...]:
+    """The commonest first. `output` is what a growing pattern adds in each period."""
+    output = output or {}
+    kinds = sorted({*counts, *output}, key=lambda kind: (-counts.get(kind, 0), kind))
+    return tuple(CensusEntry(*kind, counts.get(kind, 0), output.get(kind)) for kind in kinds)

@@ -1,0 +1,101 @@
+"""An object that repeats when it is alone, with all its phases."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import gcd
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import Cells
+from lifecore.errors import TooLargeError
+from lifecore.grid import Grid
+from lifecore.kernels import probes, wechsler
+from lifecore.meter import Meter
+from lifecore.rule import Rule
+
+_BYTES_PER_CELL = 128  # of each phase, while it is being split or measured
+
+
+@dataclass(frozen=True, eq=False)
+class Orbit:
+    """Phase p is `cells[starts[p] : starts[p + 1]]`; after the last comes the first, moved."""
+
+    rule: Rule
+    cells: Cells
+    starts: NDArray[np.int64]
+    dx: int
+    dy: int
+
+    @cached_property
+    def period(self) -> int:
+        return len(self.starts) - 1
+
+    @cached_property
+    def populations(self) -> NDArray[np.int64]:
+        return self.starts[1:] - self.starts[:-1]
+
+    @cached_property
+    def most_cells(self) -> int:
+        return int(self.populations.max())
+
+    @cached_property
+    def velocity(self) -> tuple[int, int, int]:
+        """dx, dy and the time that they take, in lowest terms."""
+        common = gcd(self.dx, self.dy, self.period)
+        return self.dx // common, self.dy // common, self.period // common
+
+    def phase(self, phase: int) -> Cells:
+        return self.cells[self.starts[phase] : self.starts[phase + 1]]
+
+    def phase_of_each_cell(self) -> NDArray[np.int64]:
+        return np.repeat(np.arange(self.period), self.populations)
+
+    def closed(self) -> tuple[Cells, NDArray[np.int64]]:
+        """The cells and their phases, up to and including the return of the first phase."""
+        again = self.phase(0) + np.array([self.dx, self.dy])
+        phases = np.concatenate([self.phase_of_each_cell(), np.full(len(again), self.period)])
+        return np.concatenate([self.cells, again]), phases
+
+    @cached_property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom of a box that holds the object if it moves at its speed."""
+        x, y = self.cells[:, 0] * self.period, self.cells[:, 1] * self.period
+        if self.dx or self.dy:
+            phases = self.phase_of_each_cell()
+            x, y = x - phases * self.dx, y - phases * self.dy
+        left, top = (int(axis.min()) // self.period for axis in (x, y))
+        right, bottom = (-(-int(axis.max()) // self.period) for axis in (x, y))
+        return left, top, right, bottom
+
+    @cached_property
+    def apgcode(self) -> str:
+        code = wechsler.canonical(self.cells, self.starts)
+        return apgcode(code, self.period, len(self.cells), bool(self.dx or self.dy))
+
+
+def apgcode(code: str | None, period: int, population: int, moves: bool) -> str:
+    """An apgcode from its Wechsler string, or from None for an object too large to have one."""
+    kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{population}"
+    return f"x{kind}_{code}" if code else f"ov_{kind}"
+
+
+def find_orbit(cells: Cells, rule: Rule, longest: int, memory: int, meter: Meter) -> Orbit | None:
+    """The orbit of `cells`, given in reading order, if they recur within `longest` generations."""
+    grid = Grid.of(cells, rule, memory)
+    scratch, found, period = np.empty_like(cells), np.zeros(3, np.int64), 0
+    while period < longest and not found[0]:
+        period += probes.recur(grid.ready(), cells, longest - period, scratch, found)
+        grid.charge(meter)
+    if not found[0]:
+        return None
+    grid.load_cells(cells)
+    starts, phase, phases = np.zeros(period + 1, np.int64), 0, np.empty((0, 2), np.int64)
+    while phase < period:
+        if starts[phase] + grid.population > len(phases):
+            expected = int(starts[phase]) + grid.population * (period - phase)
+            if expected * _BYTES_PER_CELL > memory:
+                raise TooLargeError(f"an object of period {period} has too many cells to keep")
+            phases = np.concatenate([phases, np.empty((expected * 5 // 4 - len(phases), 2), int)])
+        phase = probes.record_phases(grid.ready(), starts, phase, phases)
+    return Orbit(rule, phases[: starts[-1]], starts, int(found[1]), int(found[2]))

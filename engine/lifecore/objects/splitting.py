@@ -1,0 +1,135 @@
+"""Splitting an orbit into the objects that a census counts.
+
+*Islands* are the cells that touch, in one phase or from one phase to the next. A live cell's
+neighbours, and the parents of a birth, all lie in one island. So a group of islands can act
+differently alone in one way only: a cell that stays dead in company is born. The finest grouping
+without such a birth is the split.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import bounds, in_order
+from lifecore.kernels.geometry import link
+from lifecore.objects.numbers import divisors
+from lifecore.objects.orbit import Orbit
+
+Site = tuple[tuple[int, int], ...]  # a dead cell's neighbours: (island, how many) for each
+
+_AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+_MOST_TRIES = 300_000  # sites looked at; then the best split so far stands
+_SMALL = 2000  # cells over all phases
+
+
+def split(orbit: Orbit) -> tuple[Orbit, ...]:
+    """The objects in `orbit`, in its own coordinates, each with its least period."""
+    return _remembered_split(orbit) if len(orbit.cells) < _SMALL else _split(orbit)
+
+
+def _split(orbit: Orbit) -> tuple[Orbit, ...]:
+    # The phases are laid one under another, so that the next phase is just one more offset.
+    cells, phases = orbit.closed()
+    left, top, width, height = bounds(cells)
+    points = cells - np.array([left - 1, top - 1])
+    points[:, 1] += phases * (height + 2)
+    offsets = np.concatenate([_AROUND[5:], _AROUND + np.array([0, height + 2])])
+    count = len(orbit.cells)
+    islands = link(points, offsets, np.arange(len(points)) % count)[:count]
+    if not islands.any():
+        return (orbit,)
+    keys = points[:count, 1] * (width + 2) + points[:count, 0]
+    sites = _shared_sites(keys, islands, _AROUND @ np.array([1, width + 2]))
+    groups = np.array(_finest(int(islands.max()) + 1, sites, orbit.rule.birth))[islands]
+    if (groups == groups[0]).all():
+        return (orbit,)
+    order = np.argsort(groups, kind="stable")
+    pieces = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+    return tuple(_piece(orbit, piece, phases[piece]) for piece in pieces)
+
+
+_remembered_split = lru_cache(maxsize=20_000)(_split)
+
+
+def _shared_sites(
+    keys: NDArray[np.int64], islands: NDArray[np.int64], around: NDArray[np.int64]
+) -> set[Site]:
+    """Each different way in which a cell has neighbours in more than one island."""
+    count = int(islands.max()) + 1
+    pairs = ((keys[:, None] + around) * count + islands[:, None]).ravel()
+    pairs, neighbours = np.unique(pairs, return_counts=True)
+    places, owners = np.divmod(pairs, count)
+    as_next = places[1:] == places[:-1]
+    shared = np.append(as_next, False) | np.append(False, as_next)
+    sites: dict[int, list[tuple[int, int]]] = {}
+    for place, owner, number in np.stack([places, owners, neighbours], axis=1)[shared].tolist():
+        sites.setdefault(place, []).append((owner, number))
+    return {tuple(site) for site in sites.values()}
+
+
+def _births(groups: dict[int, int], sites: list[Site], birth: frozenset[int]) -> Iterator[list[int]]:
+    """For each birth that a group alone would have: that group, then those that could stop it."""
+    for site in sites:
+        counts: Counter[int] = Counter()
+        for island, number in site:
+            counts[groups[island]] += number
+        for group, number in counts.items():
+            if number in birth:
+                yield [group, *(other for other in counts if other != group)]
+
+
+def _finest(count: int, sites: set[Site], birth: frozenset[int]) -> list[int]:
+    """A group for each island. Islands that share no site are settled apart from each other."""
+    company = list(range(count))
+
+    def leader(island: int) -> int:
+        while company[island] != island:
+            company[island] = company[company[island]]
+            island = company[island]
+        return island
+
+    crowded = sorted(site for site in sites if sum(n for _, n in site) >= min(birth, default=9))
+    for site in crowded:
+        for island, _ in site:
+            company[leader(island)] = leader(site[0][0])
+    puzzles: dict[int, list[Site]] = {}
+    for site in crowded:
+        puzzles.setdefault(leader(site[0][0]), []).append(site)
+    groups = dict(enumerate(range(count)))
+    for puzzle in puzzles.values():
+        groups |= _fewest_merges(puzzle, birth)
+    return list(groups.values())
+
+
+def _fewest_merges(sites: list[Site], birth: frozenset[int]) -> dict[int, int]:
+    """Branch and bound: a group with a birth of its own must join one of the groups beside it."""
+    apart = {island: island for site in sites for island, _ in site}
+    best, most = dict.fromkeys(apart, min(apart)), 1
+    stack, tries = [apart], 0
+    while stack and tries < _MOST_TRIES:
+        groups = stack.pop()
+        tries += len(sites)
+        size = len(set(groups.values()))
+        choices = min(_births(groups, sites, birth), key=len, default=None)
+        if choices is None and size > most:
+            best, most = groups, size
+        elif choices and size - 1 > most:
+            for other in choices[1:]:
+                stack.append({i: other if g == choices[0] else g for i, g in groups.items()})
+    return best
+
+
+def _piece(orbit: Orbit, members: NDArray[np.intp], phases: NDArray[np.int64]) -> Orbit:
+    cells, starts = orbit.cells[members], np.searchsorted(phases, np.arange(orbit.period + 1))
+    first, least = in_order(cells[: starts[1]]), orbit.velocity[2]
+    for period in divisors(orbit.period):
+        dx, dy = orbit.dx * period // orbit.period, orbit.dy * period // orbit.period
+        if period == orbit.period or (
+            period % least == 0
+            and np.array_equal(in_order(cells[starts[period] : starts[period + 1]]), first + np.array([dx, dy]))
+        ):
+            break
+    return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], dx, dy)

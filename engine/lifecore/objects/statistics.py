@@ -1,0 +1,139 @@
+"""The code and figures of a still life, oscillator or spaceship, worked out from its parts.
+
+The parts never share a cell, so the figures add up, and a period of 10**10 is no obstacle.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import gcd, lcm
+
+import numpy as np
+
+from lifecore.cells import Cells, bounds, in_order
+from lifecore.kernels import wechsler
+from lifecore.objects.assembly import Assembly
+from lifecore.objects.numbers import prime_factors
+from lifecore.objects.orbit import Orbit, apgcode
+
+_MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
+_MOST_CELLS = 5_000_000  # in all phases that are drawn to find the apgcode
+_SMALL = 2000  # cells in all phases of an orbit whose activity is remembered
+
+
+@dataclass(frozen=True)
+class _Activity:
+    changes: int  # births and deaths in a period
+    active: int  # cells that are ever alive
+    rotor: int  # those of them that change
+    strict: int  # those that take the whole period to repeat
+
+
+def _measure(orbit: Orbit) -> _Activity:
+    period = orbit.period
+    cells, phases = orbit.closed()
+    left, top, width, _ = bounds(cells)
+    keys = ((cells[:, 1] - top) * width + cells[:, 0] - left) * (period + 2) + phases
+    keys.sort()
+    survivals = int(np.count_nonzero(keys[1:] - keys[:-1] == 1))
+    keys = keys[keys % (period + 2) < period]
+    places, phases = np.divmod(keys, period + 2)
+    firsts = np.flatnonzero(np.append(True, places[1:] != places[:-1]))
+    strict = np.ones(len(firsts), np.bool_)
+    for prime in prime_factors(period):
+        later = keys - phases + (phases + period // prime) % period
+        recurs = keys.take(keys.searchsorted(later), mode="clip") == later
+        strict &= ~np.logical_and.reduceat(recurs, firsts)
+    rotor = np.count_nonzero(np.append(firsts[1:], len(keys)) - firsts < period)
+    return _Activity(2 * (len(keys) - survivals), len(firsts), int(rotor), int(strict.sum()))
+
+
+_remembered_measure = lru_cache(maxsize=20_000)(_measure)
+
+
+def _activity(orbit: Orbit) -> _Activity:
+    if orbit.period == 1 and not (orbit.dx or orbit.dy):
+        return _Activity(0, len(orbit.cells), 0, 0)
+    return _remembered_measure(orbit) if len(orbit.cells) < _SMALL else _measure(orbit)
+
+
+def heat_and_volatilities(whole: Assembly) -> tuple[Fraction, Fraction, Fraction]:
+    """Heat, volatility and strict volatility; the last two mean nothing for a ship."""
+    period, changes, active, rotor, strict = whole.period, 0, 0, 0, 0
+    for orbit, copies in whole.copies.items():
+        activity = _activity(orbit)
+        changes += copies * activity.changes * (period // orbit.period)
+        active += copies * activity.active
+        rotor += copies * activity.rotor
+        strict += copies * activity.strict * (orbit.period == period)
+    return Fraction(changes, period), Fraction(rotor, active), Fraction(strict, active)
+
+
+def population_range(whole: Assembly) -> tuple[int, int] | tuple[None, None]:
+    """Least and greatest. Groups of parts with coprime periods reach their extremes together."""
+    groups: dict[int, list[Orbit]] = {}
+    steady = 0
+    for orbit, copies in whole.copies.items():
+        if orbit.most_cells * orbit.period == len(orbit.cells):
+            steady += copies * orbit.most_cells
+            continue
+        related = [period for period in groups if gcd(period, orbit.period) > 1]
+        members = [member for period in related for member in groups.pop(period)]
+        groups[lcm(orbit.period, *related)] = [orbit, *members]
+    least = greatest = steady
+    for period, members in groups.items():
+        if period > _MOST_PHASES:
+            return None, None
+        totals = np.zeros(period, np.int64)
+        for orbit in members:
+            totals.reshape(-1, orbit.period)[:] += whole.copies[orbit] * orbit.populations
+        least, greatest = least + int(totals.min()), greatest + int(totals.max())
+    return least, greatest
+
+
+def _congruent(a: Cells, b: Cells) -> bool:
+    if len(a) != len(b):
+        return False
+    # Centred, equal shapes have equal coordinates; doubled, those are whole numbers.
+    (left, top, width, height), (x, y, across, down) = bounds(a), bounds(b)
+    if {width, height} != {across, down}:
+        return False
+    a = 2 * a - np.array([2 * left + width - 1, 2 * top + height - 1])
+    b = 2 * b - np.array([2 * x + across - 1, 2 * y + down - 1])
+    turns = [b] * (width == across) + [b[:, ::-1]] * (width == down)
+    flips = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
+    sums = a.sum(axis=0).tolist()
+    return any(
+        np.array_equal(in_order(a), in_order(turned * flip))
+        for turned in turns
+        for flip, flipped_sums in zip(flips, (turned.sum(axis=0) * flips).tolist(), strict=True)
+        if flipped_sums == sums
+    )
+
+
+def mod(whole: Assembly) -> int | None:
+    """A turn or reflection done 2 or 4 times is none, so the mod is the period over 1, 2 or 4."""
+    period = whole.period
+    if period >> 62:
+        return None
+    for time in (period // parts for parts in (4, 2) if period % parts == 0):
+        if whole.population(time) == whole.population(0):
+            if _congruent(whole.draw(0), whole.draw(time)):
+                return time
+    return period
+
+
+def whole_apgcode(whole: Assembly) -> str | None:
+    """None if the phases are small enough to have a code, but too many to go through."""
+    first, period = whole.orbits[0], whole.period
+    if len(whole.orbits) == 1:
+        return first.apgcode
+    # Every phase has a cell in each part's box, so it spans at least the gaps between boxes.
+    width, height = (whole.boxes[:, :2].max(axis=0) - whole.boxes[:, 2:4].min(axis=0)).tolist()
+    code = None
+    if (max(width, 1) + 2) * (max(height, 1) + 2) <= wechsler.MAX_AREA:
+        if period * (whole.most_cells + 100) > _MOST_CELLS:
+            return None
+        phases = [whole.draw(time) for time in range(period)]
+        code = wechsler.canonical(np.concatenate(phases), np.cumsum([0, *map(len, phases)]))
+    return apgcode(code, period, whole.most_cells, bool(first.dx or first.dy))
