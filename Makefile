@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LEXICON ?= /usr/share/golly/Help/Lexicon
 
-.PHONY: analyze refresh report test lint bench
+.PHONY: analyze refresh report test lint bench snapshot docs
 
 analyze refresh report: .venv/has-core
 	$(BIN)/lifelex $@ $(ARGS)
@@ -16,6 +17,12 @@ lint: .venv/has-lint
 
 bench: .venv/has-core
 	$(BIN)/python benchmarks/bench.py $(ARGS)
+
+snapshot: .venv/has-core
+	$(BIN)/python -m lifelex.lexicon.make_snapshot $(LEXICON)
+
+docs: .venv/has-core
+	$(BIN)/python docs/columns.py
 
 .venv/has-core: pyproject.toml
 	$(PYTHON) -m venv .venv

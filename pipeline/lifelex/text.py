@@ -17,6 +17,11 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).splitlines())
 
 
+def without_password(text: str) -> str:
+    """Text whose URLs are fit to print or store."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
 def counted(count: int, noun: str) -> str:
     """`1 file`, `1,200 files`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,3 @@
+from lifelex.cli import main
+
+main(prog_name="lifelex")

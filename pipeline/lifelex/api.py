@@ -1,0 +1,80 @@
+"""The functions that `import lifelex` offers."""
+
+import math
+from collections.abc import Iterable, Mapping, Sized
+from concurrent.futures import Executor
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import lifecore
+from lifecore import Analysis, Pattern
+from lifelex.lookup import find
+from lifelex.sources import Given
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from distributed import Client
+
+PatternLike = Pattern | str | PathLike[str]
+
+
+def pattern(what: PatternLike, diagram: int = 1) -> Pattern:
+    """A pattern from a Lexicon name or prefix in any case, a file's path, or pattern text.
+
+    Names are looked up in the cached Lexicon, or else the bundled one; nothing is downloaded.
+    """
+    return what if isinstance(what, Pattern) else find(what, diagram).pattern
+
+
+def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:
+    """Prove how a pattern ends. `effort` multiplies the work allowed before `unsettled`."""
+    _check(effort)
+    return lifecore.analyze(pattern(what), effort)
+
+
+def analyze_all(
+    patterns: Iterable[PatternLike] | Mapping[str, PatternLike],
+    *,
+    effort: float = 1.0,
+    jobs: int | None = None,
+    executor: "Executor | Client | None" = None,
+    cache: bool = False,
+    folder: str | PathLike[str] | None = None,
+) -> "pd.DataFrame":
+    """The patterns table for many patterns, in their order, computed on all cores.
+
+    Rows are named by a mapping's keys, by the name or path given, or else by position.
+    `executor` is a Dask client or any `concurrent.futures` executor. With `cache`, results are
+    stored and reused. With `folder`, the tables stay there for `load`, the census among them.
+    """
+    from lifelex.job import Options, write_tables
+    from lifelex.tables import load
+
+    _check(effort, jobs)
+    if isinstance(patterns, str):
+        raise TypeError("analyze_all takes many patterns; for one, use analyze")
+    if isinstance(patterns, Mapping):
+        named = ((str(name), pattern(what)) for name, what in patterns.items())
+    else:
+        named = (_named(place, what) for place, what in enumerate(patterns))
+    source = Given(named, len(patterns) if isinstance(patterns, Sized) else None)
+    options = Options(effort, jobs, executor, "reuse" if cache else "none")
+    with TemporaryDirectory() as scratch:
+        write_tables([source], Path(folder or scratch), options)
+        return load("patterns", Path(folder or scratch))
+
+
+def _named(place: int, what: PatternLike) -> tuple[str, Pattern]:
+    if isinstance(what, Pattern):
+        return str(place), what
+    found = find(what)
+    return found.name or str(place), found.pattern
+
+
+def _check(effort: float, jobs: int | None = None) -> None:
+    if not 0 < effort < math.inf:
+        raise ValueError(f"effort must be a positive number, not {effort}")
+    if jobs is not None and jobs < 1:
+        raise ValueError(f"jobs must be at least 1, not {jobs}")

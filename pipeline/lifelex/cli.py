@@ -1,0 +1,231 @@
+"""The command line: arguments in, one call, exit status out.
+
+Each command imports what it needs when it runs, so that `--help` and usage errors are instant.
+"""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lifelex import arguments
+from lifelex.errors import LifelexError
+from lifelex.text import notice, one_line
+
+if TYPE_CHECKING:
+    from lifelex.job import Summary
+    from lifelex.sources import Source
+
+_OUTPUT = Path("output")
+_FOLDER, _FILE = click.Path(path_type=Path), click.Path(dir_okay=False, path_type=Path)
+_POSITIVE = click.IntRange(min=1)
+
+_url = click.option("--url", metavar="URL", help="Get the Lexicon from here, as a zip or as text.")
+_jobs = click.option("-j", "--jobs", type=_POSITIVE, metavar="N", help="Threads  [default: all]")
+_effort = click.option(
+    "--effort",
+    type=arguments.effort,
+    default="1",
+    metavar="X",
+    help="Multiply the work allowed for each pattern.",
+)
+_diagram = click.option(
+    "--diagram", type=_POSITIVE, default=1, metavar="N", help="Which of an entry's diagrams."
+)
+_tables = click.option(
+    "-o", "--output", type=_FOLDER, default=_OUTPUT, metavar="DIR", help="The tables' folder."
+)
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            notice("Interrupted")
+            sys.stdout.flush()
+            os._exit(130)  # files are in order by now, and a thread may be deep in compiling
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            from lifecore import PatternError
+
+            if isinstance(error, LifelexError | PatternError | OSError | MemoryError):
+                raise click.ClickException(one_line(str(error) or "out of memory")) from error
+            raise
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="lifelex")
+def main() -> None:
+    """Prove how Game of Life patterns end.
+
+    Exit status: 0 done; 1 failed, with earlier tables untouched; 2 wrong usage; 3 done, but some
+    files could not be read.
+    """
+
+
+@main.command()
+@click.argument("locations", metavar="[SOURCE]...", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    type=_FOLDER,
+    metavar="DIR",
+    help="The tables' folder  [default: output, or output/<first source's name>]",
+)
+@click.option("--offline", is_flag=True, help="Download nothing.")
+@_url
+@_jobs
+@_effort
+@click.option("--no-cache", is_flag=True, help="Analyse again, ignoring stored results.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+def analyze(
+    locations: tuple[str, ...],
+    output: Path | None,
+    offline: bool,
+    url: str | None,
+    jobs: int | None,
+    effort: float,
+    no_cache: bool,
+    scheduler: str | None,
+) -> None:
+    """Write tables for the Lexicon or other patterns.
+
+    A SOURCE is a file, a folder, a zip or gzip archive, or a URL. With none, it is the Lexicon.
+    """
+    start = perf_counter()
+    from lifelex.job import Options, write_tables
+    from lifelex.lexicon import fetch
+    from lifelex.sources import LexiconSource, collections
+
+    if url and locations:
+        raise click.UsageError("--url says where the Lexicon is, so it cannot go with a SOURCE")
+    sources: Sequence[Source]
+    if given := collections(locations):
+        if offline and any(source.origin == "download" for source in given):
+            raise click.UsageError("--offline cannot go with a URL as a SOURCE")
+        sources, folder = given, output or _OUTPUT / given[0].name
+    else:
+        lexicon = fetch.local() if offline else fetch.obtain(url)
+        sources, folder = [LexiconSource(lexicon)], output or _OUTPUT
+    options = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
+    _conclude(sources, write_tables(sources, folder, options), start, folder)
+
+
+@main.command()
+@_tables
+@_url
+@_jobs
+@_effort
+def refresh(output: Path, url: str | None, jobs: int | None, effort: float) -> None:
+    """Bring the Lexicon's tables up to date.
+
+    Asks the server, analyses only what is new, and says what changed.
+    """
+    start = perf_counter()
+    from lifelex import summaries
+    from lifelex.job import Options
+    from lifelex.refresh import refresh
+
+    done = refresh(output, url, Options(effort, jobs))
+    if done.summary:
+        _say(summaries.of_changes(done.changes, done.summary.fates.total()))
+        _conclude([done.source], done.summary, start, output)
+    else:
+        _say([f"Unchanged: the tables in {output} are up to date"])
+
+
+@main.command()
+@click.argument("pattern")
+@click.option(
+    "-g",
+    "--generations",
+    type=arguments.generations,
+    required=True,
+    metavar="N",
+    help="How far: 5206, 2^40 or 1e12.",
+)
+@click.option("-o", "--output", type=_FILE, help="Save the result as .rle or .mc, or either .gz.")
+@_diagram
+@click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
+@_jobs
+@click.option("--memory", type=arguments.size, metavar="SIZE", help="A cap such as 512M or 2G.")
+def run(
+    pattern: str,
+    generations: int,
+    output: Path | None,
+    diagram: int,
+    rule: str | None,
+    jobs: int | None,
+    memory: int | None,
+) -> None:
+    """Advance a pattern and print its population.
+
+    PATTERN is a file, or a Lexicon name or the start of one.
+    """
+    from lifecore import Rule
+    from lifelex.lookup import find
+    from lifelex.save import saver
+
+    try:
+        save, other_rule = output and saver(output), rule and Rule.parse(rule)
+    except ValueError as error:
+        raise click.UsageError(one_line(str(error))) from error
+    start = find(pattern, diagram).pattern
+    end = (start.with_rule(other_rule) if other_rule else start).advance(generations, jobs, memory)
+    click.echo(f"{generations}: {end.population}")
+    if save:
+        save(end)
+
+
+@main.command()
+@click.argument("pattern", required=False)
+@_diagram
+@click.option("--step", type=arguments.step, default="1", metavar="N", help="Generations a frame.")
+@click.option(
+    "-g", "--generations", type=arguments.generations, metavar="N", help="The generation to reach."
+)
+@click.option("-o", "--output", type=_FILE, help="Write a .png or a .gif.")
+def show(
+    pattern: str | None, diagram: int, step: int, generations: int | None, output: Path | None
+) -> None:
+    """Draw and describe a pattern.
+
+    PATTERN is a file, or a Lexicon name or the start of one. With none, it is a random entry.
+    """
+    if output and output.suffix.lower() not in (".png", ".gif"):
+        raise click.UsageError(one_line(f"{output} must end in .png or .gif"))
+    from lifelex.lookup import find
+    from lifelex.show import show
+
+    show(*find(pattern, diagram), step=step, generations=generations, output=output)
+
+
+@main.command()
+@_tables
+def report(output: Path) -> None:
+    """Build a static site from the tables."""
+    from lifelex.report import build
+
+    _say([f"Report: {build(output)}"])
+
+
+def _conclude(sources: "Sequence[Source]", summary: "Summary", start: float, folder: Path) -> None:
+    from lifelex import summaries
+
+    for line in summaries.of_errors(summary):
+        notice(line)
+    _say(summaries.of_sources(sources))
+    _say(summaries.of_job(summary, perf_counter() - start, folder))
+    if summary.errors:
+        sys.exit(3)
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(one_line(line))

@@ -1,0 +1,52 @@
+"""The Lexicon as values."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from lifecore import LIFE, Pattern
+
+Origin = Literal["download", "cache", "bundled", "file", "memory"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    description: str | None = None
+    declared: str = ""  # the figures in brackets after the name, such as `c/4 diagonally, p4`
+    diagrams: tuple[str, ...] = ()  # rows of `.` and `*`, with a space between rows
+    links: tuple[str, ...] = ()
+    is_synonym: bool = False  # of the first entry that it links to
+
+    def pattern(self, diagram: int) -> Pattern:
+        """A diagram, counting from 1."""
+        rows = np.array(self.diagrams[diagram - 1].encode().split(b" "))
+        return Pattern.from_array(rows.view(np.uint8).reshape(len(rows), -1) == ord("*"), LIFE)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    entries: tuple[Entry, ...]
+    release: str | None
+    sha256: str  # of the text, so packing it differently is no change
+    origin: Origin = "file"
+
+
+def lookup_key(name: str) -> str:
+    """A name less its case, spaces and punctuation, which is how the Lexicon itself sorts."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def linked(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+    """The entries, each with its references turned into the names of other entries."""
+    entries = tuple(entries)
+    names = {lookup_key(entry.name): entry.name for entry in entries}
+
+    def links(entry: Entry) -> tuple[str, ...]:
+        found = dict.fromkeys(names.get(lookup_key(link)) for link in entry.links)
+        return tuple(name for name in found if name and name != entry.name)
+
+    return tuple(replace(entry, links=links(entry)) for entry in entries)

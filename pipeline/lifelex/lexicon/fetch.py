@@ -1,0 +1,124 @@
+"""Which copy of the Lexicon to use: the cached one, a new download or the bundled snapshot."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path
+
+from lifecore import PatternError
+from lifelex.errors import LifelexError
+from lifelex.files import cache_folder, locked, replacing
+from lifelex.lexicon.entries import Lexicon, Origin
+from lifelex.lexicon.parse import gather
+from lifelex.lexicon.snapshot import bundled
+from lifelex.text import notice, without_password
+from lifelex.unpack import files_in
+
+ADDRESSES = (
+    "https://conwaylife.com/ref/lexicon/zip/lex_asc.zip",
+    "https://raw.githubusercontent.com/rokicki/lifecontent/master/lexicon/zip/lex_asc.zip",
+)
+
+
+@dataclass(frozen=True)
+class _Copy:
+    """A download that parsed."""
+
+    url: str
+    body: bytes
+    conditions: dict[str, str]
+    lexicon: Lexicon
+
+
+def local() -> Lexicon:
+    """The best copy on this machine."""
+    cached = _read_cache()
+    return cached.lexicon if cached else bundled()
+
+
+def obtain(url: str | None = None) -> Lexicon:
+    """The cached copy, unless it came from another `url`; else a download; else a local copy."""
+    cached = _read_cache()
+    if cached and (url is None or without_password(url) == cached.url):
+        return cached.lexicon
+    try:
+        copy = _fetch(url, None, patient=False)
+    except LifelexError as error:
+        notice(f"Going on with the {'cached copy' if cached else 'bundled snapshot'}: {error}")
+        return cached.lexicon if cached else bundled()
+    with _caching(copy):
+        return copy.lexicon
+
+
+@contextmanager
+def latest(url: str | None = None) -> Iterator[Lexicon]:
+    """The server's copy, which enters the cache only if the block succeeds."""
+    cached = _read_cache()
+    copy = _fetch(url, cached, patient=True)
+    if cached and replace(copy, lexicon=cached.lexicon) == cached:
+        yield copy.lexicon
+    else:
+        with _caching(copy):
+            yield copy.lexicon
+
+
+def _fetch(url: str | None, cached: _Copy | None, patient: bool) -> _Copy:
+    from lifelex.download import Download, download
+
+    failures = []
+    for address in (url,) if url else ADDRESSES:
+        shown = without_password(address)
+        same = cached if cached and cached.url == shown else None
+        earlier = Download(same.body, same.conditions) if same else None
+        try:
+            got = download(address, earlier, patient=patient)
+            if same and got is earlier:
+                return same
+            return _Copy(shown, got.body, got.conditions, _read(shown, got.body, "download"))
+        except LifelexError as error:
+            failures.append(str(error))
+    raise LifelexError(f"cannot get the Lexicon from {'; nor from '.join(failures)}")
+
+
+def _read(url: str, body: bytes, origin: Origin) -> Lexicon:
+    try:
+        return replace(gather(files_in(url, body)), origin=origin)
+    except PatternError as error:
+        raise LifelexError(f"{url}: {error}") from error
+
+
+def _cache_file() -> Path:
+    """A line of JSON and then the bytes as served: one file, so the two always agree."""
+    return cache_folder() / "lexicon" / "download-1"
+
+
+@contextmanager
+def _caching(copy: _Copy) -> Iterator[None]:
+    path = _cache_file()
+    header = {
+        "url": copy.url,
+        "conditions": copy.conditions,
+        "sha256": sha256(copy.body).hexdigest(),
+    }
+    with locked(path.parent, path.name), replacing(path) as file:
+        file.write(json.dumps(header).encode() + b"\n" + copy.body)
+        file.flush()
+        yield
+
+
+def _read_cache() -> _Copy | None:
+    path = _cache_file()
+    try:
+        line, body = path.read_bytes().split(b"\n", 1)
+        header = json.loads(line)
+        if header["sha256"] != sha256(body).hexdigest():
+            raise ValueError
+        url = header["url"]
+        return _Copy(url, body, dict(header["conditions"]), _read(url, body, "cache"))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except (OSError, ValueError, KeyError, TypeError, LifelexError):
+        notice(f"Ignoring the damaged copy of the Lexicon in {path}")
+        return None
