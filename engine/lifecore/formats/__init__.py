@@ -31,7 +31,8 @@ def read(data: bytes | str) -> PatternFile:
     start = found.start(1) if found else len(text)
     for reader in (macrocell, rle, life, plaintext):
         if reader.recognises(text, start):
-            return reader.read(text)
+            file: PatternFile = reader.read(text)
+            return file
     raise NotAPatternError(f"not a pattern: {_what_it_is(text, start)}")
 
 

@@ -118,7 +118,7 @@ def _parse_runs(piece: bytes) -> tuple[Integers, NDArray[np.uint8]]:
         unfinished = unfinished[more]
         if not len(unfinished):
             break
-        check_span(power)
+        check_span(int(power))
         counts[unfinished] += digit[more] * power
     return np.maximum(counts, 1), characters[tags_at]
 

@@ -1,0 +1,112 @@
+"""Writing the site's files."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from lifecore import formats, words
+from lifecore.drawing import png
+from lifelex import tables
+from lifelex.files import locked, replacing, writing_to
+from lifelex.progress import progress_bar
+from lifelex.report import overview
+from lifelex.report.curve import population_curve
+from lifelex.report.pages import FATES, SLUG, Page, read_collection
+from lifelex.text import printable
+
+_THUMBNAIL_SIZE, _POSTER_SIZE = (320, 240), (960, 640)
+_SEARCHED_CHARACTERS = 4000
+# What a browser steps smoothly. A larger pattern gets a still picture, and its RLE as a file.
+_ANIMATED_CELLS, _ANIMATED_SIDE = 50_000, 1 << 22
+
+
+def build(folder: Path) -> Path:
+    """Build `report/` beside the tables in `folder`, and return the path of its front page."""
+    stamp = tables.metadata("patterns", folder)
+    with locked(folder, "*.parquet"):  # so that all the tables are from one run
+        collection = read_collection(folder)
+    pages, site = collection.pages, folder / "report"
+    templates = _templates()
+    templates.globals |= {
+        "collection": collection,
+        "stamp": stamp,
+        "title": "The Life Lexicon" if collection.is_lexicon else folder.resolve().name,
+    }
+    with locked(site, "*"), writing_to(site):
+        (site / "patterns").mkdir(exist_ok=True)
+        written = set()
+        with progress_bar("Drawing", len(pages), " pages") as advance:
+            for page in pages:
+                for suffix, content in _files_of(page, templates).items():
+                    written.add(path := site / "patterns" / f"{page.slug}{suffix}")
+                    path.write_bytes(content)
+                advance(1)
+        top = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
+        top["gallery.html"] = _render(templates, "gallery", cards=list(map(_card, pages)))
+        charts, featured = overview.charts(collection), overview.featured(pages)
+        top["index.html"] = _render(templates, "index", charts=charts, featured=featured)
+        for name, content in top.items():
+            with replacing(site / name) as file:
+                file.write(content)
+        for path in set((site / "patterns").iterdir()) - written:
+            if SLUG.fullmatch(path.stem):  # ours, from an earlier build
+                path.unlink()
+    return site / "index.html"
+
+
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    templates.filters |= {
+        function.__name__: function
+        for function in (words.number, words.counted, words.ratio, words.fate_in_words)
+    }
+    templates.globals |= {"FATES": FATES, "heading": words.heading}
+    return templates
+
+
+def _render(templates: Environment, name: str, **context: object) -> bytes:
+    return templates.get_template(f"{name}.html").render(context).encode()
+
+
+def _files_of(page: Page, templates: Environment) -> dict[str, bytes]:
+    """The files of one page, by suffix."""
+    rle, made, curve, animated = page.row["rle"], {}, None, False
+    if rle:
+        pattern = formats.read(rle).pattern
+        curve = population_curve(pattern, page.row)
+        side = max(pattern.width, pattern.height)
+        animated = pattern.population <= _ANIMATED_CELLS and side <= _ANIMATED_SIDE
+        made[".png"] = png(pattern, *(_THUMBNAIL_SIZE if animated else _POSTER_SIZE), fill=True)
+        if not animated:
+            made[".rle"] = rle.encode()
+    made[".html"] = _render(templates, "pattern", page=page, curve=curve, animated=animated)
+    return made
+
+
+def _card(page: Page) -> dict[str, Any]:
+    """What the gallery shows, searches, filters and sorts by."""
+    row = page.row
+    text = [row["apgcode"], row["growth_kind"], (row["description"] or "")[:_SEARCHED_CHARACTERS]]
+    card = {
+        "title": printable(page.title),
+        "slug": page.slug,
+        "hasPicture": bool(row["rle"]),
+        "fate": row["fate"],
+        "population": row["population"],
+        "period": row["period"],
+        "settles": row["stabilizes_at"],
+        "speed": row["speed"] and f"{row['speed']} {row['direction']}",
+        "verdict": sorted({claim["verdict"] for claim in page.claims}) or None,
+        "text": " ".join(filter(None, text)),
+    }
+    return {key: value for key, value in card.items() if value is not None}
