@@ -48,7 +48,9 @@ class Summary:
         self.fates[row["fate"]] += 1
         self.reused += done.was_stored
         if row["fate"] == "error" and len(self.errors) < _ERRORS_KEPT:
-            self.errors.append(f"{done.key[0]}: {row['detail']}")
+            source, name, diagram = done.key
+            where = f"{source}, {name}, diagram {diagram}" if done.is_diagram else source
+            self.errors.append(f"{where}: {row['detail']}")
 
 
 def recipe(effort: float) -> Row:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifecore import Pattern, PatternError, formats
+from lifecore.words import counted
 from lifelex.errors import LifelexError
 from lifelex.lexicon import fetch
 from lifelex.lexicon.entries import Entry, lookup_key
 from lifelex.sources import Collection
-from lifelex.text import counted
 
 _PATTERN_TEXT = re.compile(r"[\n$!]|^[.*O]*[.*][.*O]*$")
 _NAMES_LISTED = 20

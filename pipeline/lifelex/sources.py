@@ -1,6 +1,5 @@
 """What there is to analyse: the patterns in the Lexicon, files, folders, archives and URLs."""
 
-import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -83,7 +82,9 @@ class Collection(Source):
     @property
     def name(self) -> str:
         """A name for its folder of tables."""
-        path = self.label if self.origin == "download" else os.path.abspath(self.label)  # noqa: PTH100
+        path = (
+            self.label if self.origin == "download" else label_of(Path(self._location).absolute())
+        )
         return _SUFFIXES.sub("", _file_name(path)).lstrip(".") or "patterns"
 
     def __iter__(self) -> Iterator[Item]:
@@ -170,4 +171,4 @@ def _is_url(location: str) -> bool:
 def _file_name(path: str) -> str:
     if _is_url(path):
         path = unquote(re.sub(r"[?#][^/]*", "", path))
-    return re.split(r"[/\\]", path.rstrip("/"))[-1]
+    return path.rstrip("/").rpartition("/")[2]

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import get_args
 
 from lifecore.analysis import Fate
+from lifecore.words import counted
 from lifelex.job import Summary
 from lifelex.sources import Source
 from lifelex.tables import Row
-from lifelex.text import counted
 
 _ORIGINS = {
     "download": "downloaded",

@@ -22,11 +22,6 @@ def without_password(text: str) -> str:
     return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 file`, `1,200 files`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def notice(message: str) -> None:
     """Say something that is not a result."""
     print(one_line(message), file=sys.stderr)

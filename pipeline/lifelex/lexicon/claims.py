@@ -11,31 +11,30 @@ _FIGURES = re.compile(
     r"|stabili[sz]es at time (?P<stabilizes_at>\d+)"
     rf"|(?P<direction>orthogonal|diagonal|oblique)(?:ly)?|(?P<speed>{_SPEED}))(?!\w)"
 )
-_REPEATING = ("still_life", "oscillator", "spaceship")
+_ONE_THING = ("dies", "still_life", "oscillator", "spaceship")
 
 
 def check(declared: str, row: Mapping[str, Any]) -> Iterator[dict[str, str | None]]:
     """The claims columns for each figure, given the diagram's row, which is empty if it has none.
 
-    A figure that differs is contradicted only if the diagram is the very thing described. A cut-off
-    wick or fuse, or a device drawn with its input, can end as something else.
+    A wick or fuse is infinite, so a diagram that burns out says nothing about it. A device drawn
+    with its input disperses, and its own period or speed need not show in the whole.
     """
-    is_fragment = re.search(r"\b(wick|fuse)\b", declared, re.I)
-    repeats_as_drawn = row.get("fate") in _REPEATING and row.get("stabilizes_at") == 0
+    if re.search(r"\b(wick|fuse)\b", declared, re.I) and row.get("stabilizes_at") != 0:
+        row = {}
+    fate = row.get("fate")
     for figure in _FIGURES.finditer(declared.lower()):
         quantity = str(figure.lastgroup)
         claimed, value = figure[quantity], row.get(quantity)
-        if is_fragment and not repeats_as_drawn:
-            value = None
         measured = None if value is None else str(value)
+        if measured is None:
+            differs = fate in _ONE_THING and quantity != "circuitry_period"
+        else:
+            differs = fate != "disperses" or quantity == "stabilizes_at"
         if measured and _meaning(claimed) == _meaning(measured):
             verdict = "confirmed"
-        elif quantity == "stabilizes_at":
-            verdict = "contradicted" if measured else "not_checkable"
-        elif repeats_as_drawn and not is_fragment and quantity != "circuitry_period":
-            verdict = "contradicted"
         else:
-            verdict = "not_checkable"
+            verdict = "contradicted" if differs else "not_checkable"
         yield {"quantity": quantity, "claimed": claimed, "measured": measured, "verdict": verdict}
 
 

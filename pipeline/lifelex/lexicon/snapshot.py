@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from lifelex.lexicon.entries import Entry, Lexicon
 
 DATA = Path(__file__).with_name("data")
+_SMALL = 25  # cells
 
 
 def bundled() -> Lexicon:
@@ -36,19 +37,17 @@ def _lines(name: str) -> list[Any]:
     return [json.loads(line) for line in (DATA / name).read_text("utf-8").splitlines()]
 
 
-def name_objects(entries: Iterable[Entry], rows: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
+def name_objects(entries: Sequence[Entry], rows: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
     """Names by apgcode, given the row of each entry's first diagram.
 
-    An entry that declares no figure only illustrates an idea. Where several draw the same
-    object, the name that the Lexicon refers to most is the ordinary one.
+    A large diagram in an entry that declares no figure only illustrates an idea. Where several
+    entries draw the same object, the name that the Lexicon refers to most is the ordinary one.
     """
-    entries = list(entries)
-    apgcodes = {
-        name: row["apgcode"]
-        for name, row in rows.items()
-        if row.get("stabilizes_at") == 0 and (row.get("apgcode") or "").startswith("x")
-    }
     mentions = Counter(link for entry in entries for link in entry.links)
-    names = [entry.name for entry in entries if entry.declared and entry.name in apgcodes]
-    ranked = sorted(names, key=lambda name: -mentions[name])
-    return {apgcodes[name]: name for name in reversed(ranked)}
+    names: dict[str, str] = {}
+    for entry in sorted(entries, key=lambda entry: (not entry.declared, -mentions[entry.name])):
+        row = rows.get(entry.name, {})
+        is_object = row.get("stabilizes_at") == 0 and (row.get("apgcode") or "").startswith("x")
+        if is_object and (entry.declared or row["final_population"] <= _SMALL):
+            names.setdefault(row["apgcode"], entry.name)
+    return names

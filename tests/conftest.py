@@ -1,0 +1,121 @@
+"""Fixtures for the pipeline: a private cache, a web server on loopback, and the command line."""
+
+import threading
+from hashlib import sha256
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from lifelex.cli import main
+
+# A lexicon in the real one's layout, small enough to edit in a test.
+LEXICON = """\
+LIFE LEXICON
+  Release 7, 2001 May 4
+  ASCII version
+
+-----------------------------------------------------------------------
+
+:blinker: (p2)  Three in a row, unlike a
+   {block}.
+     It can also stand:
+\t***
+   And upright, with a cell marked for this
+   sentence.
+\t.*
+\t.a
+\t.*
+
+:block: (p1)  A {still
+   life}.
+\t**
+\t**
+
+:flyer:  = {glider}
+
+:glider: (c/4 diagonally, p4)  It can hit a {Block}.
+\t.*.
+\t..*
+\t***
+
+:still life:  Counts:
+\t--------------
+\tBits    Number
+\t--------------
+\t4       2
+\t--------------
+
+-----------------------------------------------------------------------
+
+Bibliography.
+"""
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache, or knows the Lexicon's real addresses."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("LIFELEX_CACHE", str(folder))
+    monkeypatch.setattr("lifelex.lexicon.fetch.ADDRESSES", ())
+    return folder
+
+
+@pytest.fixture
+def lexicon_text():
+    return LEXICON
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "lexicon").is_dir():
+        pytest.skip("the reference files are not here")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Runs a command in this process, in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        server = self.server
+        server.asked.append(self.headers)
+        tag = f'"{sha256(server.body).hexdigest()}"'
+        if server.script:
+            status, headers, body = server.script.pop(0)
+        elif self.headers["If-None-Match"] == tag:
+            status, headers, body = 304, {}, b""
+        else:
+            status, headers, body = 200, {"ETag": tag}, server.body
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(body)} | headers).items():
+            if value is not None:
+                self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    """Serves `body` at `url`, after any (status, headers, body) replies in `script`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}/lexicon.txt"
+        server.body, server.script, server.asked = LEXICON.encode(), [], []
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
