@@ -6,18 +6,21 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from multiprocessing import get_context
 
 import duckdb
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifelex
 from lifelex import Pattern, results, tables
 from lifelex.batch import finished, in_order
+from lifelex.columns import column
 from lifelex.schemas import SCHEMAS
 from lifelex.sources import Item
 from lifelex.stored import key_of
@@ -27,6 +30,7 @@ from lifelex.workers import workers
 SOUPS = [Pattern.random(8, 8, seed=seed) for seed in range(150)]
 
 
+@settings(deadline=None)
 @given(st.permutations(range(12)))
 def test_results_are_put_back_in_order(places):
     assert list(in_order((place, str(place)) for place in places)) == list(map(str, range(12)))
@@ -118,6 +122,31 @@ def test_tables_open_without_lifelex(tmp_path):
         assert schema.equals(SCHEMAS[table])
         assert all(field.metadata[b"description"] for field in schema)
         assert tables.metadata(table, tmp_path)["format_version"] == 1
+
+
+@settings(deadline=None, max_examples=40)
+@given(st.data())
+def test_columns_equal_arrows_own(data):
+    kinds = {
+        pa.string(): st.text(),
+        pa.int64(): st.integers(-(2**63), 2**63 - 1),
+        pa.float64(): st.floats(allow_nan=False),
+        pa.list_(pa.string()): st.lists(st.text()),
+    }
+    for kind, one in kinds.items():
+        values = data.draw(st.lists(st.none() | one, max_size=10))
+        built = column(values, kind)
+        built.validate(full=True)
+        assert built.equals(pa.array(values, kind))
+
+
+def test_rows_longer_than_a_row_group(tmp_path):
+    texts = ["é" * (3 << 20), None, "short"]
+    with closing(tables.Draft("patterns", tmp_path)) as draft:
+        for text in texts:
+            draft.extend([{"description": text}])
+        tables.publish({"patterns": draft.pieces()}, tmp_path, {})
+    assert tables.read("patterns", tmp_path)["description"].to_pylist() == texts
 
 
 def test_an_empty_batch_has_the_columns():

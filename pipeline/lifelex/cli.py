@@ -3,9 +3,12 @@
 Each command imports what it needs when it runs, so that `--help` and usage errors are instant.
 """
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from io import TextIOWrapper
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -67,6 +70,9 @@ def main() -> None:
     Exit status: 0 done; 1 failed, with earlier tables untouched; 2 wrong usage; 3 done, but some
     files could not be read.
     """
+    atexit.register(gc.freeze)  # spares a last, slow collection of everything that Numba loaded
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @main.command()

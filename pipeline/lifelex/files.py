@@ -27,6 +27,12 @@ def writing_to(path: Path) -> Iterator[None]:
         raise LifelexError(f"cannot write {path}: {error.strerror or error}") from error
 
 
+def sync(file: BinaryIO) -> None:
+    """Put a file's bytes on the disk, which is when a full one may first say so."""
+    file.flush()
+    os.fsync(file.fileno())
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path`, whole, if the block ends without an error."""
@@ -39,8 +45,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         try:
             with draft.open("xb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+                sync(file)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -66,7 +66,7 @@ def write_tables(
     sources: Sequence[Source],
     folder: Path,
     options: Options,
-    derive: Callable[[Draft, str], dict[str, Iterable[object]]] | None = None,
+    derive: Callable[[Draft, datetime], dict[str, Iterable[object]]] | None = None,
 ) -> Summary:
     """Analyse the sources and replace the folder's tables, all or none.
 
@@ -80,7 +80,7 @@ def write_tables(
         results = in_order(_analysed(sources, options, summary, stack))
         for table, rows in tabulate(results, sources):
             drafts[table].extend(rows)
-        time = datetime.now(UTC).isoformat(timespec="milliseconds")
+        time = datetime.now(UTC)
         provenance = [
             {
                 "source": one.label,
@@ -92,7 +92,7 @@ def write_tables(
         ]
         pieces = {table: draft.pieces() for table, draft in drafts.items()}
         more = derive(drafts["patterns"], time) if derive else {}
-        stamp = recipe(options.effort) | {"time": time, "sources": provenance}
+        stamp = recipe(options.effort) | {"time": time.isoformat(), "sources": provenance}
         tables.publish({**pieces, **more}, folder, stamp)
     return summary
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import pyarrow as pa
@@ -28,13 +29,13 @@ def refresh(folder: Path, url: str | None, options: Options) -> Refreshed:
     """Bring a folder of tables up to date with the server's Lexicon, or leave it as it was."""
     changes: list[Row] = []
 
-    def history(patterns: Draft, time: str) -> dict[str, Iterable[pa.Table]]:
+    def history(patterns: Draft, time: datetime) -> dict[str, Iterable[pa.Table]]:
         after = [row for piece in patterns.pieces() for row in piece.to_pylist()]
         changes.extend(differences(_patterns(folder), after))
         kept = tables.path_of("changes", folder).exists()
         earlier = [tables.read("changes", folder)] if kept else []
         with closing(Draft("changes", folder)) as draft:
-            draft.extend({"time": time, **change} for change in changes)
+            draft.extend({"time": int(time.timestamp() * 1000), **change} for change in changes)
             return {"changes": [*earlier, *draft.pieces()]}
 
     with fetch.latest(url) as lexicon:

@@ -1,18 +1,20 @@
 """The Parquet files: writing them as a set, and reading them back."""
 
 import json
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from io import SEEK_END
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
-import pyarrow.json
 import pyarrow.parquet as pq
 
+from lifelex.columns import column
 from lifelex.errors import LifelexError
-from lifelex.files import replacing, writing_to
+from lifelex.files import replacing, sync, writing_to
 from lifelex.schemas import FORMAT_VERSION, SCHEMAS
 
 if TYPE_CHECKING:
@@ -20,8 +22,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
-_ROW_GROUP_BYTES = 2 << 20
-_encode = json.JSONEncoder(check_circular=False).encode
+_ROW_GROUP_BYTES = 1 << 20
 
 
 def load(table: str = "patterns", folder: str | Path = "output") -> "pd.DataFrame":
@@ -69,10 +70,7 @@ def _opened(table: str, folder: Path) -> Iterator[pq.ParquetFile]:
 
 
 class Draft:
-    """The rows of one table, spooled to a nameless file as JSON until the set is complete.
-
-    Arrow's JSON reader builds columns without importing pandas, which its other builders do.
-    """
+    """The rows of one table, spooled to a nameless file until the set is complete."""
 
     def __init__(self, table: str, folder: Path) -> None:
         self.path = path_of(table, folder)
@@ -85,19 +83,25 @@ class Draft:
             self._spool.close()
 
     def extend(self, rows: Iterable[Row]) -> None:
-        lines = "".join([f"{_encode(row)}\n" for row in rows])
+        """Add rows, in which a missing column is null."""
+        data = pickle.dumps(list(rows))
         with writing_to(self.path):
-            self._spool.write(lines.encode())
+            self._spool.write(data)
 
     def pieces(self) -> Iterator[pa.Table]:
         """The rows so far, a row group at a time."""
-        self._spool.seek(0)
-        while text := b"".join(self._spool.readlines(_ROW_GROUP_BYTES)):
-            yield pyarrow.json.read_json(
-                pa.BufferReader(text),
-                pyarrow.json.ReadOptions(use_threads=False, block_size=len(text)),
-                pyarrow.json.ParseOptions(self._schema, unexpected_field_behavior="error"),
-            )
+        with writing_to(self.path):
+            end, start = self._spool.seek(0, SEEK_END), self._spool.seek(0)
+        while start < end:
+            rows: list[Row] = []
+            while self._spool.tell() < min(start + _ROW_GROUP_BYTES, end):
+                rows += pickle.load(self._spool)
+            start = self._spool.tell()
+            columns = [
+                column([row.get(name) for row in rows], kind)
+                for name, kind in zip(self._schema.names, self._schema.types, strict=True)
+            ]
+            yield pa.Table.from_arrays(columns, schema=self._schema)
 
 
 def publish(pieces: Mapping[str, Iterable[pa.Table]], folder: Path, stamp: Row) -> None:
@@ -108,7 +112,7 @@ def publish(pieces: Mapping[str, Iterable[pa.Table]], folder: Path, stamp: Row) 
             with pq.ParquetWriter(file, _stamped(table, stamp), compression="zstd") as writer:
                 for part in parts:
                     writer.write_table(part)
-            file.flush()
+            sync(file)
 
 
 def _stamped(table: str, stamp: Row) -> pa.Schema:
@@ -119,7 +123,7 @@ def _stamped(table: str, stamp: Row) -> pa.Schema:
         for name, kind in zip(schema.names, schema.types, strict=True)
         if kind == pa.int64()
     ]
-    columns = [column | {"metadata": None} for column in integers]
+    columns = [integer | {"metadata": None} for integer in integers]
     pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
     lifelex = {"format_version": FORMAT_VERSION, **stamp}
     return schema.with_metadata(

@@ -32,7 +32,7 @@ class File:
 def files_at(path: Path) -> Iterator[File]:
     """Every file at or under a path, in order of name. Hidden ones are not even counted."""
     if not path.is_dir():
-        yield from _Unpacker().unpack(label_of(path), partial(path.open, "rb"))
+        yield from _Unpacker().unpack(label_of(path), lambda: path.open("rb"))
         return
     try:
         names = sorted(entry.name for entry in os.scandir(path) if _is_worth_opening(entry))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -35,6 +36,7 @@ class Lexicon:
     origin: Origin = "file"
 
 
+@lru_cache(maxsize=1 << 13)
 def lookup_key(name: str) -> str:
     """A name less its case, spaces and punctuation, which is how the Lexicon itself sorts."""
     return re.sub(r"[\W_]", "", name.casefold())

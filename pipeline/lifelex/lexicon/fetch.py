@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lifecore import PatternError
 from lifelex.errors import LifelexError
-from lifelex.files import cache_folder, locked, replacing
+from lifelex.files import cache_folder, locked, replacing, sync
 from lifelex.lexicon.entries import Lexicon, Origin
 from lifelex.lexicon.parse import gather
 from lifelex.lexicon.snapshot import bundled
@@ -104,7 +104,7 @@ def _caching(copy: _Copy) -> Iterator[None]:
     }
     with locked(path.parent, path.name), replacing(path) as file:
         file.write(json.dumps(header).encode() + b"\n" + copy.body)
-        file.flush()
+        sync(file)
         yield
 
 
