@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from drawings import GLIDER
 from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
 from lifecore.grid import Grid
 from lifecore.kernels.blocks import to_blocks
@@ -14,7 +15,6 @@ from lifecore.meter import Meter
 from lifecore.store import Store
 
 MEMORY = 1 << 28
-GLIDER = Pattern.from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
 
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 rules = st.just(LIFE) | st.builds(

@@ -27,7 +27,7 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
     try:
         run = Run(pattern, int(MEMORY * math.sqrt(max(effort, 1))), meter)
         watch = Watch(run)
-        ending, hunch = _search(run, watch)
+        ending, hunch = find_ending(run, watch)
         meter.budget *= 3  # a proved ending is worth the work of finding when it began
         return ending.analysis(pattern, run, hunch.lapse)
     except OutOfWorkError:
@@ -44,7 +44,8 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
     )
 
 
-def _search(run: Run, watch: Watch) -> tuple[Parts | Growth, Hunch]:
+def find_ending(run: Run, watch: Watch) -> tuple[Parts | Growth, Hunch]:
+    """A proved ending, and the hunch that led to it."""
     start = 0
     while True:
         for hunch in watch.hunches(start):
@@ -61,10 +62,14 @@ def _search(run: Run, watch: Watch) -> tuple[Parts | Growth, Hunch]:
 def _try_parts(run: Run, hunch: Hunch) -> Parts | NotYet | None:
     """Survey for a short span first, then for longer ones while that costs only a share."""
     population = run.population(hunch.generation)
-    affordable = max(run.meter.spent, 200_000) * 4 // (population + 20)
+    affordable = max(run.meter.spent, 400_000) // (population + 20)
     if hunch.period:
         odd_part = hunch.period // (hunch.period & -hunch.period)
-        spans = [4 * odd_part, min(4 * hunch.period, 64 * odd_part), min(hunch.period, affordable)]
+        spans = [
+            4 * odd_part,
+            min(16 * odd_part, 4 * affordable),
+            min(4 * hunch.period, affordable),
+        ]
     else:
         spans = [min(hunch.generation // 2, affordable)]
     longest = 0

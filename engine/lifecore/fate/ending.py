@@ -16,11 +16,11 @@ def first_true(holds: Callable[[int], bool], low: int, high: int) -> int:
 
     The search gallops up from `low`, since the answer is usually close to it.
     """
-    leap = 1
+    start, leap = low, 1
     while high - low > 1:
-        probe = min(low + leap, (low + high) // 2)
+        probe = min(start + leap, (low + high) // 2)
         if holds(probe):
             high = probe
         else:
-            low, leap = probe, leap * 4
+            low, leap = probe, max(2 * leap, leap * leap)
     return high

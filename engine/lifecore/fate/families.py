@@ -83,7 +83,9 @@ class Family:
 
     def population(self, periods: int) -> float:
         """Roughly, for sizing up a proof."""
-        return float(((self.sizes + periods + 1.0) ** self.dimension).sum()) / max(self.dimension, 1)
+        return float(((self.sizes + periods + 1.0) ** self.dimension).sum()) / max(
+            self.dimension, 1
+        )
 
 
 def is_union(keys: Keys, families: Sequence[Family], periods: int) -> bool:

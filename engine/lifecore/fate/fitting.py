@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from lifecore.fate.families import Family, to_cells, vector
-from lifecore.kernels.keys import Keys, absent, extents, follow
+from lifecore.kernels.keys import Keys, absent, follow, largest_triangles
 from lifecore.meter import Meter
 
 _MOST_VELOCITIES = 24
@@ -35,21 +35,31 @@ def find_velocities(snapshots: list[Keys], period: int, meter: Meter) -> list[in
     return None if len(new) or len(newer) else sorted(velocities)
 
 
-def fit(snapshots: list[Keys], velocities: list[int], degree: int, meter: Meter) -> list[Family] | None:
+def fit(
+    snapshots: list[Keys], velocities: list[int], degree: int, meter: Meter
+) -> list[Family] | None:
     """Take out areas, then streams; the rest must be heads."""
-    families = []
+    found: dict[tuple[int, ...], list[Family]] = {}
     for dimension in range(degree, 0, -1):
-        for corners in sorted(combinations(velocities, dimension + 1), key=_size):
-            found = []
-            while _size(corners) and (family := _growing(snapshots, corners, meter)):
-                members = [np.sort(family.after(k).members()[0]) for k in range(3)]
-                snapshots = [absent(s, 0, m) for s, m in zip(snapshots, members, strict=True)]
-                found.append(family)
-                if dimension == 1:
-                    break
-            if found:
-                starts = np.concatenate([family.corners for family in found])
-                families.append(Family(corners, starts, np.concatenate([f.sizes for f in found])))
+        simplices = sorted(filter(_size, combinations(velocities, dimension + 1)), key=_size)
+        while growing := [f for s in simplices if (f := _growing(snapshots, s, meter))]:
+            # What has grown longest goes first: chance alignments inside it are smaller.
+            least = 3 * max(int(family.sizes.max()) for family in growing) // 4
+            progress = False
+            for family in growing:
+                large = family.sizes >= least
+                family = Family(family.velocities, family.corners[large], family.sizes[large])
+                if large.any() and (rest := _without(snapshots, family, meter)):
+                    snapshots, progress = rest, True
+                    found.setdefault(family.velocities, []).append(family)
+            if not progress:
+                return None
+    families = [
+        Family(
+            simplex, *map(np.concatenate, zip(*((f.corners, f.sizes) for f in some), strict=True))
+        )
+        for simplex, some in found.items()
+    ]
     first, second, third = snapshots
     shifts = follow(first, second, third, velocities)
     if shifts is None or not families:
@@ -58,12 +68,25 @@ def fit(snapshots: list[Keys], velocities: list[int], degree: int, meter: Meter)
     return families + [Family((v,), keys, 0 * keys) for v, keys in heads.items() if len(keys)]
 
 
+def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] | None:
+    """The snapshots less the family's cells; None if some of those have been taken already."""
+    rest = []
+    for periods, keys in enumerate(snapshots):
+        members = np.sort(family.after(periods).members()[0])
+        meter.charge(300 + len(members) // 4)
+        rest.append(absent(keys, 0, members))
+        if len(rest[-1]) + len(members) != len(keys):
+            return None
+    return rest
+
+
 def _size(velocities: tuple[int, ...]) -> int:
-    """Minus the squared length, or the area, that the velocities span: the largest go first."""
+    """The order to try in. Short steps go first, as their multiples find parts of the same
+    stream; large areas go first, as they leave fewer seams. 0 is a triangle with no area."""
     (ax, ay), *others = map(vector, velocities)
     (bx, by), (cx, cy) = others[0], others[-1]
     if len(others) == 1:
-        return -((bx - ax) ** 2) - (by - ay) ** 2
+        return (bx - ax) ** 2 + (by - ay) ** 2
     return -abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
 
 
@@ -75,27 +98,27 @@ def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -
     """The lines or triangles of cells that grow by one step a period between these velocities."""
     first, second, third = snapshots
     a, u, v = velocities[0], velocities[1] - velocities[0], velocities[-1] - velocities[0]
-    meter.charge(200 + len(first) // 16)
-    # A stream's far end is new each period, and few cells are.
+    meter.charge(200 + len(first) // 32)
+    # Most directions have nothing, and show it quickly: a family's far side is new each period.
     ends = absent(third, -a, second)
-    for step in (-u, -2 * u, -3 * u, -4 * u):
-        ends = ends[_has(third, ends + step)]
+    for back in range(1, 5):
+        ends = ends[_has(third, ends - back * u)]
     if not (len(ends) and len(first) and len(second)):
         return None
-    meter.charge(len(first) // 2)
-    corners = absent(absent(first, -u, first), -v, first)
-    sizes = extents(first, u, v)[first.searchsorted(corners)]
-    corners, sizes = corners[sizes >= 2], sizes[sizes >= 2]
+    meter.charge(len(first) // 8)
+    sizes = largest_triangles(first, u, v)
+    corners, sizes = first[sizes >= 2], sizes[sizes >= 2]
     for periods, later in ((1, second), (2, third)):
+        moved = corners + periods * a
+        later_sizes = largest_triangles(later, u, v).take(later.searchsorted(moved), mode="clip")
+        grows = _has(later, moved) & (later_sizes == sizes + periods)
+        corners, sizes = corners[grows], sizes[grows]
         if not len(corners):
             return None
-        moved = corners + periods * a
-        grows = extents(later, u, v).take(later.searchsorted(moved), mode="clip") == sizes + periods
-        grows &= _has(later, moved) & ~_has(later, moved - u) & ~_has(later, moved - v)
-        corners, sizes = corners[grows], sizes[grows]
-    if u != v:  # triangles on one lattice may overlap, so take one from each
+    if u != v:  # triangles on one lattice may overlap, so take the largest of each
+        corners, sizes = corners[np.argsort(-sizes, kind="stable")], -np.sort(-sizes)
         (ux, uy), (vx, vy) = vector(u), vector(v)
         lattices = to_cells(corners) @ np.array([(uy, vy), (-ux, -vx)]) % abs(ux * vy - uy * vx)
         _, chosen = np.unique(lattices, axis=0, return_index=True)
         corners, sizes = corners[chosen], sizes[chosen]
-    return Family(velocities, corners, sizes) if len(corners) else None
+    return Family(velocities, corners, sizes)

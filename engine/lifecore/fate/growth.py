@@ -1,10 +1,13 @@
 """Endings that grow: proving them, and finding when they began."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 
 from lifecore.analysis import Analysis
+from lifecore.errors import TooLargeError
 from lifecore.fate.ending import NotYet, first_true
 from lifecore.fate.families import REACH, Family, is_union, to_keys
 from lifecore.fate.fitting import find_velocities, fit
@@ -71,8 +74,17 @@ class Growth:
 
         Single generations cannot show a passing spark, but the sum over all later ones does.
         """
-        lapse = hint if hint >= 0 and not self._population_agrees(run, hint) else -1
-        start = first_true(lambda t: self._population_agrees(run, t), lapse, self.generation)
+        agrees = partial(self._population_agrees, run)
+        if hint >= 0 and not agrees(hint):
+            # By whole periods first, since generations of one phase share most of their work.
+            last = -((hint - self.generation) // self.period)
+            stop = hint + self.period * first_true(
+                lambda k: agrees(hint + k * self.period), 0, last
+            )
+            start = stop - self.period + 1
+            start += bisect_left(range(start, stop), True, key=agrees)
+        else:
+            start = first_true(agrees, -1, self.generation)
         while not self._totals_agree(run, start):
             start = first_true(lambda t: self._totals_agree(run, t), start, self.generation)
         return start
@@ -81,13 +93,22 @@ class Growth:
         return first_true(lambda t: self._cells_agree(run, t), earliest - 1, self.generation)
 
     def _cells_agree(self, run: Run, generation: int) -> bool:
-        periods, (first, *_) = self._in_phase(generation)
-        families: list[Family] | None = self.families
-        if first != self.generation:
-            velocities = sorted({v for family in self.families for v in family.velocities})
-            families = fit(_snapshots(run, first, self.period), velocities, self.degree, run.meter)
-        assert families, "every phase of a proved ending has the same form"
+        families, periods = self.model_of(run, generation)
         return is_union(to_keys(run.cells(generation)), families, periods)
+
+    def model_of(self, run: Run, generation: int) -> tuple[list[Family], int]:
+        """The families in the phase of `generation`, and the periods from them to it."""
+        periods, (first, *_) = self._in_phase(generation)
+        if first == self.generation:
+            return self.families, periods
+        velocities = sorted({v for family in self.families for v in family.velocities})
+        for wait in (0, 1, 4):  # a chance alignment can spoil a fit
+            snapshots = _snapshots(run, first + wait * self.period, self.period)
+            if families := fit(snapshots, velocities, self.degree, run.meter):
+                return families, periods - wait
+        raise TooLargeError(
+            "it grows regularly, but its streams could not be traced to their start"
+        )
 
 
 def _snapshots(run: Run, generation: int, period: int) -> list[Keys]:
@@ -110,7 +131,7 @@ def prove_growth(run: Run, generation: int, period: int, degree: int) -> Growth 
     last = apart.periods + apart.repeats + 2
     too_many = sum(family.population(last) for family in families) > run.most_cells
     if too_many or last * period > REACH:
-        return NotYet(generation + last * period)
+        return NotYet(min(generation + last * period, 8 * generation))
     families = [family.after(apart.periods) for family in families]
     generation += apart.periods * period
     for k in range(apart.repeats + 1):

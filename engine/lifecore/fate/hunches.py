@@ -49,7 +49,9 @@ class Watch:
         degree, period, since = self._law.tolist()
         self._failures += 1
         self._run.save()
-        return Hunch(first + stride * (count - 1), degree, stride * period, first + stride * (since - 1))
+        return Hunch(
+            first + stride * (count - 1), degree, stride * period, first + stride * (since - 1)
+        )
 
     def _note(self) -> None:
         self._run.save()
@@ -59,16 +61,22 @@ class Watch:
         """On tiles and all in a kernel, which is where most patterns end."""
         run, series, count, work = self._run, np.empty(_CLOSE_SAMPLES, np.int64), 1, _CLOSE_WORK
         series[0] = run.population(start)
-        self._reached = start
+        self._reached, quiet_until = start, 0
         while count < _CLOSE_SAMPLES and work > series[0]:
             grid = run.grid(self._reached)
             some, evidence = series[: max(256, 2 * count)], self._evidence(count)
-            before, count = count, watching.watch(grid.ready(), some, count, evidence, work, self._law)
+            if count < quiet_until:  # the same hunch again would fail again
+                some, evidence = series[:quiet_until], _CLOSE_SAMPLES
+            before, count = (
+                count,
+                watching.watch(grid.ready(), some, count, evidence, work, self._law),
+            )
             work -= int(grid.head["work"])
             self._reached = start + PASS * (count - 1)
             run.stepped(grid, PASS * (count - before))
             if self._law[1]:
                 yield self._hunch(start, PASS, count)
+                quiet_until = count + count * min(self._failures - 1, 4) // 8
             else:
                 self._note()
 
@@ -90,7 +98,7 @@ class Watch:
                 self._note()
                 if watching.find_law(series, count, self._evidence(count), self._law):
                     yield self._hunch(first, stride, count)
-            if series[samples // 2 :].max() < 1.25 * series[: samples // 2].max():
+            if series[samples // 2 :].min() <= np.median(series[: samples // 2]):
                 yield Hunch(self._reached, 0, 0, first)
             if 4 * own_work < max(run.meter.spent, 1_000_000):
                 samples = min(2 * samples, _MOST_SAMPLES)

@@ -14,7 +14,7 @@ from lifecore.fate.families import Family, to_cells, to_keys, vector
 from lifecore.fate.run import Run
 from lifecore.kernels.keys import Keys, absent
 from lifecore.objects.census import Kind, census, count_objects, kind_of
-from lifecore.objects.numbers import divisors
+from lifecore.objects.numbers import prime_factors
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import split
 
@@ -45,14 +45,16 @@ def describe(run: Run, families: Sequence[Family], generation: int, period: int)
             if family.dimension == 1:
                 made.update(map(kind_of, things or ()))
     left: Counter[Orbit] = Counter()
-    own_periods = {}
-    for head in (family for family in families if not family.dimension):
-        produces = head.velocities[0] in producers
-        free, active = _free_and_active(run, head, families, period, produces)
+    own_periods = []
+    heads = {f.velocities[0]: f.corners for f in families if not f.dimension}
+    for velocity in sorted({*heads, *producers}):
+        span = period if velocity in producers else _SPANS[1]
+        cells = heads.get(velocity, np.empty(0, np.int64))
+        free, active = _free_and_active(run, velocity, cells, families, period, span)
         left += free
-        if produces:
-            own_periods[head.velocities[0]] = _least_period(run, head, active, generation, period)
-    own = lcm(*(own_periods.get(producer, period) for producer in producers))
+        if velocity in producers:
+            own_periods.append(_least_period(run, velocity, to_keys(active), generation, period))
+    own = lcm(*own_periods)
     shifts = {tuple(n * own // period for n in vector(producer)) for producer in producers}
     dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
     output = {kind: Fraction(count * own, period) for kind, count in made.items()}
@@ -73,7 +75,7 @@ def _sources(
         return
     for x, y in {_shift(thing, period) for thing in things}:
         if family.dimension == 2:
-            yield from ((v, "breeder") for v in moving if vector(v) != (x, y))
+            yield from ((v, "breeder") for v in family.velocities if vector(v) != (x, y))
             continue
         for end, other in (family.velocities, family.velocities[::-1]):
             (end_x, end_y), (along_x, along_y) = vector(end), vector(other - end)
@@ -87,7 +89,9 @@ def _contents(run: Run, family: Family, period: int) -> list[Orbit] | None:
     to_units = np.linalg.pinv(steps)
     corners = to_cells(family.corners - family.corners[0])
     corners -= np.floor(corners @ to_units).astype(np.int64) @ to_cells(family.steps)
-    for span in (span for span in _SPANS if span <= 4 * period + 32 and span * family.dimension < 200):
+    for span in (
+        span for span in _SPANS if span <= 4 * period + 32 and span * family.dimension < 200
+    ):
         # Enough units that the cut ends cannot reach the middle one.
         units = 1 + int((2 * span + 32) * np.abs(to_units).sum(axis=0).max())
         cells = corners
@@ -123,10 +127,10 @@ def _middle_objects(
 
 
 def _free_and_active(
-    run: Run, head: Family, families: Sequence[Family], period: int, produces: bool
-) -> tuple[Counter[Orbit], Keys]:
-    """The orbits among a head's cells that keep its pace on their own, and its other cells."""
-    (velocity,), parts = head.velocities, [head.corners]
+    run: Run, velocity: int, head: Keys, families: Sequence[Family], period: int, span: int
+) -> tuple[Counter[Orbit], Cells]:
+    """The orbits in a head that keep its pace on their own, and the cells that the rest uses."""
+    parts = [head]
     for family in families:
         if family.dimension == 1 and velocity in family.velocities:
             # Some of each stream, lest objects be cut in two where the head ends.
@@ -134,8 +138,8 @@ def _free_and_active(
             step = family.steps[0] * (1 - 2 * end)
             units = np.arange(min(2 + 64 // max(map(abs, vector(step))), family.sizes.min() + 1))
             parts.append((family.tips()[end][:, None] + step * units).ravel())
-    survey = run.survey(to_cells(np.concatenate(parts)), period if produces else _SPANS[1])
-    labels = survey.labels[: len(head.corners)]
+    survey = run.survey(to_cells(np.concatenate(parts)), span)
+    labels = survey.labels[: len(head)]
     free: Counter[Orbit] = Counter()
     is_free = np.zeros(len(survey.corners), np.bool_)
     in_head, in_all = np.bincount(labels, minlength=len(is_free)), np.bincount(survey.labels)
@@ -144,14 +148,22 @@ def _free_and_active(
         if orbit and _shift(orbit, period) == vector(velocity):
             is_free[cluster] = True
             free[orbit] += int(in_head[cluster] == in_all[cluster])
-    return +free, head.corners[~is_free[labels]]
+    return +free, survey.history[~is_free[survey.history_labels]]
 
 
-def _least_period(run: Run, head: Family, active: Keys, generation: int, period: int) -> int:
-    x, y = vector(head.velocities[0])
-    for shorter in divisors(period)[:-1] if len(active) else ():
-        if x * shorter % period == y * shorter % period == 0:
-            later = to_keys(run.cells(generation + shorter))
-            if not len(absent(active, head.velocities[0] * shorter // period, later)):
-                return shorter
-    return period
+def _least_period(run: Run, velocity: int, active: Keys, generation: int, period: int) -> int:
+    """The least time after which the `active` cells, moved at this velocity, are as they were."""
+    x, y = vector(velocity)
+    dead = absent(active, 0, to_keys(run.cells(generation)))
+
+    def repeats(time: int) -> bool:
+        if x * time % period or y * time % period:
+            return False
+        later = to_keys(run.cells(generation + time))
+        return np.array_equal(absent(active, velocity * time // period, later), dead)
+
+    least = period
+    for prime in prime_factors(period):
+        while least % prime == 0 and repeats(least // prime):
+            least //= prime
+    return least

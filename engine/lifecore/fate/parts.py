@@ -99,7 +99,9 @@ class Parts:
         while start < stop:
             grid = run.grid(start)
             head, time, model = grid.ready(), start - self.generation, self.assembly.model
-            done = probes.compare(head, *model, time, stop - start, agreement, scratch, grid.marks())
+            done = probes.compare(
+                head, *model, time, stop - start, agreement, scratch, grid.marks()
+            )
             run.stepped(grid, max(done, ~done))
             if done < 0:
                 return start + ~done
@@ -143,7 +145,9 @@ def prove_parts(run: Run, generation: int, span: int) -> Parts | NotYet | None:
 
 
 def _meetings(run: Run, assembly: Assembly) -> list[list[int]]:
-    slowest = max((orbit.velocity[2] for orbit in assembly.copies if orbit.dx or orbit.dy), default=0)
+    slowest = max(
+        (orbit.velocity[2] for orbit in assembly.copies if orbit.dx or orbit.dy), default=0
+    )
     if not slowest:
         return []
     boxes = assembly.boxes

@@ -105,7 +105,9 @@ def _halved(pieces: Floats) -> Floats:
     """Cut each piece between its first and last corners, turning it so the next cut is elsewhere."""
     middles = (pieces[:, :1] + pieces[:, -1:]) / 2
     others = pieces[:, 1:-1]
-    halves = [np.concatenate([end, middles, others], axis=1) for end in (pieces[:, :1], pieces[:, -1:])]
+    halves = [
+        np.concatenate([end, middles, others], axis=1) for end in (pieces[:, :1], pieces[:, -1:])
+    ]
     return np.concatenate(halves)
 
 
@@ -202,7 +204,9 @@ def _obstacles(
         counts = [weight * repeats for weight in _weights(point, body.velocities) or ()]
         everything = range(len(corners))
         if counts and all(count.denominator == 1 for count in counts):
-            sides = [([i for i in everything if i != x], abs(int(n))) for x, n in enumerate(counts) if n]
+            sides = [
+                ([i for i in everything if i != x], abs(int(n))) for x, n in enumerate(counts) if n
+            ]
         else:
             sides = [(list(everything), 0)]
         for side, thickness in sides:

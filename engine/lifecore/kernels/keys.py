@@ -26,21 +26,29 @@ def absent(keys: Keys, shift: int, among: Keys) -> Keys:
 
 
 @entry
-def _extents(keys: Numbers, u: int, v: int, out: OutNumbers) -> None:
+def _largest(keys: Numbers, u: int, v: int, sizes: OutNumbers, out: OutNumbers) -> None:
     along_u = along_v = len(keys) - 1
     for i in range(len(keys) - 1, -1, -1):
         while keys[along_u] > keys[i] + u:
             along_u -= 1
         while keys[along_v] > keys[i] + v:
             along_v -= 1
-        goes_on = keys[along_u] == keys[i] + u and keys[along_v] == keys[i] + v
-        out[i] = 1 + min(out[along_u], out[along_v]) if goes_on else 0
+        size = 0
+        if keys[along_u] == keys[i] + u and keys[along_v] == keys[i] + v:
+            size = 1 + min(sizes[along_u], sizes[along_v])
+            for inner in (along_u, along_v):
+                if sizes[inner] < size:
+                    out[inner] = 0
+        sizes[i] = out[i] = size
 
 
-def extents(keys: Keys, u: int, v: int) -> NDArray[np.int64]:
-    """For each key, the largest n with all key + i u + j v, i + j <= n, present. u, v > 0."""
+def largest_triangles(keys: Keys, u: int, v: int) -> NDArray[np.int64]:
+    """For each key, the largest n with every key + i u + j v, i + j <= n, present; u, v > 0.
+
+    It is 0 where that triangle, or line if u is v, is only part of a larger one.
+    """
     out = np.empty_like(keys)
-    _extents(keys, u, v, out)
+    _largest(keys, u, v, np.empty_like(keys), out)
     return out
 
 

@@ -91,7 +91,10 @@ def recur(grid: Header, cells: Rows, generations: int, scratch: OutRows, found: 
             dx, dy, same = x - cells[0, 0], y - cells[0, 1], 0
             while same < len(cells):
                 x, y = cells[same, 0] + dx, cells[same, 1] + dy
-                if not rows_of(grid, tile_at(grid, x // SIDE, y // SIDE))[y % SIDE] >> x % SIDE & 16:
+                if (
+                    not rows_of(grid, tile_at(grid, x // SIDE, y // SIDE))[y % SIDE] >> x % SIDE
+                    & 16
+                ):
                     break
                 same += 1
             if same == len(cells):

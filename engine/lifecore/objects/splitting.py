@@ -70,7 +70,9 @@ def _shared_sites(
     return {tuple(site) for site in sites.values()}
 
 
-def _births(groups: dict[int, int], sites: list[Site], birth: frozenset[int]) -> Iterator[list[int]]:
+def _births(
+    groups: dict[int, int], sites: list[Site], birth: frozenset[int]
+) -> Iterator[list[int]]:
     """For each birth that a group alone would have: that group, then those that could stop it."""
     for site in sites:
         counts: Counter[int] = Counter()
@@ -129,7 +131,9 @@ def _piece(orbit: Orbit, members: NDArray[np.intp], phases: NDArray[np.int64]) -
         dx, dy = orbit.dx * period // orbit.period, orbit.dy * period // orbit.period
         if period == orbit.period or (
             period % least == 0
-            and np.array_equal(in_order(cells[starts[period] : starts[period + 1]]), first + np.array([dx, dy]))
+            and np.array_equal(
+                in_order(cells[starts[period] : starts[period + 1]]), first + np.array([dx, dy])
+            )
         ):
             break
     return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], dx, dy)

@@ -38,7 +38,9 @@ class Survey:
         self._memory, self._meter = memory, meter
         points = self._with_history()
         meter.charge(len(points))
-        self.labels = link(points, _WITHIN_TWO)[: len(cells)]
+        labels = link(points, _WITHIN_TWO)
+        self.labels = labels[: len(cells)]
+        self.history, self.history_labels = points[len(cells) :], labels[len(cells) :]
         count = int(self.labels.max(initial=-1)) + 1
         self.corners = np.empty((count, 2), np.int64)
         sketches = np.zeros((count, 4), np.int64)

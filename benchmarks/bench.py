@@ -1,0 +1,144 @@
+"""lifelex and bgolly side by side, as Markdown tables. Needs Debian's `golly` and `time`."""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import geometric_mean
+
+import click
+from timing import Timing, bgolly_seconds, repeated
+from workloads import WORKLOADS, Workload
+
+import lifelex
+from lifecore import formats
+from lifelex.lexicon.snapshot import bundled
+
+LIFELEX = Path(sys.executable).with_name("lifelex")
+STEPPING = Path(__file__).with_name("stepping.py")
+CORES = os.cpu_count() or 1
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def table(*headings: str) -> None:
+    print()
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+def population(timing: Timing) -> int:
+    return int(timing.last_line.split()[-1].replace(",", ""))
+
+
+def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> list[float]:
+    """Print a workload's row, and return its ratios on one thread and on all."""
+    golly, count = ["bgolly", "-M", "2048", "-m", workload.generations, "-a"], workload.generations
+    whole = min(repeated(LIFELEX, "run", file, "--generations", count))
+    inside = [repeated(sys.executable, STEPPING, file, count, jobs) for jobs in (1, CORES)]
+    ours = [min(float(run.last_line.split()[0]) for run in runs) for runs in inside]
+    hashlife = min(repeated(*golly, "HashLife", file))
+    quicklife = min(repeated(*golly, "QuickLife", file, limit=hashlife.seconds + 1), default=None)
+    theirs = [hashlife, quicklife] if quicklife else [hashlife]
+    if len({population(run) for run in (whole, inside[0][0], inside[1][0], *theirs)}) != 1:
+        raise SystemExit(f"{workload.name}: the populations differ")
+    best = min(theirs).seconds
+    ratios = [(best - golly_idle) / seconds for seconds in ours]
+    row(
+        workload.name,
+        f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else f"{count:,}",
+        f"{hashlife.seconds:.3f}",
+        f"{quicklife.seconds:.3f}" if quicklife else "slower",
+        f"{ours[0]:.3f}",
+        *(f"{ratio:.1f}x" for ratio in ratios),
+        f"{best / whole.seconds:.2f}x",
+        f"{hashlife.megabytes:.0f}",
+        f"{max(whole.megabytes - idle.megabytes, 0):.0f}",
+    )
+    return ratios
+
+
+def stepping(collection: Path, scratch: Path, only: str) -> None:
+    idle = min(repeated(LIFELEX, "run", "glider", "--generations", 4, "--offline"))
+    acorn = collection / "Life/Methuselahs/acorn.lif"
+    golly_idle = min(repeated("bgolly", "-m", 0, acorn)).seconds
+    table(
+        *("workload", "generations", "HashLife s", "QuickLife s", "lifelex s", "1 thread"),
+        *(f"{CORES} threads", "with start-up", "HashLife MB", "lifelex MB"),
+    )
+    chosen = [workload for workload in WORKLOADS if only in workload.name]
+    ratios = [step(each, each.file(collection, scratch), idle, golly_idle) for each in chosen]
+    means = (f"**{geometric_mean(column):.1f}x**" for column in zip(*ratios, strict=True))
+    row("geometric mean", *[""] * 4, *means, *[""] * 3)
+
+
+def written(folder: Path, patterns: list[lifelex.Pattern]) -> list[Path]:
+    folder.mkdir()
+    files = [folder / f"{number}.rle" for number in range(len(patterns))]
+    for file, pattern in zip(files, patterns, strict=True):
+        file.write_text(pattern.to_rle())
+    return files
+
+
+def compare(job: str, ours: float, against: str, theirs: float) -> None:
+    row(job, f"{ours:.2f}", against, f"{theirs:.2f}", f"{theirs / ours:.2f}x")
+
+
+def lexicon(scratch: Path) -> None:
+    diagrams = [formats.read(text).pattern for e in bundled().entries for text in e.diagrams]
+    fates = lifelex.analyze_all(diagrams).fate
+    decided = [p for p, fate in zip(diagrams, fates, strict=True) if fate != "unsettled"]
+    golly = bgolly_seconds(written(scratch / "decided", decided), "HashLife", 2**20)
+    against = f"HashLife, {len(decided)} diagrams to 2^20"
+    analyze = LIFELEX, "analyze", "--offline", "--no-cache", "-o", scratch / "tables"
+    for count, sources in ((len(decided), [scratch / "decided"]), (len(diagrams), [])):
+        compare(
+            f"`analyze`, {count} diagrams",
+            min(repeated(*analyze, *sources)).seconds,
+            against,
+            golly,
+        )
+
+
+def soups(scratch: Path) -> None:
+    many = [lifelex.Pattern.random(16, 16, seed=seed) for seed in range(10_000)]
+    each = bgolly_seconds(written(scratch / "soups", many[:1000]), "QuickLife", 8192) / 1000
+    for count in (1000, 10_000):
+        started = time.perf_counter()
+        lifelex.analyze_all(many[:count])
+        seconds = time.perf_counter() - started
+        compare(f"`analyze_all`, {count:,} soups", seconds, "QuickLife to 8192", each * count)
+
+
+def start_up(scratch: Path) -> None:
+    numba = min(repeated(sys.executable, "-c", "import numba")).seconds
+    for words in (["--help"], ["run", "glider", "--generations", "4", "--offline"]):
+        seconds = min(repeated(LIFELEX, *words)).seconds
+        compare(f"`lifelex {' '.join(words[:4])}`", seconds, "`import numba`", numba)
+    cold = "env", f"NUMBA_CACHE_DIR={scratch / 'kernels'}", sys.executable, "-c"
+    seconds = min(repeated(*cold, "import lifecore.fate.decide")).seconds
+    row("compiling every kernel", f"{seconds:.1f}", "", "", "")
+
+
+@click.command()
+@click.option("--collection", type=Path, default="/usr/share/golly/Patterns", show_default=True)
+@click.option("--only", default="", help="Only the stepping workloads with this in their name.")
+@click.option("--stepping/--no-stepping", "steps", default=True)
+@click.option("--analysis/--no-analysis", default=True)
+def main(collection: Path, only: str, steps: bool, analysis: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        os.environ["LIFELEX_CACHE"] = str(scratch / "cache")
+        if steps:
+            stepping(collection, scratch, only)
+        if analysis and not only:
+            table("job", "seconds", "against", "seconds", "ratio")
+            for part in (lexicon, soups, start_up):
+                part(scratch)
+
+
+if __name__ == "__main__":
+    main()

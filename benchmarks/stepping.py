@@ -1,0 +1,14 @@
+"""Time one `lifelex run` from inside, after the kernels have loaded: FILE GENERATIONS JOBS."""
+
+import sys
+import time
+from pathlib import Path
+
+from lifecore import Pattern
+from lifelex import pattern
+
+if __name__ == "__main__":
+    Pattern.random(8, 8, seed=1).advance(2**20)
+    started = time.perf_counter()
+    population = pattern(Path(sys.argv[1])).advance(int(sys.argv[2]), int(sys.argv[3])).population
+    print(time.perf_counter() - started, population)

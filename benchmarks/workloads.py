@@ -1,0 +1,64 @@
+"""What the engine is timed on. Paths are inside Golly's pattern collection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lifecore import Pattern, formats
+from lifelex.lexicon.snapshot import bundled
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    generations: int
+    source: str | Callable[[Path], Pattern]
+
+    def file(self, collection: Path, scratch: Path) -> Path:
+        if isinstance(self.source, str):
+            return collection / self.source
+        path = scratch / "pattern.rle"
+        path.write_text(self.source(collection).to_rle())
+        return path
+
+
+def _soup(side: int, generations: int, rule: str = "B3/S23") -> Workload:
+    name = f"{side} x {side} soup" + ("" if rule == "B3/S23" else f", {rule}")
+    return Workload(name, generations, lambda _: Pattern.random(side, side, 1 / 3, side, rule))
+
+
+def _golly(path: str, generations: int) -> Workload:
+    return Workload(Path(path).name.partition(".")[0], generations, path)
+
+
+def _two_guns(_: Path) -> Pattern:
+    entry = next(entry for entry in bundled().entries if entry.name == "Gosper glider gun")
+    gun = formats.read(entry.diagrams[0]).pattern.cells
+    return Pattern.from_cells(np.concatenate([gun, gun * (-1, 1) + (800, 9)]))
+
+
+WORKLOADS = [
+    _golly("Life/Puffers/puffer-train.rle", 2**40),
+    _golly("Life/Methuselahs/ark1.rle", 2**20),
+    _golly("Life/Methuselahs/ark2.rle", 2**23),
+    _golly("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 2**24),
+    _golly("Life/Miscellaneous/twinprimes.rle", 2**18),
+    _golly("Life/Methuselahs/iwona.rle", 2**15),
+    Workload("two guns, colliding", 8192, _two_guns),
+    _soup(16, 8192),
+    _soup(64, 8192),
+    _soup(256, 8192),
+    _soup(1024, 8192),
+    _soup(4096, 2048),
+    _soup(512, 8192, "B36/S23"),
+    _golly("Life/Puffers/puffer-train.rle", 10**12 - 1),
+    _golly("Life/Breeders/breeder.lif", 2**30),
+    _golly("Life/Breeders/pi-blink-breeder1.rle", 2**17),
+    _golly("HashLife/metapixel-galaxy.mc.gz", 2**18),
+    _golly("Life/Miscellaneous/fermat-primes.rle", 2**16),
+    _golly("Life/Oscillators/DRH-oscillators.rle", 10_000),
+    _golly("Life/Puffers/line-puffer-unstable.rle", 2**15),
+    _golly("Life/Miscellaneous/Cambrian-Explosion.rle", 5000),
+]
