@@ -8,6 +8,7 @@ import pytest
 
 import lifelex
 from lifelex import LifelexError, arguments
+from lifelex.lexicon.snapshot import bundled
 from lifelex.lookup import find
 
 
@@ -22,6 +23,11 @@ from lifelex.lookup import find
 )
 def test_names(query, name):
     assert find(query).name == name
+
+
+def test_every_drawn_entry_is_found_by_its_name():
+    names = [entry.name for entry in bundled().entries if entry.diagrams]
+    assert [find(name.upper()).name for name in names] == names
 
 
 @pytest.mark.parametrize(

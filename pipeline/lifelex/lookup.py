@@ -16,7 +16,7 @@ from lifelex.lexicon import fetch
 from lifelex.lexicon.entries import Entry, lookup_key
 from lifelex.sources import Collection
 
-_PATTERN_TEXT = re.compile(r"[\n$!]|^[.*O]*[.*][.*O]*$")
+_PATTERN_TEXT = re.compile(r"\n|!$|^[.*O]*[.*][.*O]*$")
 _NAMES_LISTED = 20
 
 

@@ -80,7 +80,7 @@ SCHEMAS = {
         ("period", _INTEGER, "The object's own period."),
         ("dx", _INTEGER, "Cells that the object moves to the right in its period."),
         ("dy", _INTEGER, "Cells that the object moves down in its period."),
-        ("count", _INTEGER, "How many there are."),
+        ("count", _INTEGER, "How many there are, not counting a growing pattern's regular output."),
         ("per_period", _REAL, "How many more a growing pattern makes in the pattern's period."),
     ),
     "claims": _schema(

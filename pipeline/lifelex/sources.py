@@ -105,9 +105,12 @@ class Collection(Source):
             digest.update(body)
             yield from files_in(self.label, body)
         elif path.is_file():
+            try:
+                with path.open("rb") as stream:
+                    digest = file_digest(stream, "sha256")
+            except OSError as error:
+                raise LifelexError(f"cannot read {self.label}: {error.strerror}") from error
             yield from files_at(path)
-            with path.open("rb") as stream:
-                digest = file_digest(stream, "sha256")
         else:
             for file in files_at(path):
                 digest.update(file.data)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -82,6 +83,7 @@ def _fetch(url: str | None, cached: _Copy | None, patient: bool) -> _Copy:
     raise LifelexError(f"cannot get the Lexicon from {'; nor from '.join(failures)}")
 
 
+@lru_cache(maxsize=1)  # a program may look up many names
 def _read(url: str, body: bytes, origin: Origin) -> Lexicon:
     try:
         return replace(gather(files_in(url, body)), origin=origin)

@@ -13,6 +13,7 @@ DATA = Path(__file__).with_name("data")
 _SMALL = 25  # cells
 
 
+@cache
 def bundled() -> Lexicon:
     """The snapshot, whose entries have no text."""
     head, *entries = _lines("entries.jsonl")
