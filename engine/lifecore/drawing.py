@@ -16,9 +16,16 @@ _BOARD, _GRID, _CELL = np.array([(15, 23, 38), (28, 40, 60), (126, 232, 196)])
 _SHADES = 12  # from a dot with one live cell, which must still be seen, to the fullest dot
 _FIRST_SHADE = 2  # in the palette, after the board and the grid
 _PALETTE = np.vstack(
-    [_BOARD, _GRID, _BOARD + np.outer(np.linspace(0.4, 1, _SHADES), _CELL - _BOARD)]
+    [_BOARD, _GRID, _BOARD + np.outer(np.linspace(0.55, 1, _SHADES), _CELL - _BOARD)]
 )
-_LARGEST_DOT, _SMALLEST_DOT_WITH_GRID = 24, 5  # pixels
+_LARGEST_DOT, _SMALLEST_DOT_WITH_GRID = 32, 5  # pixels
+
+
+def padded(box: Box, cells: int) -> Box:
+    """`box` with room on every side: `cells`, and an eighth of its length."""
+    left, top, width, height = box
+    room = cells + max(width, height) // 8
+    return left - room, top - room, width + 2 * room, height + 2 * room
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,13 @@ class View:
         left, top = self.left - across // 2, self.top - down // 2
         return View(left, top, self.width + across, self.height + down, self.zoom)
 
+    def holds(self, box: Box) -> bool:
+        """Whether every cell of `box` is in view."""
+        right, bottom = box[0] + box[2] - 1, box[1] + box[3] - 1
+        columns = range(self.left << self.zoom, self.left + self.width << self.zoom)
+        rows = range(self.top << self.zoom, self.top + self.height << self.zoom)
+        return all(x in columns and y in rows for x, y in (box[:2], (right, bottom)))
+
     def density(self, pattern: Pattern) -> NDArray[np.float64]:
         return pattern.density(self.left, self.top, self.width, self.height, self.zoom)
 
@@ -65,6 +79,8 @@ class Camera:
     def on(cls, box: Box, width: int, height: int, fill: bool = False) -> "Camera":
         """Frame `box` in at most `width` x `height` pixels, or with `fill` in about that many."""
         view = View.of(box, width, height, margin=2)
+        if view.zoom:  # lone cells need more than one pixel to be noticed
+            view = View.of(box, width // 2, height // 2, margin=2)
         scale = min(width // view.width, height // view.height, _LARGEST_DOT)
         if fill:
             return cls(view.widened(width // scale, height // scale), scale)

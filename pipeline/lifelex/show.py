@@ -6,12 +6,12 @@ import textwrap
 from contextlib import suppress
 from pathlib import Path
 
-from lifecore import Pattern, analyze
+from lifecore import Analysis, Pattern, analyze
 from lifecore.drawing import png
 from lifecore.words import counted, facts_of, fate_in_words, number
 from lifelex.files import replacing
 from lifelex.pictures import terminal
-from lifelex.pictures.film import MAX_FRAMES, Film, plan
+from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
 from lifelex.pictures.gif import gif
 from lifelex.text import notice, one_line, printable
 
@@ -32,7 +32,7 @@ def show(
 
     A still picture is of generation `generations`; an animation runs up to it.
     """
-    print(one_line(name))
+    print(one_line(name or "Pattern"))
     if description:
         _print_paragraphs(printable(description))
     analysis = analyze(pattern)
@@ -43,20 +43,23 @@ def show(
     on_terminal = sys.stdout.isatty()
     if output and output.suffix.lower() == ".png":
         _save(output, png(pattern.advance(generations or 0), *_PNG_SIZE))
-    elif not (output or on_terminal or step > 1):
-        terminal.print_frames(Film(pattern, (generations or 0,)), on_terminal)
+    elif output:
+        film = loop(analysis, step) if generations is None else None
+        _save(output, gif(film or _story(analysis, step, generations)))
+    elif on_terminal:
+        with suppress(KeyboardInterrupt):  # the usual way to say "seen enough"
+            terminal.play(_story(analysis, step, generations))
+    elif step > 1:
+        terminal.print_frames(_story(analysis, step, generations))
     else:
-        film = plan(analysis, step, generations)
-        if generations and film.generations[1] > step:
-            stride = number(film.generations[1])
-            notice(f"Taking steps of {stride} generations, to keep to {MAX_FRAMES:,} frames")
-        if output:
-            _save(output, gif(film))
-        elif on_terminal and len(film.generations) > 1:
-            with suppress(KeyboardInterrupt):  # the usual way to say "seen enough"
-                terminal.play(film)
-        else:
-            terminal.print_frames(film, on_terminal)
+        terminal.print_frames(Film(pattern, (generations or 0,)))
+
+
+def _story(analysis: Analysis, step: int, generations: int | None) -> Film:
+    film = story(analysis, step, generations)
+    if generations and (stride := film.generations[1]) > step:
+        notice(f"Taking steps of {number(stride)} generations, to keep to {MAX_FRAMES:,} frames")
+    return film
 
 
 def _print_paragraphs(text: str) -> None:

@@ -7,14 +7,18 @@ from functools import cached_property
 from math import ceil, floor, lcm
 
 from lifecore import Analysis, Pattern
-from lifecore.drawing import Box, View
+from lifecore.drawing import Box, View, padded
 
 MAX_FRAMES = 1000
 _USUAL_FRAMES = 200
 _USUAL_CELLS = 5_000_000  # in all the frames, so that a huge pattern gets few
 _FEWEST_FRAMES = 10
-_ENCORE = 20  # frames of the ending
+_ENCORE = 24  # frames of the ending
 _ROOM_FOR_OUTPUT = 12  # cells around a gun or puffer
+_GENERATIONS_A_CELL = 16  # time enough for slow output
+
+Velocity = tuple[Fraction, Fraction]
+AT_REST: Velocity = Fraction(0), Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,11 @@ class Frame:
     x: Fraction
     y: Fraction
 
+    def from_camera(self) -> Pattern:
+        """The pattern as the camera has it, to the nearest cell."""
+        x, y = floor(self.x), floor(self.y)
+        return self.pattern.moved(-x, -y) if x or y else self.pattern
+
 
 @dataclass(frozen=True)
 class Film:
@@ -33,7 +42,7 @@ class Film:
 
     pattern: Pattern
     generations: tuple[int, ...]
-    velocity: tuple[Fraction, Fraction] = (Fraction(0), Fraction(0))
+    velocity: Velocity = AT_REST
     is_loop: bool = False
     close_up: Box | None = None
 
@@ -46,7 +55,7 @@ class Film:
     @property
     def milliseconds_a_frame(self) -> int:
         """Short films run slower, so that a blinker does not flicker. GIFs count in tens."""
-        return min(max(120 // len(self.generations), 5), 30) * 10
+        return min(max(300 // len(self.generations), 5), 30) * 10
 
     @cached_property
     def box(self) -> Box:
@@ -63,49 +72,47 @@ class Film:
         return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)
 
 
-def plan(analysis: Analysis, step: int, generations: int | None) -> Film:
-    """Every `step`th generation up to `generations`, or a multiple of `step` if they are too many.
+def story(analysis: Analysis, step: int, generations: int | None) -> Film:
+    """From generation 0 to `generations`, or else until the ending has been seen.
 
-    With no end given: one period of what is periodic from the start, and else its opening.
+    The step is doubled for as long as there would be too many frames.
     """
-    pattern, period = analysis.pattern, analysis.period or 1
-    is_steady = analysis.stabilizes_at == 0 and analysis.dx is not None
-    follows = is_steady and (generations is None or analysis.fate == "spaceship")
-    dx, dy = (analysis.dx or 0, analysis.dy or 0) if follows else (0, 0)
-    velocity = Fraction(dx, period), Fraction(dy, period)
-    if generations is not None:
-        while generations > step * MAX_FRAMES:
-            step *= 2
-        return Film(pattern, (*range(0, generations, step), generations), velocity)
-    length = lcm(period, step)
-    if is_steady and length <= step * MAX_FRAMES:
-        if not analysis.growth_kind:
-            return Film(pattern, tuple(range(0, length, step)), velocity, is_loop=True)
-        if loop := _close_up_loop(pattern, length, step, velocity):
-            return loop
-    frames = min(_USUAL_FRAMES, _FEWEST_FRAMES + _USUAL_CELLS // (pattern.population + 1))
-    if analysis.stabilizes_at is not None and not analysis.growth_kind:
-        encore = 1 if analysis.fate in ("dies", "still_life") else max(_ENCORE, period // step)
-        frames = min(frames, -(-analysis.stabilizes_at // step) + encore)
-    return Film(pattern, tuple(range(0, frames * step, step)))
+    if generations is None:
+        frames = _FEWEST_FRAMES + _USUAL_CELLS // (analysis.pattern.population + 1)
+        if analysis.stabilizes_at is not None and not analysis.growth_kind:
+            moves = analysis.fate not in ("dies", "still_life")
+            encore = max(_ENCORE, (analysis.period or 0) // step) if moves else 0
+            frames = min(frames, -(-analysis.stabilizes_at // step) + encore)
+        generations = step * min(frames, _USUAL_FRAMES)
+    while generations > step * MAX_FRAMES:
+        step *= 2
+    is_ship = analysis.fate == "spaceship" and analysis.stabilizes_at == 0
+    velocity = _velocity(analysis) if is_ship else AT_REST
+    return Film(analysis.pattern, (*range(0, generations, step), generations), velocity)
 
 
-def _close_up_loop(
-    pattern: Pattern, length: int, step: int, velocity: tuple[Fraction, Fraction]
-) -> Film | None:
-    """A period of a gun or puffer, from when its output has filled its way out of the picture."""
-    left, top, width, height = pattern.bounds
-    room = _ROOM_FOR_OUTPUT + max(width, height) // 8
-    box = left - room, top - room, width + 2 * room, height + 2 * room
-    # Ships need some generations for each cell, and a picture may be wider than the box.
-    start = length * ceil(16 * max(box[2:]) / length)
+def loop(analysis: Analysis, step: int) -> Film | None:
+    """One period of what is periodic from the start, or as many as `step` needs to come round."""
+    pattern, length = analysis.pattern, lcm(analysis.period or 1, step)
+    if analysis.stabilizes_at != 0 or analysis.dx is None or length > step * MAX_FRAMES:
+        return None
+    velocity = _velocity(analysis)
+    if not analysis.growth_kind:
+        return Film(pattern, tuple(range(0, length, step)), velocity, is_loop=True)
+    # A gun or puffer repeats only in close-up, once its output has reached the picture's edge.
+    box = padded(pattern.bounds, _ROOM_FOR_OUTPUT)
+    start = length * (_GENERATIONS_A_CELL * max(box[2:]) // length + 1)
     ends = Film(pattern, (start, start + length), velocity)
     if len({_cells_inside(frame, box) for frame in ends}) > 1:
         return None
     return Film(pattern, tuple(range(start, start + length, step)), velocity, True, box)
 
 
+def _velocity(analysis: Analysis) -> Velocity:
+    period = analysis.period or 1
+    return Fraction(analysis.dx or 0, period), Fraction(analysis.dy or 0, period)
+
+
 def _cells_inside(frame: Frame, box: Box) -> bytes:
     """A fingerprint of what the camera sees, cell for cell unless the box is huge."""
-    seen = frame.pattern.moved(-floor(frame.x), -floor(frame.y))
-    return View.of(box, 2048, 2048).density(seen).tobytes()
+    return View.of(box, 2048, 2048).density(frame.from_camera()).tobytes()

@@ -3,17 +3,17 @@
 import shutil
 import time
 from collections.abc import Iterator
-from math import floor
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.drawing import Box, View
+from lifecore.drawing import Box, View, padded
 from lifecore.words import counted, number
-from lifelex.pictures.film import Film, Frame
+from lifelex.pictures.film import AT_REST, Film, Frame
 
 _PLAIN_SIZE = 300, 300
-_LOOP_MILLISECONDS = 4000  # a loop repeats until it has run about this long
+_LINES_OF_TEXT = 5  # kept in sight around an animation
 
 # A character shows a small grid of dots. Each dot has a weight, and their sum picks the character.
 Font = tuple[NDArray[np.int64], str]
@@ -23,49 +23,60 @@ _BRAILLE: Font = (
     np.array([[1, 8], [2, 16], [4, 32], [64, 128]]),
     " " + "".join(chr(0x2800 + dots) for dots in range(1, 256)),
 )
-_HIDE_CURSOR, _SHOW_CURSOR, _CLEAR_REST_OF_LINE = "\x1b[?25l", "\x1b[?25h", "\x1b[K"
+_HIDE_CURSOR, _SHOW_CURSOR = "\x1b[?25l", "\x1b[?25h"
+_CLEAR_REST_OF_LINE, _CLEAR_BELOW = "\x1b[K", "\x1b[J"
 
 
-def print_frames(film: Film, on_terminal: bool) -> None:
+def print_frames(film: Film) -> None:
     """Print the frames one under another."""
-    view, font = _layout(film.box, on_terminal)
+    view = View.of(film.box, *_PLAIN_SIZE)
     for frame in film:
-        print("", *_lines(frame, view, font), sep="\n")
+        print("", *_lines(frame, view, _PLAIN), sep="\n")
 
 
 def play(film: Film) -> None:
     """Animate in place, below what has been printed, and leave the last frame standing."""
-    view, font = _layout(film.box, on_terminal=True)
-    columns = shutil.get_terminal_size().columns
-    length = film.milliseconds_a_frame * len(film.generations)
-    rounds = max(_LOOP_MILLISECONDS // length, 1) if film.is_loop else 1
+    size = shutil.get_terminal_size()
+    screen = max(size.columns - 1, 2), max(size.lines - _LINES_OF_TEXT, 1)
+    passing = replace(film, velocity=AT_REST)  # with no grid, only this shows that a ship moves
+    if film.velocity != AT_REST and _layout(passing.box, *screen)[1] is _BLOCKS:
+        film = passing
     back_to_top = "\n" + _HIDE_CURSOR
     try:
-        for frame in (frame for _ in range(rounds) for frame in film):
-            lines = [line[: columns - 1] for line in _lines(frame, view, font)]
-            screen = "".join(f"{line}{_CLEAR_REST_OF_LINE}\n" for line in lines)
-            print(back_to_top, screen, sep="", end="", flush=True)
+        for shot in _shots(film, *screen):
+            lines = [f"{line[: screen[0]]}{_CLEAR_REST_OF_LINE}\n" for line in _lines(*shot)]
+            print(back_to_top, *lines, _CLEAR_BELOW, sep="", end="", flush=True)
             back_to_top = f"\x1b[{len(lines)}F"
             time.sleep(film.milliseconds_a_frame / 1000)
     finally:
         print(_SHOW_CURSOR, end="", flush=True)
 
 
-def _layout(box: Box, on_terminal: bool) -> tuple[View, Font]:
-    if not on_terminal:
-        return View.of(box, *_PLAIN_SIZE), _PLAIN
-    size = shutil.get_terminal_size()
-    columns, rows = max(size.columns - 1, 2), max(size.lines - 3, 1)
+def _shots(film: Film, columns: int, rows: int) -> Iterator[tuple[Frame, View, Font]]:
+    """A pattern that spreads is seen from close by at first, and from further as it needs."""
+    whole, whole_font = _layout(film.box, columns, rows)
+    view, font = None, _BLOCKS
+    for frame in film:
+        bounds = frame.from_camera().bounds
+        if view is None or (frame.pattern.population and not view.holds(bounds)):
+            view, font = _layout(padded(bounds, 2), columns, rows)
+            if whole_font is _BLOCKS or (font is _BRAILLE and view.zoom >= whole.zoom):
+                view, font = whole, whole_font
+            else:
+                down, across = font[0].shape
+                view = view.widened(across * columns, down * rows)
+        yield frame, view, font
+
+
+def _layout(box: Box, columns: int, rows: int) -> tuple[View, Font]:
     view = View.of(box, columns, 2 * rows)
     return (View.of(box, 2 * columns, 4 * rows), _BRAILLE) if view.zoom else (view, _BLOCKS)
 
 
 def _lines(frame: Frame, view: View, font: Font) -> Iterator[str]:
-    pattern = frame.pattern
+    pattern = frame.from_camera()
     scale = f" (a dot is {number(1 << view.zoom)} cells wide)" if view.zoom else ""
     yield f"Generation {number(frame.generation)}: {counted(pattern.population, 'cell')}{scale}"
-    if frame.x or frame.y:
-        pattern = pattern.moved(-floor(frame.x), -floor(frame.y))
     weights, characters = font
     down, across = weights.shape
     dots = np.pad(view.density(pattern) > 0, ((0, -view.height % down), (0, -view.width % across)))

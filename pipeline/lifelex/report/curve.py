@@ -6,7 +6,7 @@ from time import monotonic
 from lifecore import Pattern
 from lifelex.tables import Row
 
-_SAMPLES = 160
+_SAMPLES = 128
 _UNSETTLED_GENERATIONS = 4096
 _SECONDS = 1.0  # after this a costly pattern's curve stops where it has got to
 

@@ -37,9 +37,9 @@ def charts(collection: Collection) -> list[Chart]:
     every = (
         _fates(patterns),
         _longest_lived(patterns),
+        _ash(patterns, collection.objects),
         _periods(patterns),
         _speeds(patterns),
-        _ash(patterns, collection.objects),
         _verdicts(collection.pages),
     )
     return [chart for chart in every if chart.bars]

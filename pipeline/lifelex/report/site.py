@@ -96,7 +96,7 @@ def _files_of(page: Page, templates: Environment) -> dict[str, bytes]:
 def _card(page: Page) -> dict[str, Any]:
     """What the gallery shows, searches, filters and sorts by."""
     row = page.row
-    text = [row["apgcode"], row["growth_kind"], (row["description"] or "")[:_SEARCHED_CHARACTERS]]
+    text = [row[column] for column in ("description", "detail", "growth_kind", "apgcode")]
     card = {
         "title": printable(page.title),
         "slug": page.slug,
@@ -107,6 +107,6 @@ def _card(page: Page) -> dict[str, Any]:
         "settles": row["stabilizes_at"],
         "speed": row["speed"] and f"{row['speed']} {row['direction']}",
         "verdict": sorted({claim["verdict"] for claim in page.claims}) or None,
-        "text": " ".join(filter(None, text)),
+        "text": " ".join(part[:_SEARCHED_CHARACTERS] for part in text if part),
     }
     return {key: value for key, value in card.items() if value is not None}

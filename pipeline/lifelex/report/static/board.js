@@ -22,7 +22,7 @@ const steadyFrom = grows && (settles !== 0 || dx === null) ? Infinity : (settles
 let cells, generation, box, camera, pan, zoom;
 let playing = false;
 let owed = 0; // generations that are due and not yet run
-let speed = Math.round(Math.log2(Math.min(Math.max(settles ?? 400, 4 * (period ?? 1)) / 10 + 4, 128)));
+let speed = Math.round(Math.log2(Math.min(Math.max(settles ?? 400, 4 * (period ?? 1)) / 10 + 4, 64)));
 if (grows) speed = Math.max(speed, 4);
 
 function drift() {
@@ -76,7 +76,13 @@ function draw() {
     `Generation ${generation.toLocaleString("en")} · ${population}` +
     (canStep() ? "" : " · too large to go on");
   const now = document.getElementById("now");
-  now?.setAttribute("d", generation > now.dataset.end ? "" : `M${(100 * generation) / now.dataset.end} 0V100`);
+  if (now) markGeneration(now, Number(now.dataset.end));
+}
+
+// Past the end of the population curve, what repeats goes round its last period.
+function markGeneration(marker, end) {
+  const at = isCompact && generation > end ? end - (period ?? 1) + ((generation - end) % (period ?? 1)) : generation;
+  marker.setAttribute("d", at < 0 || at > end ? "" : `M${(100 * at) / end} 0V100`);
 }
 
 const canStep = () => cells.length <= MAX_CELLS && generation < MAX_GENERATIONS;
