@@ -1,3 +1,4 @@
+import itertools
 import os
 import re
 import shutil
@@ -126,12 +127,22 @@ def test_pages_of_what_cannot_be_animated(collection):
     assert read(wide.with_suffix(".rle").read_text()).pattern == read(FILES["wide.rle"]).pattern
 
 
-def test_a_curve_is_the_population_until_past_settling():
+@pytest.mark.parametrize(("settles", "period"), [(1103, 2), (1103, 10**15), (300_000, 2)])
+def test_a_curve_runs_a_little_past_settling(monkeypatch, settles, period):
+    monkeypatch.setattr("lifelex.report.curve.monotonic", lambda: 0)
     pattern = read("b2o$2o$bo!").pattern
-    curve = population_curve(pattern, {"stabilizes_at": 1103, "period": 2, "growth_kind": None})
-    assert curve.last_generation > 1103
-    assert curve.populations[10] == pattern.advance(10 * curve.step).population
-    assert curve.populations[-1] == 116 < max(curve.populations) <= curve.ceiling
+    row = {"stabilizes_at": settles, "period": period, "growth_kind": None}
+    curve = population_curve(pattern, row)
+    assert settles < curve.last_generation < 5 * settles
+    expected = [pattern.advance(n * curve.step).population for n in range(len(curve.populations))]
+    assert curve.populations == expected
+    assert max(expected) <= curve.ceiling
+
+
+def test_a_costly_curve_ends_early(monkeypatch):
+    monkeypatch.setattr("lifelex.report.curve.monotonic", itertools.count().__next__)
+    row = {"stabilizes_at": 10**15, "period": 1, "growth_kind": None}
+    assert 0 < population_curve(read("3o!").pattern, row).last_generation < 10_000
 
 
 def test_building_again_drops_old_pages_and_keeps_other_files(tmp_path):
@@ -199,6 +210,17 @@ def test_the_animation_agrees_with_the_engine(browser, collection):
     assert (start.rule, start.digest) == (OTHER_RULE.rule, OTHER_RULE.digest)
     browser.run("for (let n = 0; n < 40; n++) document.querySelector('[name=step]').click()")
     assert browser.run("cells.map(c => [xOf(c), yOf(c)])") == start.advance(40).cells.tolist()
+
+
+def test_the_rle_is_copied(browser, lexicon):
+    browser.open(page(lexicon, "seed").as_uri())
+    browser.call("Page.bringToFront")
+    browser.call(
+        "Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"]
+    )
+    browser.run("document.getElementById('copy').focus()")
+    browser.press("Enter")
+    assert browser.run("navigator.clipboard.readText()") == read("b2o$2o$bo!").pattern.to_rle()
 
 
 def test_the_animation_plays_by_itself(browser, lexicon):

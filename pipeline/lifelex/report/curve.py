@@ -7,8 +7,9 @@ from lifecore import Pattern
 from lifelex.tables import Row
 
 _SAMPLES = 128
-_UNSETTLED_GENERATIONS = 4096
-_SECONDS = 1.0  # after this a costly pattern's curve stops where it has got to
+_LONGEST_TAIL = 4096  # generations of an ending, whose period may be vast, or of no ending
+_LONGEST_FIRST_STEP = 1024
+_SECONDS = 2.0  # after this a costly pattern's curve stops where it has got to
 
 
 @dataclass(frozen=True)
@@ -39,20 +40,29 @@ class Curve:
 
 
 def population_curve(pattern: Pattern, row: Row) -> Curve:
-    """Far enough to show the pattern settle, and what it does next."""
-    settles, period = row["stabilizes_at"], row["period"] or 1
-    if settles is None:
-        end = min(row["generations_run"] or _SAMPLES, _UNSETTLED_GENERATIONS)
-    elif row["growth_kind"]:
-        end = settles + max(settles // 2, 4 * period, _SAMPLES)
-    else:
-        end = settles + max(settles // 5, 2 * period, 4)
-    step = 1 << ((end - 1) // _SAMPLES).bit_length()  # HashLife's cheapest kind of step
+    """Far enough to show the pattern settle, and what it does next.
+
+    Steps are powers of two, HashLife's cheapest. They start short and double, so that no one
+    step can run far past the deadline.
+    """
+    end = _horizon(row)
+    step = min(1 << ((end - 1) // _SAMPLES).bit_length(), _LONGEST_FIRST_STEP)
     populations, deadline = [pattern.population], None
-    for _ in range(0, end, step):
+    while step * (len(populations) - 1) < end:
+        if len(populations) > _SAMPLES:
+            populations, step = populations[::2], 2 * step
         pattern = pattern.advance(step)
         populations.append(pattern.population)
         deadline = deadline or monotonic() + _SECONDS  # the first step may have had to compile
         if monotonic() > deadline:
             break
     return Curve(step, populations)
+
+
+def _horizon(row: Row) -> int:
+    settles, period = row["stabilizes_at"], row["period"] or 1
+    if settles is None:
+        return int(min(row["generations_run"] or _SAMPLES, _LONGEST_TAIL))
+    if row["growth_kind"]:
+        return int(settles + max(settles // 2, min(4 * period, _LONGEST_TAIL), _SAMPLES))
+    return int(settles + max(settles // 5, min(2 * period, _LONGEST_TAIL), 4))
