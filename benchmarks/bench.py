@@ -12,7 +12,6 @@ from timing import Timing, bgolly_seconds, repeated
 from workloads import WORKLOADS, Workload
 
 import lifelex
-from lifecore import formats
 from lifelex.lexicon.snapshot import bundled
 
 LIFELEX = Path(sys.executable).with_name("lifelex")
@@ -62,7 +61,7 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
 
 
 def stepping(collection: Path, scratch: Path, only: str) -> None:
-    idle = min(repeated(LIFELEX, "run", "glider", "--generations", 4, "--offline"))
+    idle = min(repeated(LIFELEX, "run", "glider", "--generations", 4))
     acorn = collection / "Life/Methuselahs/acorn.lif"
     golly_idle = min(repeated("bgolly", "-m", 0, acorn)).seconds
     table(
@@ -88,7 +87,8 @@ def compare(job: str, ours: float, against: str, theirs: float) -> None:
 
 
 def lexicon(scratch: Path) -> None:
-    diagrams = [formats.read(text).pattern for e in bundled().entries for text in e.diagrams]
+    entries = bundled().entries
+    diagrams = [lifelex.pattern(e.name, n + 1) for e in entries for n in range(len(e.diagrams))]
     fates = lifelex.analyze_all(diagrams).fate
     decided = [p for p, fate in zip(diagrams, fates, strict=True) if fate != "unsettled"]
     golly = bgolly_seconds(written(scratch / "decided", decided), "HashLife", 2**20)
@@ -115,7 +115,7 @@ def soups(scratch: Path) -> None:
 
 def start_up(scratch: Path) -> None:
     numba = min(repeated(sys.executable, "-c", "import numba")).seconds
-    for words in (["--help"], ["run", "glider", "--generations", "4", "--offline"]):
+    for words in (["--help"], ["run", "glider", "--generations", "4"]):
         seconds = min(repeated(LIFELEX, *words)).seconds
         compare(f"`lifelex {' '.join(words[:4])}`", seconds, "`import numba`", numba)
     cold = "env", f"NUMBA_CACHE_DIR={scratch / 'kernels'}", sys.executable, "-c"

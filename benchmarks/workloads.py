@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lifecore import Pattern, formats
-from lifelex.lexicon.snapshot import bundled
+import lifelex
+from lifecore import Pattern
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,7 @@ def _golly(path: str, generations: int) -> Workload:
 
 
 def _two_guns(_: Path) -> Pattern:
-    entry = next(entry for entry in bundled().entries if entry.name == "Gosper glider gun")
-    gun = formats.read(entry.diagrams[0]).pattern.cells
+    gun = lifelex.pattern("Gosper glider gun").cells
     return Pattern.from_cells(np.concatenate([gun, gun * (-1, 1) + (800, 9)]))
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drawings import GLIDER
+from drawings import GLIDER, LWSS, together, turned
 from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
 from lifecore.grid import Grid
 from lifecore.kernels.blocks import to_blocks
@@ -30,19 +30,21 @@ def soups(draw):
     return soup.moved(draw(offsets), draw(offsets))
 
 
-def by_hashlife(pattern, generations, memory=MEMORY):
+def by_hashlife(pattern, generations, memory=MEMORY, jobs=1):
     store = Store(pattern.rule, memory)
     store.load_blocks(to_blocks(pattern.cells))
     for log2 in range(generations.bit_length()):
         if generations >> log2 & 1:
-            store.step(log2, Meter())
+            store.step(log2, Meter(), jobs=jobs)
     return Pattern.from_tree(store.tree(0, 0), pattern.rule)
 
 
-def by_tiles(pattern, *stretches):
+def by_tiles(pattern, *stretches, jobs=1):
     grid = Grid.of(pattern.cells, pattern.rule, MEMORY)
     for generations in stretches:
-        grid.advance(generations, Meter())
+        while generations:
+            length = min(generations, 4)
+            generations -= length * len(grid.run(generations // length, length, Meter(), jobs))
     assert grid.population == len(grid.cells())
     return Pattern.from_cells(grid.cells(), pattern.rule)
 
@@ -71,6 +73,29 @@ def test_tally_sums_the_populations(soup, log2):
     store = Store(soup.rule, MEMORY)
     store.load_blocks(to_blocks(soup.cells))
     assert store.tally(log2, Meter()) == sum(soup.advance(n).population for n in range(2**log2))
+
+
+@pytest.mark.parametrize("jobs", [2, 3])
+def test_threads_change_nothing(jobs):
+    soup = Pattern.random(300, 300, 0.35, seed=jobs)
+    expected = by_tiles(soup, 3001)
+    assert by_tiles(soup, 3001, jobs=jobs) == by_hashlife(soup, 3001, jobs=jobs) == expected
+    assert by_hashlife(soup, 3001, memory=1 << 22, jobs=jobs) == expected
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_ships_that_are_taken_out_come_back_in_time(seed, monkeypatch):
+    monkeypatch.setattr("lifecore.universe._WORTH_A_FLEET", -(10**9))
+    monkeypatch.setattr("lifecore.universe._TRIAL_SHARE", 0)
+    # Gliders fly out, collide far away, and are overtaken by faster ships.
+    chance = np.random.default_rng(seed)
+    ships = [
+        turned(ship, way).moved(*chance.integers(-400, 400, 2).tolist())
+        for ship in (GLIDER, GLIDER, GLIDER, LWSS)
+        for way in range(8)
+    ]
+    pattern = together(Pattern.random(100, 100, 0.35, seed), *ships)
+    assert pattern.advance(6001) == by_hashlife(pattern, 6001)
 
 
 def test_collecting_garbage_changes_nothing():

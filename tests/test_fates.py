@@ -22,6 +22,7 @@ from drawings import (
     turned,
 )
 
+import lifelex
 from lifecore import Pattern, PatternError, analyze
 from lifecore.fate.decide import MEMORY, find_ending
 from lifecore.fate.families import is_union, to_keys
@@ -166,13 +167,13 @@ def test_a_puffer_runs_into_a_far_block():
 
 
 def test_streams_that_cross():
-    others = (turned(GUN.advance(wait), 1).moved(2000, 0) for wait in range(30))
+    gun = lifelex.pattern("new gun")  # its gliders are far enough apart to let others through
     other = next(
         other
-        for other in others
-        if together(GUN, other).advance(5000) == together(GUN.advance(5000), other.advance(5000))
+        for other in (turned(gun.advance(wait), 1).moved(2000, 0) for wait in range(46))
+        if together(gun, other).advance(5000) == together(gun.advance(5000), other.advance(5000))
     )
-    assert check_ending(together(GUN, other)).growth_rate == Fraction(1, 3)
+    assert check_ending(together(gun, other)).growth_rate == Fraction(10, 46)
 
 
 @pytest.mark.parametrize("shift", range(0, 8, 2))

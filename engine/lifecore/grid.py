@@ -5,15 +5,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.cells import Cells
 from lifecore.errors import TooLargeError
 from lifecore.kernels import tiles
 from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.kernels.memory import aligned_zeros
 from lifecore.meter import SLICE, Meter
 from lifecore.rule import Rule
+from lifecore.team import helped
 
 BYTES_PER_TILE = 512  # the tile, its slots and flags, and its blocks while it moves house
 PASS = 4  # generations
+NO_FENCE = (-tiles.FAR, -tiles.FAR, tiles.FAR, tiles.FAR)
+
+_FIRST_CAPACITY = 128
+_SIDES = ("left", "top", "right", "bottom")
+_ARRAYS = {"tiles": tiles.TILE_BYTES, "slots": 8, "needy": 16, "awake": 1, "next_awake": 1}
+_EMPTY_HEAD = np.zeros(1, tiles.HEADER)
+_EMPTY_HEAD[["threads", *(f"{side}_fence" for side in _SIDES)]] = (1, *NO_FENCE)
 
 
 class Grid:
@@ -21,85 +30,104 @@ class Grid:
 
     def __init__(self, rule: Rule, memory: int, blocks: NDArray[np.int64]) -> None:
         self.rule, self.memory = rule, memory
-        self.head: Any = np.zeros(1, tiles.HEADER)[0]
+        self.head: Any = _EMPTY_HEAD.copy()[0]
         self.head["rule"] = rule.mask
-        self._refilled = 0  # at which pass
-        self._allocate(256)
+        self._refilled = -SLICE  # at which pass
+        self._allocate(_FIRST_CAPACITY)
         self.load(blocks)
 
     @classmethod
-    def of(cls, cells: NDArray[np.int64], rule: Rule, memory: int) -> "Grid":
+    def of(cls, cells: Cells, rule: Rule, memory: int) -> "Grid":
         return cls(rule, memory, to_blocks(cells))
 
     @property
     def population(self) -> int:
         return int(self.head["population"])
 
+    @property
+    def tile_count(self) -> int:
+        return int(self.head["count"])
+
     def load(self, blocks: NDArray[np.int64]) -> None:
         """Replace the pattern."""
         while not tiles.fill(self.head, blocks):
-            self._allocate(4 * int(self.head["capacity"]))
+            self._allocate(4 * self._capacity)
 
-    def load_cells(self, cells: NDArray[np.int64]) -> None:
+    def load_cells(self, cells: Cells) -> None:
         self.load(to_blocks(cells))
 
     def ready(self) -> Any:
         """`head`, with room made for another pass if the last one ran out."""
         if self.head["is_full"]:
-            self.grow(self.blocks())
+            blocks = self.blocks()
+            self.load(blocks)  # which drops the empty tiles that ships leave behind
+            last, self._refilled = self._refilled, int(self.head["passes"])
+            if 3 * self.tile_count > self._capacity or self._refilled - last < 64:
+                self._allocate(2 * self._capacity)
+                self.load(blocks)
         return self.head
+
+    def enlarge(self, cells: Cells) -> None:
+        """Start again from `cells`, with four times the room."""
+        self._allocate(4 * self._capacity)
+        self.load_cells(cells)
 
     def marks(self) -> NDArray[np.int32]:
         """Blank rows for every tile that the grid can hold."""
-        return np.zeros((int(self.head["capacity"]), tiles.SIDE), np.int32)
+        return np.zeros((self._capacity, tiles.SIDE), np.int32)
 
     def blocks(self) -> NDArray[np.int64]:
-        out = np.empty((9 * int(self.head["count"]), 3), np.int64)
+        out = np.empty((9 * self.tile_count, 3), np.int64)
         return out[: tiles.read_blocks(self.head, out)]
 
-    def cells(self) -> NDArray[np.int64]:
+    def cells(self) -> Cells:
         return to_cells(self.blocks())
 
-    def grow(self, blocks: NDArray[np.int64]) -> None:
-        """Start again from the grid's own `blocks`, without the empty tiles that ships leave."""
-        capacity = int(self.head["capacity"])
-        self.load(blocks)
-        count, last, self._refilled = self.head["count"], self._refilled, self.head["passes"]
-        if 2 * count > capacity or self._refilled - last < 64:
-            self._allocate(2 * capacity)
-            self.load(blocks)
+    def settled_tiles(self) -> NDArray[np.int64]:
+        """The x and y of the live tiles that the last pass left as they were."""
+        words = self._memory[: self.tile_count * tiles.TILE_BYTES].view(np.int64).reshape(-1, 32)
+        even, odd = words[:, :12], words[:, 16:28]
+        return words[(even == odd).all(axis=1) & even.any(axis=1), tiles.X : tiles.Y + 1]
 
-    def enlarge(self, cells: NDArray[np.int64]) -> None:
-        """Start again from `cells`, with four times the room."""
-        self._allocate(4 * int(self.head["capacity"]))
-        self.load_cells(cells)
+    def fence_in(self, fence: tuple[int, ...]) -> bool:
+        """Make `run` stop when a tile reaches the fence. Says whether all are inside it now."""
+        for side, place in zip(_SIDES, fence, strict=True):
+            self.head[f"{side}_fence"] = place
+        left, top, right, bottom = (int(self.head[side]) for side in _SIDES)
+        return fence[0] < left and fence[1] < top and right < fence[2] and bottom < fence[3]
 
     def charge(self, meter: Meter) -> None:
         """Pass on the work that kernels have done since the last call."""
         work, self.head["work"] = int(self.head["work"]), 0
         meter.charge(work)
 
-    def run(self, passes: int, meter: Meter, generations: int = PASS) -> NDArray[np.int64]:
+    def run(self, passes: int, length: int, meter: Meter, jobs: int = 1) -> NDArray[np.int64]:
         """Make up to `passes` passes, stopping after a slice of work. Returns their populations."""
-        populations = np.empty(min(passes, SLICE), np.int64)
-        done = tiles.run(self.ready(), generations, populations, SLICE)
+        head, populations = self.ready(), np.empty(min(passes, SLICE), np.int64)
+        if jobs == 1:
+            done = tiles.run(head, length, populations, SLICE)
+        else:
+            head["threads"], self._shared[tiles.CLAIMS] = jobs, 0
+            with helped(tiles.help_out, [head] * (jobs - 1)):
+                try:
+                    done = tiles.run(head, length, populations, SLICE)
+                finally:
+                    self._shared[tiles.CLAIMS] = tiles.DISMISSED
+            head["threads"] = 1
         self.charge(meter)
         return populations[:done]
 
-    def advance(self, generations: int, meter: Meter) -> None:
-        while generations:
-            length = min(generations, PASS)
-            generations -= length * len(self.run(generations // length, meter, length))
-
     def _allocate(self, capacity: int) -> None:
-        if capacity * BYTES_PER_TILE > max(self.memory, 256 * BYTES_PER_TILE):
+        if capacity > max(self.memory // BYTES_PER_TILE, _FIRST_CAPACITY):
             raise TooLargeError(
                 f"the pattern does not fit in {self.memory / 2**20:.3g} MB of tiles"
             )
-        size = tiles.TILE_BYTES
-        self._memory = aligned_zeros((size + 10) * capacity, np.uint8)
-        start = self._memory.ctypes.data
-        offsets = {"tiles": 0, "slots": size, "awake": size + 8, "next_awake": size + 9}
-        for name, offset in offsets.items():
-            self.head[name] = start + offset * capacity
-        self.head["capacity"], self.head["count"] = capacity, 1
+        size = sum(_ARRAYS.values()) * capacity
+        self._memory = aligned_zeros(size + tiles.SHARED_BYTES, np.uint8)
+        address = self._memory.ctypes.data
+        self._shared = self._memory[size:].view(np.int64)
+        for name, bytes_per_tile in _ARRAYS.items():
+            self.head[name] = address
+            address += bytes_per_tile * capacity
+        self.head["shared"], self.head["count"] = address, 1
+        self.head["capacity"] = self._capacity = capacity

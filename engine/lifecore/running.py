@@ -5,13 +5,15 @@ from collections import deque
 from lifecore.cells import Cells, in_order
 from lifecore.kernels.blocks import to_blocks
 from lifecore.meter import Meter
+from lifecore.pattern import MAX_CELLS
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 from lifecore.store import Store
+from lifecore.team import cores
 from lifecore.universe import Universe
 
 DEFAULT_MEMORY = 2 << 30
-_FEW_CELLS = 2000  # quicker to list than to build a tree of
+_MOST_THREADS = 4  # by default; more would mostly wait for each other
 
 _idle: deque[Store] = deque(maxlen=1)
 
@@ -35,7 +37,7 @@ def advance(
 ) -> Cells | Quadtree:
     memory = memory or DEFAULT_MEMORY
     store = _take_store(rule, memory)
-    universe = Universe(rule, memory, Meter(), store)
+    universe = Universe(rule, memory, Meter(), store, jobs or min(cores(), _MOST_THREADS))
     x = y = 0
     if isinstance(shape, Quadtree):
         x, y = (corner + (1 << shape.level - 1) for corner in (shape.left, shape.top))
@@ -44,7 +46,7 @@ def advance(
         universe.load_cells(shape)
     universe.advance(generations)
     after: Cells | Quadtree
-    if universe.grid and universe.population <= _FEW_CELLS and not (x or y):
+    if universe.grid and universe.population <= MAX_CELLS and not (x or y):
         after = in_order(universe.cells())
     else:
         after = universe.store.tree(x, y)

@@ -1,5 +1,6 @@
 """The memory behind HashLife: it grows up to a cap, and then collects garbage."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,13 @@ from lifecore.kernels.memory import aligned_zeros
 from lifecore.meter import SLICE, Meter
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
+from lifecore.team import helped
 
 BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and room to collect
 _FIRST_CAPACITY = 1 << 14
 _MAX_CAPACITY = 1 << 29
+_ALONE = 40_000  # work that a step does before other threads are worth waking
+_HELPERS_SHARE = 1 << 16  # ids given to another thread at a time
 _NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
 
 
@@ -26,10 +30,13 @@ class Store:
 
     def __init__(self, rule: Rule, memory: int) -> None:
         self.rule, self.memory = rule, memory
+        self._halt = aligned_zeros(8, np.int64)
+        self._helpers: list[tuple[Any, NDArray[np.int32]]] = []  # headers and frames
         self.saved: dict[int, tuple[int, int]] = {}
         self._most = min(max(memory // BYTES_PER_NODE, 1), _MAX_CAPACITY)
         self._head: Any = np.zeros(1, nodes.HEADER)[0]
         self._head["rule"], self._head["count"] = self.rule.mask, 1
+        self._head["threads"], self._head["halt"] = 1, self._halt.ctypes.data
         self.root = 0, hashlife.BASE_LEVEL
         self._frames = np.zeros((MAX_LEVEL + 4, hashlife.FRAME), np.int32)
         self._head["frames"] = self._frames.ctypes.data
@@ -81,9 +88,10 @@ class Store:
         """The root as a value, with its centre on (x, y)."""
         root, level = self.root
         ids = self._reach([root], with_results=False)
+        ids = ids[np.argsort(self._levels[ids], kind="stable")]
         is_leaf = self._levels[ids] == LEAF_LEVEL
         leaves, inner = ids[is_leaf], ids[~is_leaf]
-        self._marks[np.concatenate([leaves, inner])] = np.arange(1, len(ids) + 1)
+        self._marks[ids] = np.arange(1, len(ids) + 1)
         rows = np.column_stack([self._levels[inner], self._marks[self._records[inner, :4]]])
         self._marks[ids] = 0
         if not root:
@@ -101,18 +109,55 @@ class Store:
         count = nodes.unbuild(self._head, root, level, corner, corner, out, 0)
         return out[:count] if count < len(out) else None
 
-    def step(self, log2: int, meter: Meter, allowance: float = float("inf")) -> bool:
+    def step(self, log2: int, meter: Meter, allowance: float = math.inf, jobs: int = 1) -> bool:
         """Advance the root 2**log2 generations; False if that takes more than `allowance`."""
-        limit = meter.spent + allowance
-        while meter.spent < limit:
-            root, level = self._prepare(log2, min(SLICE, limit - meter.spent))
-            result = hashlife.step(self._head, root, level, log2) if root else 0
+        start, result = meter.spent, nodes.UNKNOWN
+        while result == nodes.UNKNOWN and (left := start + allowance - meter.spent) > 0:
+            alone = jobs == 1 or meter.spent == start
+            root, level = self._prepare(
+                log2, min(SLICE if jobs == 1 or not alone else _ALONE, left)
+            )
+            if not root:
+                result = 0
+            elif alone:
+                result = hashlife.step(self._head, root, level, log2)
+            else:
+                result = self._step_together(root, level, log2, jobs)
             if result != nodes.UNKNOWN:
                 self.root = result, level - 1
             meter.charge(int(self._head["work"]))
-            if result != nodes.UNKNOWN:
-                return True
-        return False
+        return result != nodes.UNKNOWN
+
+    def _step_together(self, root: int, level: int, log2: int, jobs: int) -> int:
+        """One slice of a step. The first thread to finish, or to run out, halts the others."""
+        share = min(_HELPERS_SHARE, len(self._records) // (8 * jobs))
+        reserve = _NODES_PER_LEVEL * level
+        while len(self._helpers) < jobs - 1:
+            self._helpers.append((np.zeros(1, nodes.HEADER)[0], np.zeros_like(self._frames)))
+        heads = []
+        for thread, (head, frames) in enumerate(self._helpers[: jobs - 1], 1):
+            count, end = int(head["count"]), int(head["end"])
+            if count + 2 * reserve > end:
+                if share < 4 * reserve or not self._has_room(level, share):
+                    break
+                count, end = int(self._head["count"]), int(self._head["count"]) + share
+                self._levels[count:end], self._head["count"] = 0, end
+            for name in nodes.HEADER.names or ():
+                head[name] = self._head[name]
+            head["count"], head["room"], head["end"] = count, end - reserve, end
+            head["thread"], head["threads"], head["frames"] = thread, jobs, frames.ctypes.data
+            heads.append(head)
+
+        def step(head: Any) -> int:
+            result = hashlife.step(head, root, level, log2)
+            self._halt[0] = 1
+            return result
+
+        self._head["threads"] = jobs
+        with helped(step, heads) as others:
+            result = step(self._head)
+        self._head["threads"], self._halt[0] = 1, 0
+        return max([result, *(other.result() for other in others)])
 
     def tally(self, log2: int, meter: Meter) -> int:
         """The root's populations summed over its next 2**log2 generations, modulo 2**63."""
@@ -155,14 +200,13 @@ class Store:
         ):
             ids = self._reach(roots, with_results)
             if len(ids) + wanted <= share * capacity:
-                self._keep_only(ids)
+                self._keep_only(np.sort(ids[self._levels[ids] > 0]))
                 return
         raise TooLargeError(f"the pattern does not fit in {self.memory / 2**20:.3g} MB of memory")
 
     def _reach(self, roots: Any, with_results: bool) -> NDArray[np.int64]:
         found = np.empty(int(self._head["count"]), np.int64)
         found = found[: nodes.reach(self._head, np.asarray(roots, np.int64), with_results, found)]
-        found.sort()
         return found
 
     def _keep_only(self, ids: NDArray[np.int64]) -> None:
@@ -181,6 +225,7 @@ class Store:
         self.root = int(renumbered[self.root[0]]), self.root[1]
         self.saved = {key: (int(renumbered[n]), level) for key, (n, level) in self.saved.items()}
         self._head["count"] = len(ids) + 1
+        self._helpers.clear()
         self._index()
 
     def _allocate(self, capacity: int) -> None:

@@ -6,13 +6,15 @@ tiles would need for the rest of the run, plus what tiles would have spent on th
 it does cover. When it overdraws, tiles take over for long enough to make the loss small.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import TooLargeError
-from lifecore.grid import PASS, Grid
+from lifecore.fleet import take_out_ships
+from lifecore.grid import NO_FENCE, PASS, Grid
 from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.meter import Meter
 from lifecore.quadtree import Quadtree
@@ -25,6 +27,8 @@ _STINT_PER_LOSS = 16
 _CELLS_PER_WORK = 8  # in moving a pattern between tiles and the store
 _SURE = 1e9  # a trial as large as this needs no watching
 _CALL_WORK = 150  # Python's share of one short advance
+_WORTH_A_FLEET, _WORTH_THREADS = 6000, 10_000  # work in a stretch on tiles
+_WORTH_SHARING = 150  # work in one pass
 _FIRST_STEP = 6  # log2 generations
 
 
@@ -36,15 +40,31 @@ class Checkpoint:
     blocks: NDArray[np.int64] | None
 
 
+@dataclass
+class _Trip:
+    end: int
+    outlook: int
+    stride: int
+    populations: list[int] = field(default_factory=list)
+
+    def note(self, start: int, after_each_pass: NDArray[np.int64]) -> None:
+        if self.stride:
+            first = (self.end - start - PASS) % self.stride // PASS
+            self.populations += after_each_pass[first :: self.stride // PASS].tolist()
+
+
 class Universe:
-    def __init__(self, rule: Rule, memory: int, meter: Meter, store: Store | None = None) -> None:
-        self.rule, self.memory, self.meter = rule, memory, meter
+    def __init__(
+        self, rule: Rule, memory: int, meter: Meter, store: Store | None = None, jobs: int = 1
+    ) -> None:
+        self.rule, self.memory, self.meter, self.jobs = rule, memory, meter, jobs
         self.generation = 0
         self._store = store
         self._grid: Grid | None = None
         self._on_tiles = False
         self._tile_work = 1 / 200  # per cell and generation, as last measured
         self._most_on_tiles = memory // 24  # cells
+        self._trend = 0.0  # the slope of log population on log time
         self._stint = 1  # work that tiles are to do before the next trial
 
     @property
@@ -94,23 +114,18 @@ class Universe:
         else:
             self._load_blocks(checkpoint.blocks)
 
-    def advance(self, generations: int, outlook: int = 0) -> None:
-        """Run on. `outlook` is how much further the caller expects to go afterwards."""
-        end = self.generation + generations
-        while self.generation < end:
-            if grid := self.grid:
-                self._run_tiles(grid, end, outlook)
-            else:
-                self._run_hashlife(end, outlook)
+    def advance(self, generations: int, outlook: int = 0, stride: int = 0) -> list[int]:
+        """Run on, and return the population after each `stride`, a power of two from 4 up.
 
-    def sample(self, stride: int, count: int, outlook: int) -> list[int]:
-        """Run on for `count` strides, and return the population after each."""
-        populations = []
-        for remaining in reversed(range(count)):
-            self.advance(stride, remaining * stride + outlook)
-            populations.append(self.population)
-        self.meter.charge(count * _CALL_WORK)
-        return populations
+        `outlook` is how much further the caller expects to go afterwards.
+        """
+        trip = _Trip(self.generation + generations, outlook, stride)
+        while self.generation < trip.end:
+            if grid := self.grid:
+                self._run_tiles(grid, trip)
+            else:
+                self._run_hashlife(trip)
+        return trip.populations
 
     def to_tiles(self) -> Grid:
         if not self._on_tiles:
@@ -144,44 +159,78 @@ class Universe:
     def _cost_on_tiles(self, generations: int) -> float:
         return self._tile_work * self.population * min(generations, 1 << 200)
 
-    def _run_tiles(self, grid: Grid, end: int, outlook: int) -> None:
-        remaining, spent = end - self.generation, self.meter.spent
-        length = min(remaining, PASS)
-        passes = min(remaining // length, max(16, self.generation // (2 * PASS)))
-        if grid.head["is_full"]:
-            blocks = grid.blocks()
-            try:
-                grid.grow(blocks)
-            except TooLargeError:
-                self._give_up_tiles(blocks)
-                return
-        done = length * len(grid.run(passes, self.meter, length))
-        self.generation += done
+    def _trial(self, trip: _Trip) -> float:
+        """What HashLife may lose. A pattern that has been growing or thinning will go on so."""
+        ahead = min(trip.end - self.generation + trip.outlook, 1 << 200)
+        trend: float = (1 + ahead / max(self.generation, 1)) ** self._trend
+        return _TRIAL_SHARE * self._cost_on_tiles(ahead) * trend
+
+    def _run_tiles(self, grid: Grid, trip: _Trip) -> None:
+        start, spent, population = self.generation, self.meter.spent, grid.population
+        length = min(trip.end - start, PASS)
+        passes = min((trip.end - start) // length, max(16, start // 12))
+        if not self._make_passes(grid, passes, length, trip):
+            return
+        done = self.generation - start
         self._stint -= self.meter.spent - spent
-        if done >= 4 * PASS:
-            self._tile_work = (self.meter.spent - spent) / done / max(grid.population, 1)
-        trial = _TRIAL_SHARE * self._cost_on_tiles(remaining - done + outlook)
-        worthwhile = trial > _SMALLEST_TRIAL + grid.population / _CELLS_PER_WORK
-        if not grid.population or (self._stint <= 0 and worthwhile and self.generation < end):
+        if done >= 4 * PASS and grid.population:
+            self._tile_work = (self.meter.spent - spent) / done / grid.population
+            slope = math.log(grid.population / population) / math.log(
+                self.generation / max(start, 8)
+            )
+            self._trend += (min(max(slope, -0.5), 1) - self._trend) / (2 if start else 1)
+        worthwhile = self._trial(trip) > _SMALLEST_TRIAL + grid.population / _CELLS_PER_WORK
+        if not grid.population or (self._stint <= 0 and worthwhile and self.generation < trip.end):
             self._move_to_store()
 
-    def _run_hashlife(self, end: int, outlook: int) -> None:
+    def _make_passes(self, grid: Grid, passes: int, length: int, trip: _Trip) -> bool:
+        """Up to that many, without the ships that have escaped. False if tiles ran out of room."""
+        start, cost = self.generation, self._cost_on_tiles(passes * length)
+        fleet = None
+        if length == PASS and cost > _WORTH_A_FLEET + 12 * grid.tile_count:
+            fleet = take_out_ships(grid, passes * PASS, self.meter)
+        aboard = fleet.ships.population(0) if fleet else 0
+        jobs = self.jobs if cost > max(_WORTH_THREADS, _WORTH_SHARING * passes) else 1
+        try:
+            while passes and grid.fence_in(
+                fleet.fence(self.generation - start) if fleet else NO_FENCE
+            ):
+                populations = grid.run(passes, length, self.meter, jobs)
+                trip.note(self.generation, populations + aboard)
+                self.generation += length * len(populations)
+                passes -= len(populations)
+            has_room = True
+        except TooLargeError:
+            has_room = False
+        if fleet or not has_room:
+            grid.fence_in(NO_FENCE)
+            ships = [fleet.blocks(self.generation - start)] if fleet else []
+            blocks = np.concatenate([grid.blocks(), *ships])
+            (self._load_blocks if has_room else self._give_up_tiles)(blocks)
+        return self._on_tiles
+
+    def _run_hashlife(self, trip: _Trip) -> None:
         store, start, spent = self.store, self.generation, self.meter.spent
         earned = _SMALLEST_TRIAL + store.population / _CELLS_PER_WORK
-        while remaining := end - self.generation:
+        while remaining := trip.end - self.generation:
             # The lowest binary digit of what remains, in steps that at most double the stretch.
             longest = max(_FIRST_STEP, (self.generation - start).bit_length() - 1)
-            trial = _TRIAL_SHARE * self._cost_on_tiles(remaining + outlook)
+            trial = self._trial(trip)
             if trial > _SURE or not self._fits_on_tiles():
-                longest, trial = remaining.bit_length(), float("inf")
-            log2 = min((remaining & -remaining).bit_length() - 1, longest)
+                longest, trial = remaining.bit_length(), math.inf
+            digits = remaining | trip.stride
+            log2 = min((digits & -digits).bit_length() - 1, longest)
             earned += self._cost_on_tiles(1 << log2)
-            if not store.step(log2, self.meter, trial + earned - (self.meter.spent - spent)):
+            if not store.step(
+                log2, self.meter, trial + earned - (self.meter.spent - spent), self.jobs
+            ):
                 self._stint = _STINT_PER_LOSS * int(trial + _SMALLEST_TRIAL)
                 self._load_blocks(self.blocks())
                 return
             self.generation += 1 << log2
+            if trip.stride and (trip.end - self.generation) % trip.stride == 0:
+                trip.populations.append(store.population)
+                self.meter.charge(_CALL_WORK)
 
     def _fits_on_tiles(self) -> bool:
-        population = self.store.population
-        return self.store.root[1] < 58 and 0 < population < self._most_on_tiles
+        return self.store.root[1] < 58 and 0 < self.store.population < self._most_on_tiles

@@ -92,7 +92,7 @@ class Watch:
             series[0] = run.population(first)
             for done in range(1, samples + 1, samples // 2):
                 spent, count = run.meter.spent, done + samples // 2
-                series[done:count] = run.at(self._reached).sample(stride, samples // 2, stretch)
+                series[done:count] = run.at(self._reached).advance(stretch // 2, stretch, stride)
                 self._reached = first + stride * (count - 1)
                 own_work += run.meter.spent - spent
                 self._note()

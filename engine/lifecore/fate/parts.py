@@ -7,17 +7,15 @@ from math import lcm
 import numpy as np
 
 from lifecore.analysis import Analysis, Fate
-from lifecore.errors import TooLargeError
 from lifecore.fate.ending import NotYet, first_true
 from lifecore.fate.run import Run
 from lifecore.kernels import probes
-from lifecore.kernels.geometry import meetings
+from lifecore.kernels.geometry import FOR_EVER
 from lifecore.objects import statistics
 from lifecore.objects.assembly import Assembly
 from lifecore.objects.census import census, count_objects
 from lifecore.pattern import Pattern
 
-_FOR_EVER = 1 << 62
 _SCAN = 64  # generations that are compared one by one before searching
 
 
@@ -130,37 +128,18 @@ def prove_parts(run: Run, generation: int, span: int) -> Parts | NotYet | None:
             return None
         orbits.append(orbit)
     assembly = Assembly(orbits, survey.corners)
-    near, soonest = [], _FOR_EVER
-    for first, last, a, b in _meetings(run, assembly):
-        if last == _FOR_EVER:
+    near, soonest = [], FOR_EVER
+    for first, last, a, b in assembly.meetings(run.meter):
+        if last == FOR_EVER:
             if lcm(orbits[a].period, orbits[b].period) > span:
                 return None
         elif last >= 0:
             soonest = min(soonest, max(first, 0))
         elif generation + last >= 0:
             near.append((generation + first, generation + last))
-    if soonest < _FOR_EVER:
+    if soonest < FOR_EVER:
         return NotYet(generation + soonest)
     return Parts(assembly, generation, _merged(near))
-
-
-def _meetings(run: Run, assembly: Assembly) -> list[list[int]]:
-    slowest = max(
-        (orbit.velocity[2] for orbit in assembly.copies if orbit.dx or orbit.dy), default=0
-    )
-    if not slowest:
-        return []
-    boxes = assembly.boxes
-    if (int(np.abs(boxes).max()) + 2) * slowest**2 >= _FOR_EVER // 4:
-        raise TooLargeError("its ships are too slow and far apart to follow")
-    movers = np.flatnonzero(boxes[:, 4] | boxes[:, 5])
-    count = 64
-    while True:
-        run.meter.charge(len(movers) * len(boxes) // 16 + 4 * count)
-        found = np.empty((count, 4), np.int64)
-        if (count := meetings(boxes, movers, found)) <= len(found):
-            rows: list[list[int]] = found[:count].tolist()
-            return rows
 
 
 def _merged(stretches: list[tuple[int, int]]) -> list[tuple[int, int]]:

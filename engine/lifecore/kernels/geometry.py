@@ -7,7 +7,7 @@ from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, entry, help
 from lifecore.kernels.memory import SPREAD_A, SPREAD_B
 
 SKETCH_SIDE = 16
-_NEVER = 1 << 62
+FOR_EVER = 1 << 62
 
 
 @helper
@@ -66,7 +66,7 @@ def link(
 def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) -> None:
     """Give each labelled group its top left corner, and its 16 x 16 bitmap or -1s if it is larger."""
     for group in range(len(corners)):
-        corners[group, 0], corners[group, 1] = _NEVER, _NEVER
+        corners[group, 0], corners[group, 1] = FOR_EVER, FOR_EVER
     for i in range(len(cells)):
         for axis in range(2):
             corners[labels[i], axis] = min(corners[labels[i], axis], cells[i, axis])
@@ -84,7 +84,7 @@ def meetings(boxes: Rows, movers: Numbers, out: OutRows) -> int:
     """List each (first time, last time, a, b) at which two boxes are 2 or less apart.
 
     A box is (left, top, right, bottom, dx, dy, period), at time 0, and moves steadily. `movers`
-    lists those with a speed. Boxes that keep company for ever get times of -+2**62. Returns the
+    lists those with a speed. Boxes that keep company for ever get times of -+FOR_EVER. Returns the
     number of meetings, which may be more than `out` holds.
     """
     count = 0
@@ -93,7 +93,7 @@ def meetings(boxes: Rows, movers: Numbers, out: OutRows) -> int:
         for b in range(len(boxes)):
             if b >= a and boxes[b, 4] | boxes[b, 5]:
                 continue
-            first, last, scale = -_NEVER, _NEVER, boxes[a, 6] * boxes[b, 6]
+            first, last, scale = -FOR_EVER, FOR_EVER, boxes[a, 6] * boxes[b, 6]
             for axis in range(2):
                 # They are near on this axis while low <= speed * time <= high.
                 speed = boxes[a, 4 + axis] * boxes[b, 6] - boxes[b, 4 + axis] * boxes[a, 6]
@@ -104,7 +104,7 @@ def meetings(boxes: Rows, movers: Numbers, out: OutRows) -> int:
                 if speed:
                     first, last = max(first, -(-low // speed)), min(last, high // speed)
                 elif low > 0 or high < 0:
-                    last = -_NEVER - 1
+                    last = -FOR_EVER - 1
             if first <= last:
                 if count < len(out):
                     out[count, 0], out[count, 1], out[count, 2], out[count, 3] = first, last, a, b

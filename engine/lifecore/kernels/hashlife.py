@@ -9,15 +9,17 @@ A node of level n has 4 x 4 grandchildren, and so nine overlapping nodes of leve
 
 When the store is out of room or of work, the recursion unwinds with UNKNOWN. Finished results stay,
 and `frames` lists what each level was in the middle of, so the same call goes on where it stopped.
+
+Threads all make the same call, but take the nine, and the four, in different orders. Each finds the
+others' results in the store; two that meet in one node split up again inside it.
 """
 
 from lifecore.kernels.jit import entry, helper
-from lifecore.kernels.memory import int32s, int64s
+from lifecore.kernels.memory import atomic_load, int32s, int64s
 from lifecore.kernels.nodes import (
     FULL,
     LEAF_LEVEL,
     PARTIAL,
-    PARTIAL_STEP,
     UNKNOWN,
     Header,
     expect,
@@ -95,10 +97,20 @@ def _join_in_four(store: Header, level: int, frame: int) -> None:
 
 @helper
 def _remembered(store: Header, node: int, level: int, log2: int) -> int:
-    words = int32s(record(store, node))
     if log2 >= level - 2:
-        return int(words[FULL])
-    return int(words[PARTIAL]) if words[PARTIAL_STEP] == log2 else UNKNOWN
+        return int(int32s(record(store, node))[FULL])
+    partial: int = int64s(record(store, node))[PARTIAL >> 1]  # one word, as threads share it
+    return partial & 0x7FFFFFFF if partial >> 32 == log2 else UNKNOWN
+
+
+@helper
+def _in_turn(store: Header, turn: int) -> int:
+    """Which of the 13 nodes this thread takes on a turn: odd threads go backwards."""
+    first, count = (0, 9) if turn < 9 else (9, 4)
+    place: int = turn - first
+    if store.thread > 1:
+        place = (place + (store.thread >> 1) * (count >> 1)) % count
+    return first + (count - 1 - place if store.thread & 1 else place)
 
 
 @entry
@@ -109,15 +121,16 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
         _step_base(store, node, 1 << min(log2, 3))
         result = join_leaf(store)
     else:
-        if store.count > store.room or store.work > store.work_limit:
+        if store.count > store.room or store.work > store.work_limit or atomic_load(store.halt):
             return UNKNOWN
         store.work += NODE_WORK
         frame = _frame(store, level)
         ids = int32s(frame)
         _split_in_nine(store, node, level, frame)
-        for place in range(13):
-            if place == 9:
+        for turn in range(13):
+            if turn == 9:
                 _join_in_four(store, level, frame)
+            place = _in_turn(store, turn)
             part = ids[place] + 0
             if place < 9 and log2 < level - 2:
                 result = middle(store, part, level - 1) if part else 0
@@ -130,11 +143,10 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
             ids[MIDDLES + place] = result
         last = int32s(frame + 4 * (MIDDLES + 9))
         result = join(store, level - 1, last[0] + 0, last[1] + 0, last[2] + 0, last[3] + 0)
-    words = int32s(record(store, node))
     if log2 >= level - 2:
-        words[FULL] = result
+        int32s(record(store, node))[FULL] = result
     else:
-        words[PARTIAL], words[PARTIAL_STEP] = result, log2
+        int64s(record(store, node))[PARTIAL >> 1] = result | log2 << 32
     return result
 
 

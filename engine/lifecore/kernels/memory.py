@@ -43,7 +43,7 @@ def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 def _pointer(element: Any) -> Callable[[int], Any]:
     def at(builder: Any, address: Any) -> Any:
-        return builder.inttoptr(address, ir.IntType(element.bitwidth).as_pointer())
+        return _word_at(builder, address, element.bitwidth)
 
     return instruction(types.CPointer(element))(at)
 
@@ -63,9 +63,37 @@ def lowest_bit(builder: Any, word: Any) -> Any:
 
 @instruction(types.void)
 def prefetch(builder: Any, address: Any) -> None:
-    pointer = builder.inttoptr(address, ir.IntType(8).as_pointer())
+    pointer = _word_at(builder, address, 8)
     read, keep, data = map(ir.IntType(32), (0, 3, 1))
     call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, read, keep, data)
+
+
+def _word_at(builder: Any, address: Any, bits: int) -> Any:
+    return builder.inttoptr(address, ir.IntType(bits).as_pointer())
+
+
+@instruction(types.int64)
+def atomic_add(builder: Any, address: Any, amount: Any) -> Any:
+    """Returns the 64-bit word as it was."""
+    return builder.atomic_rmw("add", _word_at(builder, address, 64), amount, "acq_rel")
+
+
+@instruction(types.int64)
+def atomic_load(builder: Any, address: Any) -> Any:
+    return builder.load_atomic(_word_at(builder, address, 64), "acquire", 8)
+
+
+@instruction(types.void)
+def atomic_store(builder: Any, address: Any, word: Any) -> None:
+    builder.store_atomic(word, _word_at(builder, address, 64), "release", 8)
+
+
+@instruction(types.boolean)
+def claim(builder: Any, address: Any, word: Any) -> Any:
+    """Write a 32-bit word if there is 0 there, and say whether there was."""
+    narrow = ir.IntType(32)
+    place, value = _word_at(builder, address, 32), builder.trunc(word, narrow)
+    return builder.extract_value(builder.cmpxchg(place, narrow(0), value, "acq_rel", "acquire"), 1)
 
 
 def header(*fields: str) -> np.dtype[np.void]:

@@ -4,11 +4,14 @@ A node is an integer, and 0 is the empty square of any size. A node of level n i
 and owns one 32-byte record, so that a look-up and its result share a cache line:
 
     level 4, a leaf   16 rows of 16 bits; bit i of a row is column i
-    higher levels     nw ne sw se | full result | partial result | its log2 step | unused
+    higher levels     nw ne sw se | full result | unused | partial result | its log2 step
 
-Results are UNKNOWN until HashLife fills them in. Children have lower ids than their parents.
+Results are UNKNOWN until HashLife fills them in. Level 0 marks an unused id.
 `slots` is an open-addressing table of ids. The bits of a slot that an id does not need hold more
 of its hash, and the sign tells leaves from nodes, so a probe seldom reads the wrong record.
+
+Threads share all that. Each has its own header, with its own range of ids to hand out, and
+publishes a finished record by claiming a slot.
 
 Cells come and go as *blocks*: rows of (x // 8, y // 8, 64 bits), a byte to a row of cells.
 """
@@ -21,6 +24,7 @@ from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, entry, help
 from lifecore.kernels.memory import (
     SPREAD_A,
     SPREAD_B,
+    claim,
     count_bits,
     header,
     int8s,
@@ -33,13 +37,14 @@ from lifecore.kernels.memory import (
 HEADER = header(
     *("records", "slots", "levels", "marks", "populations", "tallies", "frames"),  # addresses
     *("count", "room", "slot_mask", "rule", "work", "work_limit"),
-    *("root", "level"),
+    *("root", "level", "thread", "threads", "end", "halt"),
 )
 Header = Annotated[Any, numba.from_dtype(HEADER)]
 
 LEAF_LEVEL = 4
-FULL, PARTIAL, PARTIAL_STEP = 4, 5, 6
+FULL, PARTIAL = 4, 6
 UNKNOWN = -1  # also what a kernel returns when it runs out of room or work
+_BATCH = 64
 
 
 @helper
@@ -74,6 +79,18 @@ def expect(store: Header, nw: int, ne: int, sw: int, se: int) -> None:
 
 
 @helper
+def _publish(store: Header, slot: int, tag: int, level: int) -> bool:
+    """Enter the first free record in an empty slot, unless another thread takes the slot first."""
+    if store.threads == 1:
+        int32s(store.slots)[slot] = tag | store.count
+    elif not claim(store.slots + 4 * slot, tag | store.count):
+        return False
+    int16s(store.levels)[store.count] = level
+    store.count += 1
+    return True
+
+
+@helper
 def join(store: Header, level: int, nw: int, ne: int, sw: int, se: int) -> int:
     """The node of `level` with these quadrants."""
     north, south = nw | ne << 32, sw | se << 32
@@ -81,56 +98,60 @@ def join(store: Header, level: int, nw: int, ne: int, sw: int, se: int) -> int:
         return 0
     slots, mask, hashed = int32s(store.slots), store.slot_mask, _node_hash(north, south)
     slot, tag = hashed & mask, hashed & ~mask
-    while slots[slot]:
-        node: int = slots[slot] ^ tag
-        if node & ~mask == 0:
-            words = int64s(record(store, node))
+    while True:
+        entered: int = slots[slot] + 0
+        if not entered:
+            words = int64s(record(store, store.count))
+            words[0], words[1], words[2], words[3] = north, south, UNKNOWN, UNKNOWN
+            if _publish(store, slot, tag, level):
+                return int(store.count - 1)
+            continue
+        if entered & ~mask == tag:
+            words = int64s(record(store, entered ^ tag))
             if words[0] == north and words[1] == south:
-                return node
+                return int(entered ^ tag)
         slot = (slot + 1) & mask
-    node = store.count
-    store.count = node + 1
-    slots[slot] = tag | node
-    int16s(store.levels)[node] = level
-    words = int64s(record(store, node))
-    words[0], words[1], words[2], words[3] = north, south, UNKNOWN, UNKNOWN
-    return node
 
 
 @helper
 def join_leaf(store: Header) -> int:
     """The leaf whose rows have just been written to the first free record."""
-    node: int = store.count
-    new = int64s(record(store, node))
+    new = int64s(record(store, store.count))
     if new[0] | new[1] | new[2] | new[3] == 0:
         return 0
     slots, mask, hashed = int32s(store.slots), store.slot_mask, _leaf_hash(new)
     slot, tag = hashed & mask, hashed & ~mask
-    while slots[slot]:
-        leaf: int = slots[slot] ^ tag
-        if leaf & ~mask == 0:
-            old = int64s(record(store, leaf))
+    while True:
+        entered: int = slots[slot] + 0
+        if not entered:
+            if _publish(store, slot, tag, LEAF_LEVEL):
+                return int(store.count - 1)
+            continue
+        if entered & ~mask == tag:
+            old = int64s(record(store, entered ^ tag))
             if (old[0] ^ new[0]) | (old[1] ^ new[1]) | (old[2] ^ new[2]) | (old[3] ^ new[3]) == 0:
-                return leaf
+                return int(entered ^ tag)
         slot = (slot + 1) & mask
-    store.count = node + 1
-    slots[slot] = tag | node
-    int16s(store.levels)[node] = LEAF_LEVEL
-    return node
 
 
 @entry
 def fill_slots(store: Header) -> None:
     """Enter every node in an empty table."""
     slots, mask = int32s(store.slots), store.slot_mask
-    for node in range(1, store.count):
-        words = int64s(record(store, node))
-        is_leaf = int16s(store.levels)[node] == LEAF_LEVEL
-        hashed = _leaf_hash(words) if is_leaf else _node_hash(words[0], words[1])
-        slot = hashed & mask
-        while slots[slot]:
-            slot = (slot + 1) & mask
-        slots[slot] = hashed & ~mask | node
+    hashes = int32s(store.marks)  # worked out ahead, so that many slots are fetched at once
+    for first in range(1, store.count, _BATCH):
+        for i in range(min(_BATCH, store.count - first)):
+            words = int64s(record(store, first + i))
+            is_leaf = int16s(store.levels)[first + i] == LEAF_LEVEL
+            hashes[i] = _leaf_hash(words) if is_leaf else _node_hash(words[0], words[1])
+            prefetch(store.slots + 4 * (hashes[i] & mask))
+        for i in range(min(_BATCH, store.count - first)):
+            slot = hashes[i] & mask
+            while slots[slot]:
+                slot = (slot + 1) & mask
+            if int16s(store.levels)[first + i]:
+                slots[slot] = hashes[i] & ~mask | first + i
+            hashes[i] = 0
 
 
 @entry

@@ -1,145 +1,144 @@
 """The base case: a 32 x 32 square of cells, stepped in vector registers. The rule is only here.
 
-A square is one LLVM vector of 32 rows; bit i of a row is column i. Neighbours are counted for all
-cells at once with full adders. Each generation spoils one more ring of cells at the edge, so
-HashLife keeps the middle 16 x 16 after up to 8 generations, and tiles the middle 24 x 24 after 4.
+A row is a 32-bit word, with column i in bit i, and a square is 8 *quads* of four rows. Neighbours
+are counted for all cells at once with full adders. Each generation spoils one more ring of cells at
+the edge, so HashLife keeps the middle 16 x 16 after up to 8 generations, and tiles the middle
+24 x 24 after up to 4.
 
-While stepping, rows are dealt out as 0 8 16 24, 1 9 17 25, ... The rows above those in one 128-bit
-register are then simply the previous register, and only the wrap-around costs a shuffle.
+While stepping, rows are dealt round the registers like cards: with four lanes, 0 8 16 24, then
+1 9 17 25, and so on. The rows above those in a register are then simply the previous register.
 """
 
-from collections.abc import Iterable
+from functools import reduce
+from operator import add, or_
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lifecore.kernels.memory import call_llvm, instruction
+from lifecore.kernels.memory import instruction
+from lifecore.kernels.vectors import I16, I32, I64, LANES, Vector
 from lifecore.rule import LIFE
 
-_I16, _I32, _I64 = map(ir.IntType, (16, 32, 64))
-_DEALT = [place // 4 + 8 * (place % 4) for place in range(32)]
+_SHUFFLES = LANES.bit_length() - 1
+_Rule = tuple[Any, list[Vector]]  # its mask, and the mask's 18 bits, each filling a vector
 
 
-class _Rows:
-    """A vector of rows whose operators write the instructions that they stand for."""
-
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
-
-    @classmethod
-    def load(cls, builder: Any, address: Any, count: int, row: Any = _I32) -> "_Rows":
-        kind = ir.VectorType(row, count)
-        return cls(builder, builder.load(builder.inttoptr(address, kind.as_pointer()), align=16))
-
-    def store(self, address: Any) -> None:
-        pointer = self.builder.inttoptr(address, self.value.type.as_pointer())
-        self.builder.store(self.value, pointer, align=16)
-
-    def _apply(self, operation: str, other: "_Rows | int") -> "_Rows":
-        kind = self.value.type
-        operand = other.value if isinstance(other, _Rows) else kind([other] * kind.count)
-        return _Rows(self.builder, getattr(self.builder, operation)(self.value, operand))
-
-    def __and__(self, other: "_Rows | int") -> "_Rows":
-        return self._apply("and_", other)
-
-    def __or__(self, other: "_Rows") -> "_Rows":
-        return self._apply("or_", other)
-
-    def __xor__(self, other: "_Rows") -> "_Rows":
-        return self._apply("xor", other)
-
-    def __invert__(self) -> "_Rows":
-        return self._apply("xor", -1)
-
-    def __lshift__(self, bits: int) -> "_Rows":
-        return self._apply("shl", bits)
-
-    def __rshift__(self, bits: int) -> "_Rows":
-        return self._apply("lshr", bits)
-
-    def choose(self, where_set: "_Rows", elsewhere: "_Rows") -> "_Rows":
-        return self & where_set | ~self & elsewhere
-
-    def pick(self, places: Iterable[int], then: "_Rows | None" = None) -> "_Rows":
-        """The rows at `places`, counting on into `then`."""
-        order = list(places)
-        mask = ir.VectorType(_I32, len(order))(order)
-        second = (then or self).value
-        return _Rows(self.builder, self.builder.shuffle_vector(self.value, second, mask))
-
-    def resized(self, operation: str, row: Any) -> "_Rows":
-        kind = ir.VectorType(row, self.value.type.count)
-        return _Rows(self.builder, getattr(self.builder, operation)(self.value, kind))
-
-    def reduced(self, operation: str) -> Any:
-        kind = self.value.type
-        name = f"llvm.vector.reduce.{operation}.v{kind.count}i{kind.element.width}"
-        return self.builder.zext(call_llvm(self.builder, name, kind.element, self.value), _I64)
-
-    def population(self) -> Any:
-        count = self.value.type.count * self.value.type.element.width // 8
-        kind = ir.VectorType(ir.IntType(8), count)
-        octets = self.builder.bitcast(self.value, kind)
-        counts = call_llvm(self.builder, f"llvm.ctpop.v{count}i8", kind, octets)
-        total = _Rows(self.builder, counts).pick(range(16))
-        for start in range(16, count, 16):
-            total = total._apply("add", _Rows(self.builder, counts).pick(range(start, start + 16)))
-        return total.resized("zext", _I16).reduced("add")
-
-
-def _add(a: _Rows, b: _Rows, c: _Rows) -> tuple[_Rows, _Rows]:
+def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
     """A full adder: the sum bit and the carry."""
-    return a ^ b ^ c, (a ^ b).choose(c, a)
+    differ = (a ^ b).opaque()
+    return differ ^ c, differ.choose(c, a)
 
 
-def _next_generation(alive: _Rows, outcomes: list[_Rows] | None) -> _Rows:
-    """`outcomes` are the rule's 18 bits, each filling a vector; None takes Life's short cut."""
-    above, below = ([_DEALT.index((row + by) % 32) for row in _DEALT] for by in (-1, 1))
-    west, east = alive << 1, alive >> 1
-    row_ones, row_twos = _add(west, east, alive)
-    ones, carry = _add(row_ones.pick(above), row_ones.pick(below), west ^ east)
-    part_twos, part_fours = _add(row_twos.pick(above), row_twos.pick(below), west & east)
-    twos = part_twos ^ carry
-    if outcomes is None:
-        return twos & ~part_fours & (ones | alive)
-    fours, eights = part_fours ^ (part_twos & carry), part_fours & part_twos & carry
-    *choices, on_eight = (alive.choose(outcomes[9 + n], outcomes[n]) for n in range(9))
-    for digit in (ones, twos, fours):
-        choices = [digit.choose(choices[n + 1], choices[n]) for n in range(0, len(choices), 2)]
-    return eights.choose(on_eight, choices[0])
+def _next_generation(square: list[Vector], rule: _Rule | None) -> list[Vector]:
+    """A rule of None takes Life's short cut."""
+    sums: dict[int, tuple[Vector, Vector]] = {}
+
+    def across(place: int) -> tuple[Vector, Vector]:
+        """Each cell and the two beside it, summed. Made as late as can be, to spare registers."""
+        if place not in sums:
+            turns, inside = divmod(place, len(square))
+            if turns:
+                ones, twos = (
+                    s.pick((n + turns) % LANES for n in range(LANES)) for s in across(inside)
+                )
+            else:
+                ones, twos = _add(square[place] << 1, square[place] >> 1, square[place])
+            sums[place] = ones, twos
+        return sums[place]
+
+    after = []
+    for place, alive in enumerate(square):
+        above, below, west, east = across(place - 1), across(place + 1), alive << 1, alive >> 1
+        ones, carry = _add(above[0], below[0], (west ^ east).opaque())
+        part_twos, part_fours = _add(above[1], below[1], west & east)
+        twos = part_twos ^ carry
+        if rule is None:
+            after.append(twos & ~part_fours.opaque() & (ones | alive))
+        else:
+            after.append(_by_rule(rule, alive, ones, twos, part_fours, part_twos & carry))
+    return after
 
 
-def _evolve(square: _Rows, generations: Any, rule: Any) -> _Rows:
-    builder = square.builder
-    state = cgutils.alloca_once_value(builder, square.pick(_DEALT).value)
+def _by_rule(rule: _Rule, alive: Vector, ones: Vector, twos: Vector, *fours: Vector) -> Vector:
+    """Any Life-like rule, on ones + 2 twos + 4 (fours[0] + fours[1]) neighbours.
 
-    def run(outcomes: list[_Rows] | None) -> None:
+    Counts are taken in pairs, 0 and 1, 2 and 3, ..., and a branch that always goes the same way
+    skips each pair that the rule has no use for.
+    """
+    builder, mask, outcomes = alive.builder, *rule
+    lives = cgutils.alloca_once_value(builder, (alive & 0).value)
+    for even in range(0, 10, 2):
+        wanted = sum(1 << n | 1 << 9 + n for n in (even, even + 1) if n < 9)
+        with builder.if_then(builder.icmp_signed("!=", builder.and_(mask, I64(wanted)), I64(0))):
+            if even == 8:
+                here = fours[0] & fours[1] & alive.choose(outcomes[17], outcomes[8])
+            else:
+                low, high = (alive.choose(outcomes[9 + n], outcomes[n]) for n in (even, even + 1))
+                here = fours[0] ^ fours[1] if even & 4 else ~(fours[0] | fours[1])
+                here &= (twos if even & 2 else ~twos) & ones.opaque().choose(high, low)
+            builder.store((here | Vector(builder, builder.load(lives))).value, lives)
+    return Vector(builder, builder.load(lives))
+
+
+def _dealt(quads: list[Vector]) -> list[Vector]:
+    square = quads
+    while square[0].count < LANES:
+        pairs = zip(square[::2], square[1::2], strict=True)
+        square = [a.pick(range(2 * a.count), b) for a, b in pairs]
+    half = len(square) // 2
+    riffle = [n // 2 + LANES * (n % 2) for n in range(2 * LANES)]
+    for _ in range(_SHUFFLES):
+        pairs = zip(square[:half], square[half:], strict=True)
+        square = [a.pick(riffle[n : n + LANES], b).opaque() for a, b in pairs for n in (0, LANES)]
+    return square
+
+
+def _gathered(square: list[Vector]) -> list[Vector]:
+    for _ in range(_SHUFFLES):
+        both = list(zip(square[::2], square[1::2], strict=True))
+        square = [a.pick(range(n, 2 * LANES, 2), b).opaque() for n in (0, 1) for a, b in both]
+    return [vector.pick(range(n, n + 4)) for vector in square for n in range(0, LANES, 4)]
+
+
+def _evolve(quads: list[Vector], generations: Any, rule: Any) -> list[Vector]:
+    builder = quads[0].builder
+    state = [cgutils.alloca_once_value(builder, vector.value) for vector in _dealt(quads)]
+
+    def square() -> list[Vector]:
+        return [Vector(builder, builder.load(place)) for place in state]
+
+    def run(general: _Rule | None) -> None:
         with cgutils.for_range(builder, generations):
-            alive = _Rows(builder, builder.load(state))
-            builder.store(_next_generation(alive, outcomes).value, state)
+            for vector, place in zip(_next_generation(square(), general), state, strict=True):
+                builder.store(vector.value, place)
 
-    def spread(bit: int) -> _Rows:
-        word = builder.sext(builder.trunc(builder.lshr(rule, _I64(bit)), ir.IntType(1)), _I32)
-        one_row = builder.insert_element(ir.VectorType(_I32, 1)([0]), word, _I32(0))
-        return _Rows(builder, one_row).pick([0] * 32)
+    def outcome(bit: int) -> Vector:
+        lives = builder.trunc(builder.lshr(rule, I64(bit)), ir.IntType(1))
+        return Vector.filled(builder, builder.sext(lives, I32)).opaque()
 
-    with builder.if_else(builder.icmp_signed("==", rule, _I64(LIFE.mask))) as (life, other):
+    with builder.if_else(builder.icmp_signed("==", rule, I64(LIFE.mask))) as (life, other):
         with life:
             run(None)
         with other:
-            run([spread(bit) for bit in range(18)])
-    return _Rows(builder, builder.load(state)).pick(_DEALT.index(row) for row in range(32))
+            run((rule, [outcome(bit) for bit in range(18)]))
+    return _gathered(square())
 
 
 @instruction(types.void)
 def step_leaves(builder: Any, generations: Any, rule: Any, out: Any, *leaves: Any) -> None:
     """Write to `out` the middle of four 16 x 16 leaves (nw ne sw se), up to 8 generations on."""
-    nw, ne, sw, se = (_Rows.load(builder, at, 16, _I16).resized("zext", _I32) for at in leaves)
-    square = (nw | ne << 16).pick(range(32), sw | se << 16)
-    (_evolve(square, generations, rule).pick(range(8, 24)) >> 8).resized("trunc", _I16).store(out)
+
+    def quad(west: Any, east: Any, row: int) -> Vector:
+        left, right = (Vector.load(builder, at, row & 8, 8, I16) for at in (west, east))
+        rows = left.pick((row % 8 + n // 2 + 8 * (n % 2) for n in range(8)), right)
+        return Vector(builder, builder.bitcast(rows.value, ir.VectorType(I32, 4)))
+
+    quads = [quad(*leaves[n : n + 2], row) for n in (0, 2) for row in range(0, 16, 4)]
+    after = _evolve(quads, generations, rule)
+    for n in (2, 4):
+        (after[n].pick(range(8), after[n + 1]) >> 8).resized("trunc", I16).store(out, 4 * n - 8)
 
 
 @instruction(types.UniTuple(types.int64, 4))
@@ -150,18 +149,16 @@ def step_tile(builder: Any, generations: Any, rule: Any, out: Any, *tiles: Any) 
     that changed in the top four rows, in any row, and in the bottom four.
     """
 
-    def band(three: tuple[Any, ...], first_row: int, count: int) -> _Rows:
-        west, middle, east = (
-            _Rows.load(builder, builder.add(at, _I64(4 * first_row)), count) for at in three
-        )
+    def quad(three: tuple[Any, ...], row: int) -> Vector:
+        west, middle, east = (Vector.load(builder, at, row, 4) for at in three)
         return west >> 24 | middle | east << 24
 
-    halo = band(tiles[:3], 20, 4).pick([*range(8), *[0] * 16], band(tiles[6:], 0, 4))
-    square = halo.pick([*range(4), *range(24, 48), *range(4, 8)], band(tiles[3:6], 0, 24))
-    after = _evolve(square, generations, rule).pick(range(4, 28)) & 0x0FFFFFF0
-    changed = after ^ _Rows.load(builder, tiles[4], 24)
-    after.store(out)
-    top, *rest, bottom = (changed.pick(range(row, row + 4)) for row in range(0, 24, 4))
-    anywhere = top | rest[0] | rest[1] | rest[2] | rest[3] | bottom
-    columns = (rows.reduced("or") for rows in (top, anywhere, bottom))
-    return cgutils.pack_array(builder, [after.population(), *columns])
+    rows = range(0, 24, 4)
+    quads = [quad(tiles[:3], 20), *(quad(tiles[3:6], row) for row in rows), quad(tiles[6:], 0)]
+    after = [rows & 0x0FFFFFF0 for rows in _evolve(quads, generations, rule)[1:-1]]
+    changed = [after[row // 4] ^ Vector.load(builder, tiles[4], row, 4) for row in rows]
+    for row in rows:
+        after[row // 4].store(out, row)
+    counts = reduce(add, (rows.bits_per_byte() for rows in after)).resized("zext", I16)
+    columns = (rows.reduced("or") for rows in (changed[0], reduce(or_, changed), changed[-1]))
+    return cgutils.pack_array(builder, [counts.reduced("add"), *columns])

@@ -7,7 +7,11 @@ A tile is an integer, 0 being the empty tile that stands in for all absent ones,
 
 A pass reads one set of rows and writes the other. A tile sleeps, with both sets equal, unless the
 last pass changed a cell within 4 of it. That is sound only while passes keep their length, so a
-new length, or an edit, wakes every tile. `absent` has a bit for each neighbour not yet made.
+new length, or an edit, wakes every tile. `absent` has a bit for each neighbour not yet made; a tile
+that must wake one goes on the `needy` list, and the neighbour is made when the pass is over.
+
+Threads share a pass by claiming batches of tiles, the caller from the front and helpers from the
+back, so that most tiles stay in one core's cache.
 """
 
 from typing import Annotated, Any
@@ -18,6 +22,9 @@ from lifecore.kernels.jit import OutNumbers, OutRows, Rows, entry, helper
 from lifecore.kernels.memory import (
     SPREAD_A,
     SPREAD_B,
+    atomic_add,
+    atomic_load,
+    atomic_store,
     count_bits,
     header,
     int8s,
@@ -28,15 +35,22 @@ from lifecore.kernels.memory import (
 from lifecore.kernels.square import step_tile
 
 HEADER = header(
-    *("tiles", "slots", "awake", "next_awake"),  # addresses
+    *("tiles", "slots", "awake", "next_awake", "needy", "shared"),  # addresses
     *("count", "capacity", "parity", "pass_length", "is_full", "rule"),
-    *("population", "passes", "work"),
+    *("population", "passes", "work", "threads"),
+    *("left", "top", "right", "bottom"),  # of the tiles that exist
+    *("left_fence", "top_fence", "right_fence", "bottom_fence"),  # `run` stops if they pass these
 )
 Header = Annotated[Any, numba.from_dtype(HEADER)]
 
 SIDE, TILE_BYTES, ODD_ROWS = 24, 256, 128
 NEIGHBOURS, X, Y, POPULATION, ABSENT = 24, 28, 29, 60, 61
 WEST_EDGE, EAST_EDGE = 0xF0, 0xF << 24
+# Offsets of the shared words, a cache line apart. CLAIMS is batches << 42 | front << 21 | back.
+CLAIMS, DONE, GROWTH, NEEDY, SHARED_BYTES = 0, 64, 72, 128, 192
+DISMISSED = -1 << 62  # in CLAIMS
+FAR = 1 << 62
+_FIELD, _BATCH = (1 << 21) - 1, 64
 
 
 @helper
@@ -84,6 +98,8 @@ def make_tile(grid: Header, x: int, y: int) -> int:
     for i in range(TILE_BYTES // 8):
         longs[i] = 0
     longs[X], longs[Y] = x, y
+    grid.left, grid.right = min(grid.left, x), max(grid.right, x)
+    grid.top, grid.bottom = min(grid.top, y), max(grid.bottom, y)
     for side in range(8):
         place = side + (side >> 2)
         other = tile_at(grid, x + place % 3 - 1, y + place // 3 - 1)
@@ -103,39 +119,48 @@ def _wake_around(grid: Header, awake: Any, tile: int, top: int, anywhere: int, b
     sides = (top & WEST_EDGE != 0) | (top != 0) << 1 | (top & EAST_EDGE != 0) << 2
     sides |= (anywhere & WEST_EDGE != 0) << 3 | (anywhere & EAST_EDGE != 0) << 4
     sides |= (bottom & WEST_EDGE != 0) << 5 | (bottom != 0) << 6 | (bottom & EAST_EDGE != 0) << 7
-    words, longs = int32s(address_of(grid, tile)), int64s(address_of(grid, tile))
-    missing = sides & words[ABSENT]
-    while missing:
-        place = lowest_bit(missing) + (lowest_bit(missing) >> 2)
-        make_tile(grid, longs[X] + place % 3 - 1, longs[Y] + place // 3 - 1)
-        missing &= missing - 1
-    # Waking tile 0 means nothing, and is cheaper than a branch that cannot be predicted.
-    awake[tile if anywhere else 0] = 1
+    words = int32s(address_of(grid, tile))
+    if sides & words[ABSENT]:
+        int64s(grid.needy)[atomic_add(grid.shared + NEEDY, 1)] = tile << 8 | sides & words[ABSENT]
+    # Waking the tile itself once more is cheaper than a branch that cannot be predicted.
+    awake[tile] = 1
     for side in range(8):
-        awake[words[NEIGHBOURS + side] & -(sides >> side & 1)] = 1
+        near = words[NEIGHBOURS + side] + 0
+        awake[near if sides >> side & 1 else tile] = 1
 
 
-@entry
-def advance(grid: Header, generations: int) -> bool:
-    """One pass of 1 to 4 generations; False, with nothing done, if the grid needs more room."""
-    if generations != grid.pass_length:
-        for tile in range(1, grid.count):
-            if int32s(address_of(grid, tile))[POPULATION]:
-                rows, top, anywhere, bottom = rows_of(grid, tile), 0, 0, 0
-                for row in range(SIDE):
-                    anywhere |= rows[row]
-                for row in range(4):
-                    top |= rows[row]
-                    bottom |= rows[SIDE - 1 - row]
-                _wake_around(grid, int8s(grid.awake), tile, top, anywhere, bottom)
-        grid.pass_length = generations
-    if grid.is_full:
-        return False
+@helper
+def _make_needed(grid: Header) -> None:
+    for i in range(int64s(grid.shared + NEEDY)[0]):
+        longs, missing = int64s(address_of(grid, int64s(grid.needy)[i] >> 8)), int64s(grid.needy)[i]
+        while missing & 255:
+            place = lowest_bit(missing) + (lowest_bit(missing) >> 2)
+            tile = make_tile(grid, longs[X] + place % 3 - 1, longs[Y] + place // 3 - 1)
+            int8s(grid.awake)[tile] = 1
+            missing &= missing - 1
+    int64s(grid.shared + NEEDY)[0] = 0
+
+
+@helper
+def _wake_all(grid: Header) -> None:
+    for tile in range(1, grid.count):
+        if int32s(address_of(grid, tile))[POPULATION]:
+            rows, top, anywhere, bottom = rows_of(grid, tile), 0, 0, 0
+            for row in range(SIDE):
+                anywhere |= rows[row]
+            for row in range(4):
+                top |= rows[row]
+                bottom |= rows[SIDE - 1 - row]
+            _wake_around(grid, int8s(grid.awake), tile, top, anywhere, bottom)
+
+
+@helper
+def _step_awake(grid: Header, first: int, stop: int) -> tuple[int, int]:
+    """Step the tiles that are awake in a range. Returns their number and their growth."""
     now, later = grid.tiles + grid.parity, grid.tiles + (grid.parity ^ ODD_ROWS)
-    awake, next_awake, rule = int64s(grid.awake), int8s(grid.next_awake), grid.rule
-    int8s(grid.awake)[0] = 0
-    growth, work = 0, 1 + (grid.count >> 8)
-    for group in range((grid.count + 7) >> 3):
+    awake, next_awake = int64s(grid.awake), int8s(grid.next_awake)
+    generations, rule, stepped, growth = grid.pass_length, grid.rule, 0, 0
+    for group in range(first >> 3, (stop + 7) >> 3):
         flags = awake[group]
         awake[group] = 0
         while flags:
@@ -157,23 +182,81 @@ def advance(grid: Header, generations: int) -> bool:
                 now + TILE_BYTES * near[6],
                 now + TILE_BYTES * near[7],
             )
-            growth += population - words[POPULATION]
-            words[POPULATION] = population
-            _wake_around(grid, next_awake, tile, top, anywhere, bottom)
-            work += 1
+            stepped += 1
+            if anywhere:
+                growth += population - words[POPULATION]
+                words[POPULATION] = population
+                _wake_around(grid, next_awake, tile, top, anywhere, bottom)
+    return stepped, growth
+
+
+@entry
+def take_part(grid: Header, from_front: bool) -> None:
+    """Step batches until the pass has none left, and report to the shared words."""
+    batches = stepped = growth = 0
+    while True:
+        first, stop = 0, grid.count + 0
+        if grid.threads > 1:
+            claims = atomic_add(grid.shared + CLAIMS, 1 << 21 if from_front else 1)
+            front, back = claims >> 21 & _FIELD, claims & _FIELD
+            if front + back >= claims >> 42:
+                break
+            first = _BATCH * (front if from_front else (claims >> 42) - 1 - back)
+            stop = first + _BATCH
+        elif batches:
+            break
+        more, grown = _step_awake(grid, first, stop)
+        batches, stepped, growth = batches + 1, stepped + more, growth + grown
+    if batches:
+        atomic_add(grid.shared + GROWTH, growth)
+        atomic_add(grid.shared + DONE, stepped << 21 | batches)
+
+
+@entry
+def help_out(grid: Header) -> None:
+    """Take part in every pass until dismissed."""
+    claims = 0
+    while claims >= 0:
+        claims = atomic_load(grid.shared + CLAIMS)
+        if (claims >> 21 & _FIELD) + (claims & _FIELD) < claims >> 42:
+            take_part(grid, False)
+
+
+@entry
+def advance(grid: Header, generations: int) -> bool:
+    """One pass of 1 to 4 generations; False, with nothing done, if the grid needs more room."""
+    if generations != grid.pass_length:
+        _wake_all(grid)
+        grid.pass_length = generations
+    _make_needed(grid)
+    if grid.is_full:
+        return False
+    int8s(grid.awake)[0] = 0
+    done, growth = int64s(grid.shared + DONE), int64s(grid.shared + GROWTH)
+    done[0] = growth[0] = 0
+    batches = (grid.count + _BATCH - 1) // _BATCH if grid.threads > 1 else 1
+    atomic_store(grid.shared + CLAIMS, batches << 42)
+    take_part(grid, grid.threads > 0)
+    while atomic_load(grid.shared + DONE) & _FIELD != batches:
+        pass
     grid.awake, grid.next_awake = grid.next_awake, grid.awake
     grid.parity ^= ODD_ROWS
-    grid.population += growth
+    grid.population += growth[0]
     grid.passes += 1
-    grid.work += work
+    grid.work += 1 + (grid.count >> 8) + (done[0] >> 21)
     return True
 
 
 @entry
 def run(grid: Header, generations: int, populations: OutNumbers, work_limit: int) -> int:
-    """A pass for each place in `populations`, until room or work runs out. Returns the passes."""
+    """A pass for each place in `populations`, up to a fence or the end of room or work.
+
+    Returns the number of passes.
+    """
     for done in range(len(populations)):
-        if grid.work > work_limit or not advance(grid, generations):
+        inside = grid.left_fence < grid.left and grid.right < grid.right_fence
+        inside &= grid.top_fence < grid.top and grid.bottom < grid.bottom_fence
+        if grid.work > work_limit or not (inside and advance(grid, generations)):
             return done
         populations[done] = grid.population
     return len(populations)
@@ -186,21 +269,29 @@ def fill(grid: Header, blocks: Rows) -> bool:
         int64s(grid.slots)[slot] = 0
     for group in range((grid.count + 7) >> 3):
         int64s(grid.awake)[group] = 0
-    grid.count, grid.pass_length, grid.is_full, grid.population = 1, 0, 0, 0
+    grid.count, grid.is_full, grid.population = 1, 0, 0
+    grid.left = grid.top = FAR
+    grid.right = grid.bottom = -FAR
+    grid.pass_length = int64s(grid.shared + NEEDY)[0] = 0
+    tile = 0
     for i in range(len(blocks)):
         x, y = blocks[i, 0] // 3, blocks[i, 1] // 3
-        tile = make_tile(grid, x, y)
-        if tile == 0:
+        if (
+            not tile
+            or int64s(address_of(grid, tile))[X] != x
+            or int64s(address_of(grid, tile))[Y] != y
+        ):
+            tile = make_tile(grid, x, y)
+        if not tile:
             return False
-        rows, first, shift = (
-            rows_of(grid, tile),
-            8 * (blocks[i, 1] - 3 * y),
-            8 * (blocks[i, 0] - 3 * x),
-        )
-        for row in range(8):
-            rows[first + row] |= (blocks[i, 2] >> 8 * row & 255) << 4 + shift
-        int32s(address_of(grid, tile))[POPULATION] += count_bits(blocks[i, 2])
-        grid.population += count_bits(blocks[i, 2])
+        first, shift = 8 * (blocks[i, 1] - 3 * y), 4 + 8 * (blocks[i, 0] - 3 * x)
+        bits = blocks[i, 2]
+        grid.population += count_bits(bits)
+        int32s(address_of(grid, tile))[POPULATION] += count_bits(bits)
+        while bits:
+            row = lowest_bit(bits) >> 3
+            rows_of(grid, tile)[first + row] |= (bits >> 8 * row & 255) << shift
+            bits &= ~(255 << 8 * row)
     return True
 
 

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
-from lifecore.kernels import probes
+from lifecore.errors import TooLargeError
+from lifecore.kernels import geometry, probes
+from lifecore.meter import Meter
 from lifecore.objects.orbit import Orbit
 
 
@@ -53,6 +55,21 @@ class Assembly:
         boxes[:, :2] += self.corners
         boxes[:, 2:4] += self.corners
         return boxes
+
+    def meetings(self, meter: Meter) -> list[list[int]]:
+        """(first time, last time, a, b) whenever a ship's box is within 2 of another part's."""
+        slowest = max((o.velocity[2] for o in self.copies if o.dx or o.dy), default=0)
+        if not slowest:
+            return []
+        if (int(np.abs(self.boxes).max()) + 2) * slowest**2 >= geometry.FOR_EVER // 4:
+            raise TooLargeError("its ships are too slow and far apart to follow")
+        movers, count = np.flatnonzero(self.boxes[:, 4] | self.boxes[:, 5]), 64
+        while True:
+            meter.charge(len(movers) * len(self.boxes) // 16 + 4 * count)
+            found = np.empty((count, 4), np.int64)
+            if (count := geometry.meetings(self.boxes, movers, found)) <= len(found):
+                rows: list[list[int]] = found[:count].tolist()
+                return rows
 
     def _for_each_part(self, rows: Sequence[tuple[int, ...]], width: int) -> NDArray[np.int64]:
         return np.array(rows, np.int64).reshape(-1, width).take(self._kinds, axis=0)

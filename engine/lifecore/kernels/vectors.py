@@ -1,0 +1,95 @@
+"""Vector registers as Python values, whose operators write the LLVM instructions they stand for."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from llvmlite import binding, ir
+
+from lifecore.kernels.memory import call_llvm
+
+I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
+LANES = 8 if binding.get_host_cpu_features().get("avx2") else 4  # 32-bit words in a register
+
+
+class Vector:
+    def __init__(self, builder: Any, value: Any) -> None:
+        self.builder, self.value = builder, value
+        self.count: int = value.type.count
+
+    @classmethod
+    def load(cls, builder: Any, address: Any, first: int, count: int, lane: Any = I32) -> "Vector":
+        """`count` elements of the array at `address`, from element `first` on."""
+        start = builder.add(address, I64(first * lane.width // 8))
+        pointer = builder.inttoptr(start, ir.VectorType(lane, count).as_pointer())
+        return cls(builder, builder.load(pointer, align=8))
+
+    @classmethod
+    def filled(cls, builder: Any, word: Any) -> "Vector":
+        one = builder.insert_element(ir.VectorType(I32, 1)([0]), word, I32(0))
+        return cls(builder, one).pick([0] * LANES)
+
+    def store(self, address: Any, first: int) -> None:
+        start = self.builder.add(address, I64(first * self.value.type.element.width // 8))
+        self.builder.store(
+            self.value, self.builder.inttoptr(start, self.value.type.as_pointer()), 8
+        )
+
+    def _apply(self, operation: str, other: "Vector | int") -> "Vector":
+        operand = (
+            other.value if isinstance(other, Vector) else self.value.type([other] * self.count)
+        )
+        return Vector(self.builder, getattr(self.builder, operation)(self.value, operand))
+
+    def __add__(self, other: "Vector") -> "Vector":
+        return self._apply("add", other)
+
+    def __and__(self, other: "Vector | int") -> "Vector":
+        return self._apply("and_", other)
+
+    def __or__(self, other: "Vector") -> "Vector":
+        return self._apply("or_", other)
+
+    def __xor__(self, other: "Vector") -> "Vector":
+        return self._apply("xor", other)
+
+    def __invert__(self) -> "Vector":
+        return self._apply("xor", -1)
+
+    def __lshift__(self, bits: int) -> "Vector":
+        return self._apply("shl", bits)
+
+    def __rshift__(self, bits: int) -> "Vector":
+        return self._apply("lshr", bits)
+
+    def choose(self, where_set: "Vector", elsewhere: "Vector") -> "Vector":
+        return self & where_set | ~self & elsewhere
+
+    def opaque(self) -> "Vector":
+        """The same words, with their origin hidden. LLVM would rewrite one bit-select as three."""
+        floats = self.builder.bitcast(self.value, ir.VectorType(ir.FloatType(), self.count))
+        name = f"llvm.arithmetic.fence.v{self.count}f32"
+        fenced = call_llvm(self.builder, name, floats.type, floats)
+        return Vector(self.builder, self.builder.bitcast(fenced, self.value.type))
+
+    def pick(self, places: Iterable[int], then: "Vector | None" = None) -> "Vector":
+        """The elements at `places`, counting on into `then`."""
+        order = list(places)
+        mask, second = ir.VectorType(I32, len(order))(order), (then or self).value
+        return Vector(self.builder, self.builder.shuffle_vector(self.value, second, mask))
+
+    def resized(self, operation: str, lane: Any) -> "Vector":
+        kind = ir.VectorType(lane, self.count)
+        return Vector(self.builder, getattr(self.builder, operation)(self.value, kind))
+
+    def bits_per_byte(self) -> "Vector":
+        kind = ir.VectorType(I8, 4 * self.count)
+        octets = self.builder.bitcast(self.value, kind)
+        return Vector(
+            self.builder, call_llvm(self.builder, f"llvm.ctpop.v{kind.count}i8", kind, octets)
+        )
+
+    def reduced(self, operation: str) -> Any:
+        """All the elements combined, as a 64-bit integer."""
+        lane = self.value.type.element
+        name = f"llvm.vector.reduce.{operation}.v{self.count}i{lane.width}"
+        return self.builder.zext(call_llvm(self.builder, name, lane, self.value), I64)

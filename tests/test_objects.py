@@ -1,0 +1,123 @@
+"""Codes, statistics and censuses, against published values and against their definitions."""
+
+import csv
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
+
+import lifelex
+from lifecore import Pattern, analyze
+
+DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+
+def decoded(code):
+    cells, x, y, letters = [], 0, 0, iter(code.partition("_")[2])
+    for letter in letters:
+        if letter == "z":
+            x, y = 0, y + 5
+        elif letter in "wxy":
+            x += {"w": 2, "x": 3}.get(letter) or 4 + DIGITS.index(next(letters))
+        else:
+            cells += [(x, y + row) for row in range(5) if DIGITS.index(letter) >> row & 1]
+            x += 1
+    return Pattern.from_cells(cells)
+
+
+def counts(found):
+    total = Counter()
+    for entry in found.census:
+        total[entry.apgcode] += entry.count
+    return total
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "xs4_33",
+        "xq4_153",
+        "xp2_31a08zy0123cko",
+        "xp30_w33z8kqrqk8zzzx33",
+        "xp46_033y133zzzckgsxsgkczz0cc",
+    ],
+)
+def test_codes_are_canonical(code):
+    for way in range(8):
+        assert analyze(turned(decoded(code).advance(way), way)).apgcode == code
+
+
+def test_what_is_too_large_has_no_wechsler_string():
+    assert analyze(together(BLOCK, BLOCK.moved(300, 300))).apgcode == "ov_s8"
+    assert analyze(together(BLOCK, BLINKER.moved(300, 300))).apgcode == "ov_p2"
+
+
+@pytest.mark.parametrize(
+    ("name", "objects"),
+    [
+        ("traffic light", 4),
+        ("bi-block", 2),
+        ("honey farm", 4),
+        ("fleet", 2),
+        ("ship-tie", 1),
+        ("beacon", 1),
+        ("spark coil", 1),
+        ("aircraft carrier", 1),
+        ("block on table", 1),
+        ("pulsar", 1),
+        ("triple pseudo", 5),
+        ("quad pseudo", 4),
+    ],
+)
+def test_splitting(name, objects):
+    assert counts(analyze(lifelex.pattern(name))).total() == objects
+
+
+def test_ships_that_fly_different_ways_are_counted_apart():
+    found = analyze(together(GLIDER, GLIDER.moved(9, 0), turned(GLIDER, 3).moved(-9, -9)))
+    assert [(c.dx, c.dy, c.count) for c in found.census] == [(1, 1, 2), (-1, -1, 1)]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        together(PENTADECATHLON, BLINKER.moved(20, 0), BLOCK.moved(0, 20)),
+        together(BLINKER, turned(BLINKER, 4).moved(11, -1)),
+        together(drawn("OO.. OO.. ..OO ..OO"), drawn("OO.. O... ...O ..OO").moved(9, 0)),
+        together(LWSS, LWSS.advance(1).moved(0, 9)),
+    ],
+)
+def test_figures_from_parts_are_those_of_the_whole(pattern):
+    found = analyze(pattern)
+    period = found.period
+    phases = [pattern.advance(t) for t in range(period + 1)]
+    sets = [set(map(tuple, phase.cells.tolist())) for phase in phases]
+    assert found.heat == Fraction(sum(len(sets[t] ^ sets[t + 1]) for t in range(period)), period)
+    assert found.min_population == min(map(len, sets))
+    assert found.max_population == max(map(len, sets))
+    shapes = {turned(pattern, way).digest for way in range(8)}
+    assert found.mod == next(t for t in range(1, period + 1) if phases[t].digest in shapes)
+    if found.fate == "oscillator":
+        lives = [[cell in alive for alive in sets[:period]] for cell in set.union(*sets)]
+        own = [next(p for p in range(1, period + 1) if s[p:] + s[:p] == s) for s in lives]
+        assert found.volatility == Fraction(len(own) - own.count(1), len(own))
+        assert found.strict_volatility == Fraction(own.count(period), len(own))
+
+
+def test_published_values(shared):
+    with (shared / "answers/published.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    analyses = {name: analyze(lifelex.pattern(name)) for name in {row["name"] for row in rows}}
+    for row in rows:
+        found, quantity, value = analyses[row["name"]], row["quantity"], row["value"]
+        if quantity == "census":
+            assert sorted(f"{code}:{n}" for code, n in counts(found).items()) == value.split(), row
+        elif quantity == "escaping_gliders":
+            assert counts(found)["xq4_153"] == int(value), row
+        elif quantity == "apgcode":
+            assert found.apgcode == value, row
+        else:
+            measured = getattr(found, "stabilizes_at" if quantity == "lifespan" else quantity)
+            assert round(float(measured), len(value.partition(".")[2])) == float(value), row
+    assert len(rows) == 150
