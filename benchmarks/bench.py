@@ -40,7 +40,10 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
     inside = [repeated(sys.executable, STEPPING, file, count, jobs) for jobs in (1, CORES)]
     ours = [min(float(run.last_line.split()[0]) for run in runs) for runs in inside]
     hashlife = min(repeated(*golly, "HashLife", file))
-    quicklife = min(repeated(*golly, "QuickLife", file, limit=hashlife.seconds + 1), default=None)
+    quicklife = None
+    if ".mc" not in file.suffixes:  # which QuickLife cannot read
+        runs = repeated(*golly, "QuickLife", file, limit=hashlife.seconds + 1)
+        quicklife = min(runs, default=None)
     theirs = [hashlife, quicklife] if quicklife else [hashlife]
     if len({population(run) for run in (whole, inside[0][0], inside[1][0], *theirs)}) != 1:
         raise SystemExit(f"{workload.name}: the populations differ")

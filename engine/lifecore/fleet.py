@@ -41,16 +41,16 @@ class Fleet:
         return to_blocks(self.ships.draw(time))
 
 
-def take_out_ships(grid: Grid, generations: int, meter: Meter) -> Fleet | None:
-    """Remove ships that fly away from all else and meet no other for so many generations.
+def take_out_ships(
+    grid: Grid, blocks: NDArray[np.int64], ash: NDArray[np.int64], generations: int, meter: Meter
+) -> Fleet | None:
+    """Load `grid` with `blocks`, less ships that fly away and meet no other for so long.
 
-    Their periods divide 4, so the fleet has one population at every pass.
+    Ships are looked for beyond the `ash` tiles. Their periods divide 4, so the fleet has one population at every pass. With no fleet, the
+    grid is left as it is.
     """
-    ash = grid.settled_tiles() * SIDE
+    ash = ash * SIDE
     meter.charge(500 + grid.tile_count)
-    if not len(ash):
-        return None
-    blocks = grid.blocks()
     corners = blocks[:, :2] * 8
     outside = (corners < ash.min(axis=0) - _BEYOND_ASH) | (corners > ash.max(axis=0) + _BEYOND_ASH)
     outside = outside[:, 0] | outside[:, 1]

@@ -26,7 +26,7 @@ def decode(data: bytes) -> str:
 def read(data: bytes | str) -> PatternFile:
     """Read RLE, macrocell, plaintext, Life 1.05 or Life 1.06, or raise PatternError."""
     text = decode(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
-    text = _LINE_END.sub("\n", text)
+    text = _LINE_END.sub("\n", text) if "\r" in text else text
     found = _FIRST_DATA_LINE.search(text)
     start = found.start(1) if found else len(text)
     for reader in (macrocell, rle, life, plaintext):

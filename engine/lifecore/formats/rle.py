@@ -1,13 +1,14 @@
 """Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then runs such as `bo$2bo$3o!`."""
 
 import re
-from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import PatternError
 from lifecore.formats.common import (
+    MAX_SPAN,
     PatternFile,
     check_population,
     check_span,
@@ -15,7 +16,8 @@ from lifecore.formats.common import (
     position_line,
     split_notes,
 )
-from lifecore.pattern import Pattern
+from lifecore.pattern import MAX_CELLS, Pattern
+from lifecore.rule import Rule
 
 Integers = NDArray[np.int64]
 
@@ -24,21 +26,9 @@ _FIELD = re.compile(r"(?:^|[\s,;])(\w++)\s*+=")
 # Without a header: a live cell, a row end or an end mark among the runs, and nothing else.
 _BARE_RUNS = re.compile(r"(?=[^oax]*+.)(?=[^$!]*+(?:\$|(?<=\S)!))[\dboax.$\s]++(?:!|\Z)", re.I)
 
-_LIVE, _ROW_END = b"o$"
 _POWERS_OF_TEN = 10 ** np.arange(19)
-# For each number of states: the symbols allowed, and their translation to `b` and `o`.
-_ALPHABETS = {
-    states: (
-        re.compile(rf"[^0-9${dead}{live}]", re.I | re.ASCII),
-        bytes.maketrans(
-            (dead + live + (dead + live).upper()).encode(),
-            2 * (b"b" * len(dead) + b"o" * len(live)),
-        ),
-    )
-    for states, dead, live in ((2, ".b", "oaxyz"), (7, ".bdf", "oace"))
-}
-# A piece ends on a symbol, never inside a count. Pieces bound the size of the work arrays.
-_PIECE = re.compile(rb".{0,250000}[0-9]*[bo$]")
+_LETTERS = {2: (".b", "oaxyz"), 7: (".bdf", "oace")}  # dead and live, by the number of states
+_STRAY = 255
 _LINE = re.compile(r".{0,69}\D")
 
 
@@ -53,15 +43,8 @@ def read(text: str) -> PatternFile:
     header = _HEADER.match(text)
     rule, states = parse_rule((header and _header_rule(header[3])) or notes.rule)
     body, end_mark, afterword = text[header.end() if header else 0 :].partition("!")
-    runs = "".join(body.split())
-    stray, to_two_states = _ALPHABETS[states]
-    if found := stray.search(runs):
-        context = runs[max(found.start() - 12, 0) : found.end() + 12]
-        raise PatternError(f"the RLE has {found[0]!r}, which is no cell of {rule}, in {context!r}")
-    symbols = runs.encode().translate(to_two_states)
-    pieces = [np.empty((0, 2), np.int64), *_cells(symbols.rstrip(b"0123456789"))]
-    pattern = Pattern.from_cells(np.concatenate(pieces), rule)
-    if not end_mark and not (header and _is_whole(pattern, header, symbols, body)):
+    pattern = Pattern(_cells(body, rule, states), rule)
+    if not end_mark and not (header and _is_whole(pattern, header, body)):
         raise PatternError("the RLE is cut off: it stops without its closing '!'")
     comments = f"{notes.comments}\n{afterword.strip()}".strip()
     return PatternFile(pattern.moved(*notes.position) if notes.position else pattern, comments)
@@ -76,51 +59,46 @@ def _header_rule(rest: str) -> str | None:
     return next((value for key, value in pairs if key.lower().startswith("rule")), None)
 
 
-def _is_whole(pattern: Pattern, header: re.Match[str], symbols: bytes, body: str) -> bool:
+def _is_whole(pattern: Pattern, header: re.Match[str], body: str) -> bool:
     """Whether the cells fill the header's box, and the last row is complete or its line is."""
     left, top, width, height = pattern.bounds
     if (left + width, top + height) != (int(header[1]), int(header[2])) or not width:
         return False
-    if symbols.endswith(b"$") or pattern.cells[-1, 0] == left + width - 1:
+    last = body.rstrip()[-1].lower()
+    if last == "$" or pattern.cells[-1, 0] == left + width - 1:
         return True
-    return symbols.endswith(b"o") and "\n" in body[len(body.rstrip()) :]
+    return last in _LETTERS[2][1] + _LETTERS[7][1] and "\n" in body[len(body.rstrip()) :]
 
 
-def _cells(symbols: bytes) -> Iterator[Integers]:
-    """The live cells of a string of counts, `b`, `o` and `$`, a piece at a time."""
-    x = y = population = 0
-    for piece in _PIECE.findall(symbols):
-        counts, tags = _parse_runs(piece)
-        row_ends, live = tags == _ROW_END, tags == _LIVE
-        ys = y + (counts * row_ends).cumsum()
-        ends = x + counts.cumsum()
-        last_row_end = np.maximum.accumulate(row_ends * np.arange(1, len(tags) + 1))
-        ends -= np.concatenate(([0], ends))[last_row_end]
-        check_span(max(ends.max(), ys.max()))
-        x, y, lengths = ends[-1], ys[-1], counts[live]
-        population += lengths.sum(dtype=float)
+@cache
+def _translation(states: int) -> bytes:
+    from lifecore.kernels import runs
+
+    dead, live = _LETTERS[states]
+    codes = {str(digit): digit for digit in range(10)} | {"$": runs.ROW_END}
+    codes |= dict.fromkeys(dead, runs.DEAD) | dict.fromkeys(live, runs.LIVE)
+    codes |= dict.fromkeys(" \t\n\v\f", runs.SPACE)
+    return bytes(codes.get(chr(byte).lower(), _STRAY) for byte in range(256))
+
+
+def _cells(body: str, rule: Rule, states: int) -> Integers:
+    """The live cells, in reading order."""
+    from lifecore.kernels import runs  # loads Numba
+
+    body = body if body.isascii() else "".join(body.split())  # spaces of other kinds
+    symbols = body.encode("ascii", "replace").translate(_translation(states))
+    if (at := symbols.find(_STRAY)) >= 0:
+        context = "".join(body[max(at - 12, 0) : at + 13].split())
+        raise PatternError(f"the RLE has {body[at]!r}, which is no cell of {rule}, in {context!r}")
+    # Most patterns have fewer cells than characters, and take one pass.
+    text, population = np.frombuffer(symbols, np.uint8), min(len(symbols), MAX_CELLS)
+    while True:
+        cells = np.empty((population, 2), np.int64)
+        population = runs.decode(text, MAX_SPAN, cells)
+        check_span(MAX_SPAN if population == runs.TOO_WIDE else 0)
         check_population(population)
-        cells = np.array([ends[live] - lengths.cumsum(), ys[live]]).T.repeat(lengths, axis=0)
-        cells[:, 0] += np.arange(len(cells))
-        yield cells
-
-
-def _parse_runs(piece: bytes) -> tuple[Integers, NDArray[np.uint8]]:
-    """Each run's count and tag."""
-    characters = np.frombuffer(piece, np.uint8)
-    digits = characters - np.uint8(ord("0"))
-    tags_at = (digits > 9).nonzero()[0]
-    counts = np.zeros(len(tags_at), np.int64)
-    unfinished = np.arange(len(tags_at))
-    for place, power in enumerate(_POWERS_OF_TEN, 1):
-        digit = digits[tags_at[unfinished] - place]  # index -1 is the last tag, so it stops
-        more = digit <= 9
-        unfinished = unfinished[more]
-        if not len(unfinished):
-            break
-        check_span(int(power))
-        counts[unfinished] += digit[more] * power
-    return np.maximum(counts, 1), characters[tags_at]
+        if population <= len(cells):
+            return cells[:population]
 
 
 def write(pattern: Pattern) -> str:
