@@ -27,6 +27,7 @@ docs: .venv/has-core
 .venv/has-core: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q engine pipeline
 	touch $@
 
 .venv/has-%: .venv/has-core

@@ -85,8 +85,8 @@ def test_threads_change_nothing(jobs):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_ships_that_are_taken_out_come_back_in_time(seed, monkeypatch):
-    monkeypatch.setattr("lifecore.universe._WORTH_A_FLEET", -(10**9))
-    monkeypatch.setattr("lifecore.universe._TRIAL_SHARE", 0)
+    monkeypatch.setattr("lifecore.tiling._WORTH_A_FLEET", -(10**9))
+    monkeypatch.setattr("lifecore.referee._TRIAL_SHARE", 0)
     # Gliders fly out, collide far away, and are overtaken by faster ships.
     chance = np.random.default_rng(seed)
     ships = [

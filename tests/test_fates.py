@@ -6,6 +6,8 @@ from concurrent.futures import CancelledError
 from fractions import Fraction
 
 import pytest
+
+import lifelex
 from drawings import (
     BLINKER,
     BLOCK,
@@ -21,8 +23,6 @@ from drawings import (
     together,
     turned,
 )
-
-import lifelex
 from lifecore import Pattern, PatternError, analyze
 from lifecore.fate.decide import MEMORY, find_ending
 from lifecore.fate.families import is_union, to_keys

@@ -5,9 +5,9 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 
 import lifelex
+from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 from lifecore import Pattern, analyze
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"

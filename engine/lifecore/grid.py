@@ -9,7 +9,7 @@ from lifecore.cells import Cells
 from lifecore.errors import TooLargeError
 from lifecore.kernels import tiles
 from lifecore.kernels.blocks import to_blocks, to_cells
-from lifecore.kernels.memory import aligned_zeros
+from lifecore.kernels.memory import aligned_zeros, start_of
 from lifecore.meter import SLICE, Meter
 from lifecore.rule import Rule
 from lifecore.team import helped
@@ -19,19 +19,17 @@ PASS = 4  # generations
 NO_FENCE = (-tiles.FAR, -tiles.FAR, tiles.FAR, tiles.FAR)
 
 _FIRST_CAPACITY = 128
-_SIDES = ("left", "top", "right", "bottom")
 _ARRAYS = {"tiles": tiles.TILE_BYTES, "slots": 8, "needy": 16, "awake": 1, "next_awake": 1}
-_EMPTY_HEAD = np.zeros(1, tiles.HEADER)
-_EMPTY_HEAD[["threads", *(f"{side}_fence" for side in _SIDES)]] = (1, *NO_FENCE)
 
 
 class Grid:
-    """A pattern on tiles. Kernels take its `head`."""
+    """A pattern on tiles. Kernels take its `head`, which Python sees as `state`."""
 
     def __init__(self, rule: Rule, memory: int, blocks: NDArray[np.int64]) -> None:
         self.rule, self.memory = rule, memory
-        self.head: Any = _EMPTY_HEAD.copy()[0]
-        self.head["rule"] = rule.mask
+        self.head, self.state = tiles.HEADER.new()
+        self.state.rule, self.state.threads = rule.mask, 1
+        self.fence_in(NO_FENCE)
         self._refilled = -SLICE  # at which pass
         self._allocate(_FIRST_CAPACITY)
         self.load(blocks)
@@ -42,11 +40,11 @@ class Grid:
 
     @property
     def population(self) -> int:
-        return int(self.head["population"])
+        return int(self.state.population)
 
     @property
     def tile_count(self) -> int:
-        return int(self.head["count"])
+        return int(self.state.count)
 
     def load(self, blocks: NDArray[np.int64]) -> None:
         """Replace the pattern."""
@@ -58,10 +56,10 @@ class Grid:
 
     def ready(self) -> Any:
         """`head`, with room made for another pass if the last one ran out."""
-        if self.head["is_full"]:
+        if self.state.is_full:
             blocks = self.blocks()
             self.load(blocks)  # which drops the empty tiles that ships leave behind
-            last, self._refilled = self._refilled, int(self.head["passes"])
+            last, self._refilled = self._refilled, self.state.passes
             if 3 * self.tile_count > self._capacity or self._refilled - last < 64:
                 self._allocate(2 * self._capacity)
                 self.load(blocks)
@@ -91,29 +89,36 @@ class Grid:
 
     def fence_in(self, fence: tuple[int, ...]) -> bool:
         """Make `run` stop when a tile reaches the fence. Says whether all are inside it now."""
-        for side, place in zip(_SIDES, fence, strict=True):
-            self.head[f"{side}_fence"] = place
-        left, top, right, bottom = (int(self.head[side]) for side in _SIDES)
-        return fence[0] < left and fence[1] < top and right < fence[2] and bottom < fence[3]
+        state = self.state
+        state.left_fence, state.top_fence, state.right_fence, state.bottom_fence = fence
+        return bool(
+            fence[0] < state.left
+            and fence[1] < state.top
+            and state.right < fence[2]
+            and state.bottom < fence[3]
+        )
 
     def charge(self, meter: Meter) -> None:
         """Pass on the work that kernels have done since the last call."""
-        work, self.head["work"] = int(self.head["work"]), 0
+        work, self.state.work = self.state.work, 0
         meter.charge(work)
 
-    def run(self, passes: int, length: int, meter: Meter, jobs: int = 1) -> NDArray[np.int64]:
-        """Make up to `passes` passes, stopping after a slice of work. Returns their populations."""
+    def run(
+        self, passes: int, length: int, meter: Meter, jobs: int = 1, work: int = SLICE
+    ) -> NDArray[np.int64]:
+        """Make up to `passes` passes, stopping after `work` or a slice. Returns their populations."""
         head, populations = self.ready(), np.empty(min(passes, SLICE), np.int64)
         if jobs == 1:
-            done = tiles.run(head, length, populations, SLICE)
+            done = tiles.run(head, length, populations, min(work, SLICE))
         else:
-            head["threads"], self._shared[tiles.CLAIMS] = jobs, 0
+            shared = self._memory[-tiles.SHARED_BYTES :].view(np.int64)
+            self.state.threads, shared[tiles.CLAIMS] = jobs, 0
             with helped(tiles.help_out, [head] * (jobs - 1)):
                 try:
-                    done = tiles.run(head, length, populations, SLICE)
+                    done = tiles.run(head, length, populations, min(work, SLICE))
                 finally:
-                    self._shared[tiles.CLAIMS] = tiles.DISMISSED
-            head["threads"] = 1
+                    shared[tiles.CLAIMS] = tiles.DISMISSED
+            self.state.threads = 1
         self.charge(meter)
         return populations[:done]
 
@@ -124,10 +129,9 @@ class Grid:
             )
         size = sum(_ARRAYS.values()) * capacity
         self._memory = aligned_zeros(size + tiles.SHARED_BYTES, np.uint8)
-        address = self._memory.ctypes.data
-        self._shared = self._memory[size:].view(np.int64)
+        address = start_of(self._memory)
         for name, bytes_per_tile in _ARRAYS.items():
-            self.head[name] = address
+            setattr(self.state, name, address)
             address += bytes_per_tile * capacity
-        self.head["shared"], self.head["count"] = address, 1
-        self.head["capacity"] = self._capacity = capacity
+        self.state.shared, self.state.count = address, 1
+        self.state.capacity = self._capacity = capacity

@@ -35,7 +35,7 @@ def _take_store(rule: Rule, memory: int) -> Store:
 def advance(
     shape: Cells | Quadtree, rule: Rule, generations: int, jobs: int | None, memory: int | None
 ) -> Cells | Quadtree:
-    memory = memory or DEFAULT_MEMORY
+    memory = (memory or DEFAULT_MEMORY) * 2 // 3  # the rest is for tiles
     store = _take_store(rule, memory)
     universe = Universe(rule, memory, Meter(), store, jobs or min(cores(), _MOST_THREADS))
     x = y = 0
@@ -46,9 +46,13 @@ def advance(
         universe.load_cells(shape)
     universe.advance(generations)
     after: Cells | Quadtree
-    if universe.grid and universe.population <= MAX_CELLS and not (x or y):
+    if (
+        universe.is_on_tiles
+        and universe.population <= min(MAX_CELLS, memory // 64)
+        and not (x or y)
+    ):
         after = in_order(universe.cells())
     else:
-        after = universe.store.tree(x, y)
+        after = universe.to_store().tree(x, y)
     _idle.append(store)
     return after

@@ -31,15 +31,15 @@ class Store:
     def __init__(self, rule: Rule, memory: int) -> None:
         self.rule, self.memory = rule, memory
         self._halt = aligned_zeros(8, np.int64)
-        self._helpers: list[tuple[Any, NDArray[np.int32]]] = []  # headers and frames
+        self._helpers: list[tuple[Any, Any, NDArray[np.int32]]] = []  # headers and frames
         self.saved: dict[int, tuple[int, int]] = {}
         self._most = min(max(memory // BYTES_PER_NODE, 1), _MAX_CAPACITY)
-        self._head: Any = np.zeros(1, nodes.HEADER)[0]
-        self._head["rule"], self._head["count"] = self.rule.mask, 1
-        self._head["threads"], self._head["halt"] = 1, self._halt.ctypes.data
+        self._head, self._state = nodes.HEADER.new()  # one record, for kernels and for Python
+        self._state.rule, self._state.count = self.rule.mask, 1
+        self._state.threads, self._state.halt = 1, self._halt.ctypes.data
         self.root = 0, hashlife.BASE_LEVEL
         self._frames = np.zeros((MAX_LEVEL + 4, hashlife.FRAME), np.int32)
-        self._head["frames"] = self._frames.ctypes.data
+        self._state.frames = self._frames.ctypes.data
         self._records = np.zeros((1, 8), np.int32)
         self._levels = np.zeros(1, np.int16)
         self._allocate(min(_FIRST_CAPACITY, self._most))
@@ -47,11 +47,11 @@ class Store:
     @property
     def root(self) -> tuple[int, int]:
         """The root's id and level."""
-        return int(self._head["root"]), int(self._head["level"])
+        return self._state.root, self._state.level
 
     @root.setter
     def root(self, root: tuple[int, int]) -> None:
-        self._head["root"], self._head["level"] = root
+        self._state.root, self._state.level = root
 
     @property
     def population(self) -> int:
@@ -75,13 +75,13 @@ class Store:
         self.root = 0, level
         made = 0
         while True:
-            before = int(self._head["count"])
+            before = self._state.count
             if self._has_room(level):
                 root = nodes.build(self._head, blocks, 0, len(blocks), level, corner, corner)
                 if root != nodes.UNKNOWN:
                     self.root = root, level
                     return
-            made = max(made, int(self._head["count"]) - before)
+            made = max(made, self._state.count - before)
             self._make_room(made + _NODES_PER_LEVEL * level)
 
     def tree(self, x: int, y: int) -> Quadtree:
@@ -125,7 +125,7 @@ class Store:
                 result = self._step_together(root, level, log2, jobs)
             if result != nodes.UNKNOWN:
                 self.root = result, level - 1
-            meter.charge(int(self._head["work"]))
+            meter.charge(self._state.work)
         return result != nodes.UNKNOWN
 
     def _step_together(self, root: int, level: int, log2: int, jobs: int) -> int:
@@ -133,19 +133,18 @@ class Store:
         share = min(_HELPERS_SHARE, len(self._records) // (8 * jobs))
         reserve = _NODES_PER_LEVEL * level
         while len(self._helpers) < jobs - 1:
-            self._helpers.append((np.zeros(1, nodes.HEADER)[0], np.zeros_like(self._frames)))
+            self._helpers.append((*nodes.HEADER.new(), np.zeros_like(self._frames)))
         heads = []
-        for thread, (head, frames) in enumerate(self._helpers[: jobs - 1], 1):
-            count, end = int(head["count"]), int(head["end"])
+        for thread, (head, state, frames) in enumerate(self._helpers[: jobs - 1], 1):
+            count, end = state.count, state.end
             if count + 2 * reserve > end:
                 if share < 4 * reserve or not self._has_room(level, share):
                     break
-                count, end = int(self._head["count"]), int(self._head["count"]) + share
-                self._levels[count:end], self._head["count"] = 0, end
-            for name in nodes.HEADER.names or ():
-                head[name] = self._head[name]
-            head["count"], head["room"], head["end"] = count, end - reserve, end
-            head["thread"], head["threads"], head["frames"] = thread, jobs, frames.ctypes.data
+                count, end = self._state.count, self._state.count + share
+                self._levels[count:end], self._state.count = 0, end
+            head.base[0] = self._head
+            state.count, state.room, state.end = count, end - reserve, end
+            state.thread, state.threads, state.frames = thread, jobs, frames.ctypes.data
             heads.append(head)
 
         def step(head: Any) -> int:
@@ -153,10 +152,10 @@ class Store:
             self._halt[0] = 1
             return result
 
-        self._head["threads"] = jobs
+        self._state.threads = jobs
         with helped(step, heads) as others:
             result = step(self._head)
-        self._head["threads"], self._halt[0] = 1, 0
+        self._state.threads, self._halt[0] = 1, 0
         return max([result, *(other.result() for other in others)])
 
     def tally(self, log2: int, meter: Meter) -> int:
@@ -165,22 +164,22 @@ class Store:
         while total == nodes.UNKNOWN:
             root, level = self._prepare(log2, SLICE, wider=1)  # the counted square drifts
             total = hashlife.tally(self._head, root, level, log2)
-            meter.charge(int(self._head["work"]))
+            meter.charge(self._state.work)
         return total
 
     def _prepare(self, log2: int, work: float, wider: int = 0) -> tuple[int, int]:
-        level = max(int(self._head["level"]), log2 + 1) + 2 + wider
+        level = max(self._state.level, log2 + 1) + 2 + wider
         if level > MAX_LEVEL:
             raise TooLargeError(f"the pattern or the run is past the limit of 2^{MAX_LEVEL - 4}")
         while not self._has_room(level, _NODES_PER_LEVEL * level):
             self._make_room(2 * _NODES_PER_LEVEL * level)
         hashlife.fit_root(self._head, log2, wider)
-        self._head["work"], self._head["work_limit"] = 0, int(work)
+        self._state.work, self._state.work_limit = 0, int(work)
         return self.root
 
     def _has_room(self, level: int, more: int = 0) -> bool:
-        self._head["room"] = room = len(self._records) - _NODES_PER_LEVEL * level
-        return bool(self._head["count"] + more <= room)
+        self._state.room = room = len(self._records) - _NODES_PER_LEVEL * level
+        return bool(self._state.count + more <= room)
 
     def _make_room(self, wanted: int) -> None:
         capacity = len(self._records)
@@ -188,7 +187,7 @@ class Store:
             # Old and new records exist side by side for a moment, so the last growth is a big one.
             self._allocate(4 * capacity if 8 * capacity <= self._most else self._most)
             return
-        count, level = int(self._head["count"]), self.root[1]
+        count, level = self._state.count, self.root[1]
         wanted += _NODES_PER_LEVEL * (level + 4)
         held = [self.root[0], *(root for root, _ in self.saved.values())]
         working = np.concatenate([held, self._frames[: level + 1].ravel()])
@@ -205,13 +204,13 @@ class Store:
         raise TooLargeError(f"the pattern does not fit in {self.memory / 2**20:.3g} MB of memory")
 
     def _reach(self, roots: Any, with_results: bool) -> NDArray[np.int64]:
-        found = np.empty(int(self._head["count"]), np.int64)
+        found = np.empty(self._state.count, np.int64)
         found = found[: nodes.reach(self._head, np.asarray(roots, np.int64), with_results, found)]
         return found
 
     def _keep_only(self, ids: NDArray[np.int64]) -> None:
         """Pack these nodes together, in order, and forget results that are not among them."""
-        count = int(self._head["count"])
+        count = self._state.count
         renumbered = np.full(count + 1, nodes.UNKNOWN, np.int32)  # the last place is UNKNOWN's own
         renumbered[0], renumbered[ids] = 0, np.arange(1, len(ids) + 1)
         for start in range(0, len(ids), _FIRST_CAPACITY):
@@ -224,12 +223,12 @@ class Store:
         self._frames[:] = np.maximum(renumbered[self._frames], 0)
         self.root = int(renumbered[self.root[0]]), self.root[1]
         self.saved = {key: (int(renumbered[n]), level) for key, (n, level) in self.saved.items()}
-        self._head["count"] = len(ids) + 1
+        self._state.count = len(ids) + 1
         self._helpers.clear()
         self._index()
 
     def _allocate(self, capacity: int) -> None:
-        count = int(self._head["count"])
+        count = self._state.count
         records = aligned_zeros(8 * capacity, np.int32).reshape(-1, 8)
         levels = np.zeros(capacity, np.int16)
         records[:count], levels[:count] = self._records[:count], self._levels[:count]
@@ -242,6 +241,6 @@ class Store:
         self._populations = np.zeros(capacity, np.int64)
         self._tallies = np.zeros((capacity, 2), np.int64)
         for name in ("records", "levels", "marks", "slots", "populations", "tallies"):
-            self._head[name] = getattr(self, f"_{name}").ctypes.data
-        self._head["slot_mask"] = len(self._slots) - 1
+            setattr(self._state, name, getattr(self, f"_{name}").ctypes.data)
+        self._state.slot_mask = len(self._slots) - 1
         nodes.fill_slots(self._head)

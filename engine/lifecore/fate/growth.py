@@ -35,7 +35,7 @@ class Growth:
         start = self._cells_settle(run, self._population_settles(run, hint))
         output = describe(run, self.families, self.generation, self.period)
         corners = sum(len(f.corners) for f in self.families if f.dimension == self.degree)
-        settled = Pattern.from_tree(run.at(self.generation).store.tree(0, 0), run.rule)
+        settled = Pattern.from_tree(run.at(self.generation).to_store().tree(0, 0), run.rule)
         return Analysis(
             pattern,
             "linear_growth" if self.degree == 1 else "quadratic_growth",

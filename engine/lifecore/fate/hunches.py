@@ -71,7 +71,7 @@ class Watch:
                 count,
                 watching.watch(grid.ready(), some, count, evidence, work, self._law),
             )
-            work -= int(grid.head["work"])
+            work -= grid.state.work
             self._reached = start + PASS * (count - 1)
             run.stepped(grid, PASS * (count - before))
             if self._law[1]:

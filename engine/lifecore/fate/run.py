@@ -5,6 +5,7 @@ from bisect import bisect_right, insort
 from lifecore.cells import Cells
 from lifecore.errors import TooLargeError
 from lifecore.grid import Grid
+from lifecore.kernels.blocks import to_cells
 from lifecore.meter import Meter
 from lifecore.objects.survey import Survey
 from lifecore.pattern import Pattern
@@ -37,7 +38,7 @@ class Run:
         if generation in self._checkpoints:
             return
         if self._bytes_saved > self.memory // 8:
-            self.universe.store  # where checkpoints share what they have in common  # noqa: B018
+            self.universe.to_store()  # where checkpoints share what they have in common
         self._checkpoints[generation] = checkpoint = self.universe.save()
         self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
         insort(self._saved, generation)
@@ -64,7 +65,8 @@ class Run:
             raise TooLargeError(f"it passes {self.most_cells:,} cells")
         self.save()
         self.meter.charge(population // 8)
-        return self.universe.cells()
+        blocks = self._checkpoints[generation].blocks
+        return self.universe.cells() if blocks is None else to_cells(blocks)
 
     def grid(self, generation: int) -> Grid:
         """Tiles holding that generation. Whoever steps them must say so with `stepped`."""
@@ -82,7 +84,7 @@ class Run:
         total = 0
         while start < stop:
             log2 = min((start & -start or stop).bit_length(), (stop - start).bit_length()) - 1
-            total += self.at(start).store.tally(log2, self.meter)
-            self.universe.store.step(log2, self.meter)
+            total += self.at(start).to_store().tally(log2, self.meter)
+            self.universe.to_store().step(log2, self.meter)
             self.universe.generation = start = start + (1 << log2)
         return total % 2**63

@@ -6,11 +6,11 @@ A byte of a block is a row of cells. A place may have several blocks, which then
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.kernels.jit import OutRows, Rows, entry
+from lifecore.kernels.jit import OutRows, Rows, brief
 from lifecore.kernels.memory import lowest_bit
 
 
-@entry
+@brief
 def _pack(cells: Rows, out: OutRows) -> int:
     last = -1
     for i in range(len(cells)):
@@ -22,7 +22,7 @@ def _pack(cells: Rows, out: OutRows) -> int:
     return last + 1
 
 
-@entry
+@brief
 def _unpack(blocks: Rows, out: OutRows) -> None:
     count = 0
     for i in range(len(blocks)):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, entry, helper
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 from lifecore.kernels.memory import SPREAD_A, SPREAD_B
 
 SKETCH_SIDE = 16
@@ -62,7 +62,7 @@ def link(
     return labels
 
 
-@entry
+@brief
 def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) -> None:
     """Give each labelled group its top left corner, and its 16 x 16 bitmap or -1s if it is larger."""
     for group in range(len(corners)):
@@ -79,7 +79,7 @@ def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) ->
                 sketches[labels[i], word] = -1
 
 
-@entry
+@brief
 def meetings(boxes: Rows, movers: Numbers, out: OutRows) -> int:
     """List each (first time, last time, a, b) at which two boxes are 2 or less apart.
 

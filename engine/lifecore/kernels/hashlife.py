@@ -14,7 +14,7 @@ Threads all make the same call, but take the nine, and the four, in different or
 others' results in the store; two that meet in one node split up again inside it.
 """
 
-from lifecore.kernels.jit import entry, helper
+from lifecore.kernels.jit import brief, entry, helper
 from lifecore.kernels.memory import atomic_load, int32s, int64s
 from lifecore.kernels.nodes import (
     FULL,
@@ -150,7 +150,7 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
     return result
 
 
-@entry
+@brief
 def fit_root(store: Header, log2: int, wider: int) -> None:
     """Size the root so that its middle holds all that light can reach in 2**log2 generations."""
     root, level = store.root + 0, store.level + 0

@@ -54,20 +54,20 @@ def _announce() -> None:
     print("Compiling the Life engine; later runs start at once.", file=sys.stderr, flush=True)
 
 
-def _dispatcher(function: Callable[..., Any]) -> Any:
+def _dispatcher(function: Callable[..., Any], nogil: bool) -> Any:
     theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
     try:
-        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        return numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = theirs
 
 
-def entry(function: F) -> F:
+def entry(function: F, nogil: bool = True) -> F:
     """Compile a kernel for the types that its annotations give, or load it from the cache."""
     hints = get_type_hints(function, include_extras=True)
     plain = {int: types.int64, bool: types.boolean, type(None): types.void}
     *arguments, result = (plain.get(hint) or hint.__metadata__[0] for hint in hints.values())
-    dispatcher = _dispatcher(function)
+    dispatcher = _dispatcher(function, nogil)
     done = _cache_folder() / f"{function.__module__}.{function.__name__}.done"
     # Registered, the dispatcher can find itself when it recurses.
     with numba.core.typeinfer.register_dispatcher(dispatcher):
@@ -85,6 +85,11 @@ def entry(function: F) -> F:
                 done.touch()
     dispatcher.disable_compile()
     return cast(F, dispatcher)
+
+
+def brief(function: F) -> F:
+    """An entry that keeps the GIL, since it is usually over sooner than the GIL changes hands."""
+    return entry(function, nogil=False)
 
 
 def helper(function: F) -> F:

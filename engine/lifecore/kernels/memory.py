@@ -1,5 +1,6 @@
 """Raw pointers and the few machine instructions that Numba has no word for."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -96,14 +97,25 @@ def claim(builder: Any, address: Any, word: Any) -> Any:
     return builder.extract_value(builder.cmpxchg(place, narrow(0), value, "acq_rel", "acquire"), 1)
 
 
-def header(*fields: str) -> np.dtype[np.void]:
-    """The type of a record of named integers, which kernels get by reference."""
-    return np.dtype([(name, np.int64) for name in fields], align=True)
+class Layout:
+    """A record of named integers, which kernels get by reference."""
+
+    def __init__(self, *names: str) -> None:
+        self.dtype = np.dtype([(name, np.int64) for name in names], align=True)
+        fields = [(name, ctypes.c_int64) for name in names]
+        self._structure: Any = type("Fields", (ctypes.Structure,), {"_fields_": fields})
+
+    def new(self) -> tuple[Any, Any]:
+        """A record of zeros, twice: as kernels take it, and with attributes for Python to use."""
+        fields = self._structure()
+        return np.ndarray(1, self.dtype, fields)[0], fields
+
+
+def start_of(array: NDArray[Any]) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
     """Zeros that start on a cache line. The system hands out their pages only when touched."""
-    size = count * np.dtype(dtype).itemsize
-    raw = np.zeros(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + size].view(dtype)
+    raw = np.zeros(count * np.dtype(dtype).itemsize + 64, np.uint8)
+    return np.ndarray(count, dtype, raw, -start_of(raw) % 64)

@@ -20,13 +20,13 @@ from typing import Annotated, Any
 
 import numba
 
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, entry, helper
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 from lifecore.kernels.memory import (
     SPREAD_A,
     SPREAD_B,
+    Layout,
     claim,
     count_bits,
-    header,
     int8s,
     int16s,
     int32s,
@@ -34,12 +34,12 @@ from lifecore.kernels.memory import (
     prefetch,
 )
 
-HEADER = header(
+HEADER = Layout(
     *("records", "slots", "levels", "marks", "populations", "tallies", "frames"),  # addresses
     *("count", "room", "slot_mask", "rule", "work", "work_limit"),
     *("root", "level", "thread", "threads", "end", "halt"),
 )
-Header = Annotated[Any, numba.from_dtype(HEADER)]
+Header = Annotated[Any, numba.from_dtype(HEADER.dtype)]
 
 LEAF_LEVEL = 4
 FULL, PARTIAL = 4, 6
@@ -197,7 +197,7 @@ def leaf_population(address: int) -> int:
     return total
 
 
-@entry
+@brief
 def population(store: Header, node: int, level: int) -> int:
     """The live cells in a node, or 2**60 if there are more."""
     if level == LEAF_LEVEL or node == 0:

@@ -13,7 +13,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, entry, helper
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 from lifecore.kernels.memory import int32s, int64s, lowest_bit
 from lifecore.kernels.tiles import (
     POPULATION,
@@ -63,7 +63,7 @@ def sweep(grid: Header, generations: int, marks: Marks) -> int:
     return generations
 
 
-@entry
+@brief
 def list_marks(grid: Header, marks: Marks, out: OutRows, count: int) -> None:
     """Append the marked cells to the `count` in `out`. The grid is spoilt."""
     for tile in range(1, grid.count):
@@ -103,7 +103,7 @@ def recur(grid: Header, cells: Rows, generations: int, scratch: OutRows, found: 
     return generations
 
 
-@entry
+@brief
 def record_phases(grid: Header, starts: OutNumbers, phase: int, out: OutRows) -> int:
     """List each generation in `out` and step, from `phase` on. Returns the phase reached."""
     while phase + 1 < len(starts) and starts[phase] + grid.population <= len(out):
@@ -114,7 +114,7 @@ def record_phases(grid: Header, starts: OutNumbers, phase: int, out: OutRows) ->
     return phase
 
 
-@entry
+@brief
 def draw(parts: Rows, starts: Numbers, cells: Rows, time: int, out: OutRows, count: int) -> int:
     """Append a model's cells at `time` to the `count` in `out`, and return the new count."""
     for part in range(len(parts)):

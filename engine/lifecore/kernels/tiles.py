@@ -18,15 +18,15 @@ from typing import Annotated, Any
 
 import numba
 
-from lifecore.kernels.jit import OutNumbers, OutRows, Rows, entry, helper
+from lifecore.kernels.jit import OutNumbers, OutRows, Rows, brief, entry, helper
 from lifecore.kernels.memory import (
     SPREAD_A,
     SPREAD_B,
+    Layout,
     atomic_add,
     atomic_load,
     atomic_store,
     count_bits,
-    header,
     int8s,
     int32s,
     int64s,
@@ -34,14 +34,14 @@ from lifecore.kernels.memory import (
 )
 from lifecore.kernels.square import step_tile
 
-HEADER = header(
+HEADER = Layout(
     *("tiles", "slots", "awake", "next_awake", "needy", "shared"),  # addresses
     *("count", "capacity", "parity", "pass_length", "is_full", "rule"),
     *("population", "passes", "work", "threads"),
     *("left", "top", "right", "bottom"),  # of the tiles that exist
     *("left_fence", "top_fence", "right_fence", "bottom_fence"),  # `run` stops if they pass these
 )
-Header = Annotated[Any, numba.from_dtype(HEADER)]
+Header = Annotated[Any, numba.from_dtype(HEADER.dtype)]
 
 SIDE, TILE_BYTES, ODD_ROWS = 24, 256, 128
 NEIGHBOURS, X, Y, POPULATION, ABSENT = 24, 28, 29, 60, 61
@@ -262,7 +262,7 @@ def run(grid: Header, generations: int, populations: OutNumbers, work_limit: int
     return len(populations)
 
 
-@entry
+@brief
 def fill(grid: Header, blocks: Rows) -> bool:
     """Empty the grid and put these blocks in it; False if they do not fit."""
     for slot in range(grid.capacity):
@@ -295,7 +295,7 @@ def fill(grid: Header, blocks: Rows) -> bool:
     return True
 
 
-@entry
+@brief
 def read_blocks(grid: Header, out: OutRows) -> int:
     """Write the grid's blocks to `out`, which has room for nine a tile. Returns their number."""
     count = 0

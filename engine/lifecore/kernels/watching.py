@@ -1,10 +1,10 @@
 """Looking for a law in a series of populations. What is found here is a hunch, never a proof."""
 
-from lifecore.kernels.jit import Numbers, OutNumbers, entry
+from lifecore.kernels.jit import Numbers, OutNumbers, brief, entry
 from lifecore.kernels.tiles import Header, advance
 
 
-@entry
+@brief
 def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> bool:
     """Whether the first `count` samples end in a polynomial for each residue of some period.
 

@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.kernels.jit import Numbers, Rows, entry, helper
+from lifecore.kernels.jit import Numbers, Rows, brief, helper
 
 MAX_AREA, MAX_LENGTH = 40_000, 1280
 _Bytes = Annotated[NDArray[np.uint8], numba.uint8[::1]]
@@ -35,7 +35,7 @@ def _encode(columns: _Bytes, width: int, bands: int, digits: _Bytes) -> int:
     return length - 1
 
 
-@entry
+@brief
 def _shortest(cells: Rows, starts: Numbers, columns: _Bytes, digits: _Bytes, best: _Bytes) -> int:
     best_length = MAX_LENGTH + 1
     for phase in range(len(starts) - 1):

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from math import lcm
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
+from lifecore.cells import NO_CELLS, Cells
 from lifecore.errors import TooLargeError
 from lifecore.kernels import geometry, probes
 from lifecore.meter import Meter
 from lifecore.objects.orbit import Orbit
+
+_ZERO = np.zeros(1, np.int64)
 
 
 class Assembly:
@@ -21,7 +22,27 @@ class Assembly:
     def __init__(self, orbits: Sequence[Orbit], corners: NDArray[np.int64]) -> None:
         self.orbits, self.corners = orbits, corners
         self.copies = Counter(orbits)
-        self.most_cells = sum(orbit.most_cells * n for orbit, n in self.copies.items())
+        self.most_cells = first = 0
+        numbers, rows = {}, []
+        for orbit, copies in self.copies.items():
+            numbers[orbit] = len(rows)
+            rows.append(
+                (0, 0, orbit.period, orbit.dx, orbit.dy, first, *orbit.box, *orbit.velocity)
+            )
+            first += orbit.period
+            self.most_cells += copies * orbit.most_cells
+        table = (
+            np.array(rows, np.int64)
+            .reshape(-1, 13)
+            .take(np.fromiter(map(numbers.get, orbits), np.intp, len(orbits)), axis=0)
+        )
+        for place in (0, 6, 8):
+            table[:, place : place + 2] += corners
+        # Left, top, right and bottom at time 0, then the velocity as dx, dy and a time.
+        self.boxes = table[:, 6:].copy()
+        starts = np.concatenate([_ZERO, *(orbit.populations for orbit in self.copies)]).cumsum()
+        cells = np.concatenate([NO_CELLS, *(orbit.cells for orbit in self.copies)])
+        self.model = table[:, :6].copy(), starts, cells  # as the kernels in `probes` take it
 
     @property
     def period(self) -> int:
@@ -34,27 +55,6 @@ class Assembly:
         """Every part's cells, one part after another."""
         out = np.empty((self.most_cells, 2), np.int64)
         return out[: probes.draw(*self.model, time, out, 0)]
-
-    @cached_property
-    def model(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Cells]:
-        """The parts, starts and cells that the kernels in `probes` take."""
-        sizes, kinds, first = [np.zeros(1, np.int64)], [], 0
-        for orbit in self.copies:
-            sizes.append(orbit.populations)
-            kinds.append((0, 0, orbit.period, orbit.dx, orbit.dy, first))
-            first += orbit.period
-        parts = self._for_each_part(kinds, 6)
-        parts[:, :2] = self.corners
-        cells = np.concatenate([self.corners[:0], *(orbit.cells for orbit in self.copies)])
-        return parts, np.concatenate(sizes).cumsum(), cells
-
-    @cached_property
-    def boxes(self) -> NDArray[np.int64]:
-        """Left, top, right and bottom at time 0, then the velocity as dx, dy and a time."""
-        boxes = self._for_each_part([(*o.box, *o.velocity) for o in self.copies], 7)
-        boxes[:, :2] += self.corners
-        boxes[:, 2:4] += self.corners
-        return boxes
 
     def meetings(self, meter: Meter) -> list[list[int]]:
         """(first time, last time, a, b) whenever a ship's box is within 2 of another part's."""
@@ -70,11 +70,3 @@ class Assembly:
             if (count := geometry.meetings(self.boxes, movers, found)) <= len(found):
                 rows: list[list[int]] = found[:count].tolist()
                 return rows
-
-    def _for_each_part(self, rows: Sequence[tuple[int, ...]], width: int) -> NDArray[np.int64]:
-        return np.array(rows, np.int64).reshape(-1, width).take(self._kinds, axis=0)
-
-    @cached_property
-    def _kinds(self) -> NDArray[np.intp]:
-        numbers = {orbit: number for number, orbit in enumerate(self.copies)}
-        return np.array([numbers[orbit] for orbit in self.orbits], np.intp)

@@ -75,13 +75,13 @@ class Survey:
         grid = Grid.of(self.cells, self.rule, self._memory)
         marks, done = grid.marks(), 0
         while done < self.span:
-            if grid.head["is_full"]:  # growing would renumber the marked tiles
+            if grid.state.is_full:  # growing would renumber the marked tiles
                 grid.enlarge(self.cells)
                 marks, done = grid.marks(), 0
             done += probes.sweep(grid.head, self.span - done, marks)
-            grid.head["work"] *= 2  # finding the orbits goes over the same ground
+            grid.state.work *= 2  # finding the orbits goes over the same ground
             grid.charge(self._meter)
-        marked = int(np.bitwise_count(marks[: grid.head["count"]]).sum())
+        marked = int(np.bitwise_count(marks[: grid.state.count]).sum())
         if marked * 80 > self._memory:
             raise TooLargeError("the pattern covers too many cells to list")
         points = np.empty((len(self.cells) + marked, 2), np.int64)
