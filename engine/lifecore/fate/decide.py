@@ -14,7 +14,7 @@ from lifecore.fate.run import Run
 from lifecore.meter import Meter, OutOfWorkError
 from lifecore.pattern import Pattern
 
-BUDGET = 12_000_000  # work at effort 1
+BUDGET = 10_000_000  # work at effort 1
 MEMORY = 640 << 20  # bytes at effort 1; it grows with the square root of the effort
 _PERIODS_TRIED = 4
 _WORTH_A_JUMP = 1024  # generations
@@ -29,7 +29,7 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
         watch = Watch(run)
         ending, hunch = find_ending(run, watch)
         meter.budget *= 3  # a proved ending is worth the work of finding when it began
-        return ending.analysis(pattern, run, hunch.lapse)
+        return ending.analysis(pattern, run, hunch)
     except OutOfWorkError:
         reason = "No ending was proved within the work budget."
     except TooLargeError as error:

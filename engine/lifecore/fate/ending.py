@@ -11,16 +11,16 @@ class NotYet:
     generation: int
 
 
-def first_true(holds: Callable[[int], bool], low: int, high: int) -> int:
+def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1) -> int:
     """A generation that holds just after one that does not, given that `high` does and `low` not.
 
     The search gallops up from `low`, since the answer is usually close to it.
     """
-    start, leap = low, 1
+    start = low
     while high - low > 1:
         probe = min(start + leap, (low + high) // 2)
         if holds(probe):
             high = probe
         else:
-            low, leap = probe, max(2 * leap, leap * leap)
+            low, leap = probe, leap * (2 if leap < 4 else 8)
     return high

@@ -72,13 +72,14 @@ class Family:
         that the head has yet to make. Sums from 0 to n < -1 are minus the sums from n + 1 to -1.
         """
         keys, sizes, adds = self.corners, self.sizes, np.ones(len(self.sizes), np.bool_)
-        for step in self.steps:
+        for number, step in enumerate(self.steps, 1):
             counts = np.abs(sizes + 1)
-            index = np.arange(counts.sum())
-            index -= np.repeat(counts.cumsum() - counts - np.minimum(sizes + 1, 0), counts)
-            keys = np.repeat(keys, counts) + index * step
+            firsts = counts.cumsum() - counts - np.minimum(sizes + 1, 0)  # where each i is 0
+            places = np.arange(counts.sum())
+            keys = np.repeat(keys - firsts * step, counts) + places * step
             adds = np.repeat(adds == (sizes >= 0), counts)
-            sizes = np.repeat(sizes, counts) - index
+            if number < self.dimension:
+                sizes = np.repeat(sizes + firsts, counts) - places
         return (keys, keys[:0]) if adds.all() else (keys[adds], keys[~adds])
 
     def population(self, periods: int) -> float:

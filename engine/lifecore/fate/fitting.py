@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from lifecore.fate.families import Family, to_cells, vector
-from lifecore.kernels.keys import Keys, absent, follow, largest_triangles
+from lifecore.kernels.keys import Keys, absent, cut_out, follow, largest_triangles, present
 from lifecore.meter import Meter
 
 _MOST_VELOCITIES = 24
@@ -26,7 +26,7 @@ def find_velocities(snapshots: list[Keys], period: int, meter: Meter) -> list[in
         meter.charge(len(first) // 16)
         for end in (0, -1):
             shift = int(newer[end] - new[end])
-            if max(map(abs, vector(shift))) <= period and _has(first, new[[end]] - shift).all():
+            if max(map(abs, vector(shift))) <= period and len(present(new[[end]], -shift, first)):
                 break
         else:
             return None
@@ -72,11 +72,12 @@ def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] 
     """The snapshots less the family's cells; None if some of those have been taken already."""
     rest = []
     for periods, keys in enumerate(snapshots):
-        members = np.sort(family.after(periods).members()[0])
-        meter.charge(300 + len(members) // 4)
-        rest.append(absent(keys, 0, members))
-        if len(rest[-1]) + len(members) != len(keys):
+        meter.charge(200 + len(keys) // 16)
+        moved = family.after(periods)
+        left = cut_out(keys, family.steps[0], family.steps[-1], moved.corners, moved.sizes)
+        if left is None:
             return None
+        rest.append(left)
     return rest
 
 
@@ -90,10 +91,6 @@ def _size(velocities: tuple[int, ...]) -> int:
     return -abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
 
 
-def _has(keys: Keys, wanted: Keys) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
-    return np.equal(keys.take(keys.searchsorted(wanted), mode="clip"), wanted)
-
-
 def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -> Family | None:
     """The lines or triangles of cells that grow by one step a period between these velocities."""
     first, second, third = snapshots
@@ -102,7 +99,7 @@ def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -
     # Most directions have nothing, and show it quickly: a family's far side is new each period.
     ends = absent(third, -a, second)
     for back in range(1, 5):
-        ends = ends[_has(third, ends - back * u)]
+        ends = present(ends, -back * u, third)
     if not (len(ends) and len(first) and len(second)):
         return None
     meter.charge(len(first) // 8)
@@ -110,8 +107,10 @@ def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -
     corners, sizes = first[sizes >= 2], sizes[sizes >= 2]
     for periods, later in ((1, second), (2, third)):
         moved = corners + periods * a
-        later_sizes = largest_triangles(later, u, v).take(later.searchsorted(moved), mode="clip")
-        grows = _has(later, moved) & (later_sizes == sizes + periods)
+        places = np.minimum(later.searchsorted(moved), len(later) - 1)
+        grows = (later[places] == moved) & (
+            largest_triangles(later, u, v)[places] == sizes + periods
+        )
         corners, sizes = corners[grows], sizes[grows]
         if not len(corners):
             return None

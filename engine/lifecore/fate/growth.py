@@ -1,6 +1,5 @@
 """Endings that grow: proving them, and finding when they began."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -11,6 +10,7 @@ from lifecore.errors import TooLargeError
 from lifecore.fate.ending import NotYet, first_true
 from lifecore.fate.families import REACH, Family, is_union, to_keys
 from lifecore.fate.fitting import find_velocities, fit
+from lifecore.fate.hunches import Hunch
 from lifecore.fate.law import PopulationLaw, extrapolate
 from lifecore.fate.output import describe
 from lifecore.fate.run import Run
@@ -31,8 +31,8 @@ class Growth:
     def degree(self) -> int:
         return max(family.dimension for family in self.families)
 
-    def analysis(self, pattern: Pattern, run: Run, hint: int) -> Analysis:
-        start = self._cells_settle(run, self._population_settles(run, hint))
+    def analysis(self, pattern: Pattern, run: Run, hunch: Hunch) -> Analysis:
+        start = self._cells_settle(run, self._population_settles(run, hunch))
         output = describe(run, self.families, self.generation, self.period)
         corners = sum(len(f.corners) for f in self.families if f.dimension == self.degree)
         settled = Pattern.from_tree(run.at(self.generation).to_store().tree(0, 0), run.rule)
@@ -69,22 +69,18 @@ class Growth:
         sums = [0, *accumulate(run.tally(first, first + self.period) for first in later)]
         return (real + extrapolate(sums, periods)) % 2**63 == 0
 
-    def _population_settles(self, run: Run, hint: int) -> int:
+    def _population_settles(self, run: Run, hunch: Hunch) -> int:
         """One past the last generation whose population is not the law's.
 
         Single generations cannot show a passing spark, but the sum over all later ones does.
         """
         agrees = partial(self._population_agrees, run)
-        if hint >= 0 and not agrees(hint):
-            # By whole periods first, since generations of one phase share most of their work.
-            last = -((hint - self.generation) // self.period)
-            stop = hint + self.period * first_true(
-                lambda k: agrees(hint + k * self.period), 0, last
-            )
-            start = stop - self.period + 1
-            start += bisect_left(range(start, stop), True, key=agrees)
-        else:
+        if hunch.lapse < 0 or agrees(hunch.lapse):
             start = first_true(agrees, -1, self.generation)
+        elif agrees(hunch.lapse + hunch.stride):
+            start = first_true(agrees, hunch.lapse, hunch.lapse + hunch.stride, hunch.stride)
+        else:
+            start = first_true(agrees, hunch.lapse + hunch.stride, self.generation, hunch.stride)
         while not self._totals_agree(run, start):
             start = first_true(lambda t: self._totals_agree(run, t), start, self.generation)
         return start

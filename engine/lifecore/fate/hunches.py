@@ -25,6 +25,7 @@ class Hunch:
     degree: int
     period: int
     lapse: int
+    stride: int  # generations between samples
 
 
 class Watch:
@@ -50,7 +51,11 @@ class Watch:
         self._failures += 1
         self._run.save()
         return Hunch(
-            first + stride * (count - 1), degree, stride * period, first + stride * (since - 1)
+            first + stride * (count - 1),
+            degree,
+            stride * period,
+            first + stride * (since - 1),
+            stride,
         )
 
     def _note(self) -> None:
@@ -99,7 +104,7 @@ class Watch:
                 if watching.find_law(series, count, self._evidence(count), self._law):
                     yield self._hunch(first, stride, count)
             if series[samples // 2 :].min() <= np.median(series[: samples // 2]):
-                yield Hunch(self._reached, 0, 0, first)
+                yield Hunch(self._reached, 0, 0, first, stride)
             if 4 * own_work < max(run.meter.spent, 1_000_000):
                 samples = min(2 * samples, _MOST_SAMPLES)
             elif 2 * own_work > run.meter.spent:

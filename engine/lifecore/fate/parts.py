@@ -8,6 +8,7 @@ import numpy as np
 
 from lifecore.analysis import Analysis, Fate
 from lifecore.fate.ending import NotYet, first_true
+from lifecore.fate.hunches import Hunch
 from lifecore.fate.run import Run
 from lifecore.kernels import probes
 from lifecore.kernels.geometry import FOR_EVER
@@ -31,8 +32,8 @@ class Parts:
     generation: int
     near: list[tuple[int, int]]
 
-    def analysis(self, pattern: Pattern, run: Run, hint: int) -> Analysis:
-        whole, start = self.assembly, self._stabilizes_at(run, hint)
+    def analysis(self, pattern: Pattern, run: Run, hunch: Hunch) -> Analysis:
+        whole, start = self.assembly, self._stabilizes_at(run, hunch.lapse)
         law = partial(_population, whole, self.generation)
         known = partial(
             Analysis,

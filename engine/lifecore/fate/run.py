@@ -53,6 +53,8 @@ class Run:
             if not nearest <= universe.generation < generation:
                 universe.restore(self._checkpoints[nearest])
             universe.advance(generation - universe.generation)
+            if not universe.is_on_tiles:  # where a checkpoint is free
+                self.save()
         return universe
 
     def population(self, generation: int) -> int:

@@ -6,23 +6,30 @@ from numpy.typing import NDArray
 from lifecore.kernels.jit import Numbers, OutNumbers, entry, helper
 
 Keys = NDArray[np.int64]
+_LEAP = 64  # for going quickly through many keys in search of few
 
 
 @entry
-def _absent(keys: Numbers, shift: int, among: Numbers, out: OutNumbers) -> int:
+def _select(keys: Numbers, shift: int, among: Numbers, wanted: bool, out: OutNumbers) -> int:
     count = place = 0
     for i in range(len(keys)):
+        while place + _LEAP < len(among) and among[place + _LEAP] < keys[i] + shift:
+            place += _LEAP
         while place < len(among) and among[place] < keys[i] + shift:
             place += 1
         out[count] = keys[i]
-        count += place == len(among) or among[place] != keys[i] + shift
+        count += (place < len(among) and among[place] == keys[i] + shift) == wanted
     return count
 
 
-def absent(keys: Keys, shift: int, among: Keys) -> Keys:
-    """Those of `keys` that, moved by `shift`, are not `among` the others."""
+def present(keys: Keys, shift: int, among: Keys, wanted: bool = True) -> Keys:
+    """Those of `keys` that, moved by `shift`, are `among` the others."""
     out = np.empty_like(keys)
-    return out[: _absent(keys, shift, among, out)]
+    return out[: _select(keys, shift, among, wanted, out)]
+
+
+def absent(keys: Keys, shift: int, among: Keys) -> Keys:
+    return present(keys, shift, among, wanted=False)
 
 
 @entry
@@ -50,6 +57,34 @@ def largest_triangles(keys: Keys, u: int, v: int) -> NDArray[np.int64]:
     out = np.empty_like(keys)
     _largest(keys, u, v, np.empty_like(keys), out)
     return out
+
+
+@entry
+def _cut_out(keys: Numbers, u: int, v: int, rows: OutNumbers, out: OutNumbers) -> int:
+    count = along_u = along_v = 0
+    for i in range(len(keys)):
+        out[count] = keys[i]
+        count += rows[i] == 0
+        if rows[i] > 1:
+            while along_u < len(keys) - 1 and keys[along_u] < keys[i] + u:
+                along_u += 1
+            while along_v < len(keys) - 1 and keys[along_v] < keys[i] + v:
+                along_v += 1
+            if keys[along_u] != keys[i] + u or keys[along_v] != keys[i] + v:
+                return -1
+            rows[along_u] = rows[along_v] = rows[i] - 1
+    return count
+
+
+def cut_out(keys: Keys, u: int, v: int, corners: Keys, sizes: NDArray[np.int64]) -> Keys | None:
+    """The keys outside the triangles with these corners and sizes; None if one is not whole."""
+    places = keys.searchsorted(corners)
+    if places.max() == len(keys) or (keys[places] != corners).any():
+        return None
+    rows, out = np.zeros_like(keys), np.empty_like(keys)
+    rows[places] = sizes + 1
+    count = _cut_out(keys, u, v, rows, out)
+    return out[:count] if count >= 0 else None
 
 
 @helper

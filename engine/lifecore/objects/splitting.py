@@ -42,7 +42,7 @@ def _split(orbit: Orbit) -> tuple[Orbit, ...]:
     if not islands.any():
         return (orbit,)
     keys = points[:count, 1] * (width + 2) + points[:count, 0]
-    sites = _shared_sites(keys, islands, _AROUND @ np.array([1, width + 2]))
+    sites = _shared_sites(keys, islands, _AROUND @ np.array([1, width + 2]), orbit.rule.birth)
     groups = np.array(_finest(int(islands.max()) + 1, sites, orbit.rule.birth))[islands]
     if (groups == groups[0]).all():
         return (orbit,)
@@ -55,17 +55,24 @@ _remembered_split = lru_cache(maxsize=20_000)(_split)
 
 
 def _shared_sites(
-    keys: NDArray[np.int64], islands: NDArray[np.int64], around: NDArray[np.int64]
+    keys: NDArray[np.int64],
+    islands: NDArray[np.int64],
+    around: NDArray[np.int64],
+    birth: frozenset[int],
 ) -> set[Site]:
-    """Each different way in which a cell has neighbours in more than one island."""
+    """Each different way in which a cell has neighbours in several islands, and more than a birth needs."""
     count = int(islands.max()) + 1
     pairs = ((keys[:, None] + around) * count + islands[:, None]).ravel()
     pairs, neighbours = np.unique(pairs, return_counts=True)
     places, owners = np.divmod(pairs, count)
-    as_next = places[1:] == places[:-1]
-    shared = np.append(as_next, False) | np.append(False, as_next)
+    firsts = np.flatnonzero(np.append(True, places[1:] != places[:-1]))
+    sharers = np.append(firsts[1:], len(places)) - firsts
+    crowded = np.add.reduceat(neighbours, firsts) > min(birth, default=8)
+    shared = np.flatnonzero(np.repeat((sharers > 1) & crowded, sharers))
     sites: dict[int, list[tuple[int, int]]] = {}
-    for place, owner, number in np.stack([places, owners, neighbours], axis=1)[shared].tolist():
+    for place, owner, number in zip(
+        *(a[shared].tolist() for a in (places, owners, neighbours)), strict=True
+    ):
         sites.setdefault(place, []).append((owner, number))
     return {tuple(site) for site in sites.values()}
 
@@ -93,12 +100,11 @@ def _finest(count: int, sites: set[Site], birth: frozenset[int]) -> list[int]:
             island = company[island]
         return island
 
-    crowded = sorted(site for site in sites if sum(n for _, n in site) >= min(birth, default=9))
-    for site in crowded:
+    for site in sites:
         for island, _ in site:
             company[leader(island)] = leader(site[0][0])
     puzzles: dict[int, list[Site]] = {}
-    for site in crowded:
+    for site in sorted(sites):
         puzzles.setdefault(leader(site[0][0]), []).append(site)
     groups = dict(enumerate(range(count)))
     for puzzle in puzzles.values():
