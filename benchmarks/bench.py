@@ -39,25 +39,26 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
     whole = min(repeated(LIFELEX, "run", file, "--generations", count))
     inside = [repeated(sys.executable, STEPPING, file, count, jobs) for jobs in (1, CORES)]
     ours = [min(float(run.last_line.split()[0]) for run in runs) for runs in inside]
-    hashlife = min(repeated(*golly, "HashLife", file))
-    quicklife = None
-    if ".mc" not in file.suffixes:  # which QuickLife cannot read
-        runs = repeated(*golly, "QuickLife", file, limit=hashlife.seconds + 1)
-        quicklife = min(runs, default=None)
-    theirs = [hashlife, quicklife] if quicklife else [hashlife]
-    if len({population(run) for run in (whole, inside[0][0], inside[1][0], *theirs)}) != 1:
+    theirs: dict[str, Timing] = {}
+    # QuickLife cannot read macrocell files.
+    for algorithm in ["HashLife"] if ".mc" in file.suffixes else ["HashLife", "QuickLife"]:
+        limit = min(1 + 20 * ours[0], *(1 + run.seconds for run in theirs.values()), 600)
+        if runs := repeated(*golly, algorithm, file, limit=limit):
+            theirs[algorithm] = min(runs)
+    hashlife, quicklife = theirs.get("HashLife"), theirs.get("QuickLife")
+    if len({population(run) for run in (whole, inside[0][0], inside[1][0], *theirs.values())}) != 1:
         raise SystemExit(f"{workload.name}: the populations differ")
-    best = min(theirs).seconds
+    best = min(theirs.values()).seconds
     ratios = [(best - golly_idle) / seconds for seconds in ours]
     row(
         workload.name,
         f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else f"{count:,}",
-        f"{hashlife.seconds:.3f}",
+        f"{hashlife.seconds:.3f}" if hashlife else "slower",
         f"{quicklife.seconds:.3f}" if quicklife else "slower",
         f"{ours[0]:.3f}",
         *(f"{ratio:.1f}x" for ratio in ratios),
         f"{best / whole.seconds:.2f}x",
-        f"{hashlife.megabytes:.0f}",
+        f"{hashlife.megabytes:.0f}" if hashlife else "",
         f"{max(whole.megabytes - idle.megabytes, 0):.0f}",
     )
     return ratios

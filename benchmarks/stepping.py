@@ -4,11 +4,10 @@ import sys
 import time
 from pathlib import Path
 
-from lifecore import Pattern
 from lifelex import pattern
 
 if __name__ == "__main__":
-    Pattern.random(8, 8, seed=1).advance(2**20)
+    pattern("bo$2bo$3o!").advance(2**20)
     started = time.perf_counter()
     population = pattern(Path(sys.argv[1])).advance(int(sys.argv[2]), int(sys.argv[3])).population
     print(time.perf_counter() - started, population)

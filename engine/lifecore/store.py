@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from lifecore.errors import TooLargeError
 from lifecore.kernels import hashlife, nodes
-from lifecore.kernels.memory import aligned_zeros
+from lifecore.kernels.memory import aligned_zeros, start_of
 from lifecore.meter import SLICE, Meter
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
 from lifecore.team import helped
 
 BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and room to collect
-_FIRST_CAPACITY = 1 << 14
-_MAX_CAPACITY = 1 << 29
+_FIRST_CAPACITY, _SMALL = 1 << 14, 1 << 18
+_LEAST_CAPACITY, _MAX_CAPACITY = 1 << 10, 1 << 29
 _ALONE = 40_000  # work that a step does before other threads are worth waking
 _HELPERS_SHARE = 1 << 16  # ids given to another thread at a time
 _NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
@@ -33,7 +33,7 @@ class Store:
         self._halt = aligned_zeros(8, np.int64)
         self._helpers: list[tuple[Any, Any, NDArray[np.int32]]] = []  # headers and frames
         self.saved: dict[int, tuple[int, int]] = {}
-        self._most = min(max(memory // BYTES_PER_NODE, 1), _MAX_CAPACITY)
+        self._most = min(max(memory // BYTES_PER_NODE, _LEAST_CAPACITY), _MAX_CAPACITY)
         self._head, self._state = nodes.HEADER.new()  # one record, for kernels and for Python
         self._state.rule, self._state.count = self.rule.mask, 1
         self._state.threads, self._state.halt = 1, self._halt.ctypes.data
@@ -130,7 +130,7 @@ class Store:
 
     def _step_together(self, root: int, level: int, log2: int, jobs: int) -> int:
         """One slice of a step. The first thread to finish, or to run out, halts the others."""
-        share = min(_HELPERS_SHARE, len(self._records) // (8 * jobs))
+        share = min(_HELPERS_SHARE, self._capacity // (8 * jobs))
         reserve = _NODES_PER_LEVEL * level
         while len(self._helpers) < jobs - 1:
             self._helpers.append((*nodes.HEADER.new(), np.zeros_like(self._frames)))
@@ -147,16 +147,17 @@ class Store:
             state.thread, state.threads, state.frames = thread, jobs, frames.ctypes.data
             heads.append(head)
 
-        def step(head: Any) -> int:
-            result = hashlife.step(head, root, level, log2)
+        results = []
+
+        def step(head: Any) -> None:
+            results.append(hashlife.step(head, root, level, log2))
             self._halt[0] = 1
-            return result
 
         self._state.threads = jobs
-        with helped(step, heads) as others:
-            result = step(self._head)
+        with helped(step, heads):
+            step(self._head)
         self._state.threads, self._halt[0] = 1, 0
-        return max([result, *(other.result() for other in others)])
+        return max(results)
 
     def tally(self, log2: int, meter: Meter) -> int:
         """The root's populations summed over its next 2**log2 generations, modulo 2**63."""
@@ -178,14 +179,13 @@ class Store:
         return self.root
 
     def _has_room(self, level: int, more: int = 0) -> bool:
-        self._state.room = room = len(self._records) - _NODES_PER_LEVEL * level
+        self._state.room = room = self._capacity - _NODES_PER_LEVEL * level
         return bool(self._state.count + more <= room)
 
     def _make_room(self, wanted: int) -> None:
-        capacity = len(self._records)
+        capacity = self._capacity
         if capacity < self._most:
-            # Old and new records exist side by side for a moment, so the last growth is a big one.
-            self._allocate(4 * capacity if 8 * capacity <= self._most else self._most)
+            self._allocate(min((4 if capacity < _SMALL else 2) * capacity, self._most))
             return
         count, level = self._state.count, self.root[1]
         wanted += _NODES_PER_LEVEL * (level + 4)
@@ -216,8 +216,8 @@ class Store:
         for start in range(0, len(ids), _FIRST_CAPACITY):
             some = ids[start : start + _FIRST_CAPACITY]
             records, levels = self._records[some], self._levels[some]
-            inner, links = levels > LEAF_LEVEL, slice(nodes.PARTIAL + 1)
-            records[inner, links] = renumbered[records[inner, links]]
+            links = np.ix_(levels > LEAF_LEVEL, (0, 1, 2, 3, nodes.FULL, nodes.PARTIAL))
+            records[links] = renumbered[records[links]]
             places = slice(1 + start, 1 + start + len(some))
             self._records[places], self._levels[places] = records, levels
         self._frames[:] = np.maximum(renumbered[self._frames], 0)
@@ -228,19 +228,21 @@ class Store:
         self._index()
 
     def _allocate(self, capacity: int) -> None:
-        count = self._state.count
-        records = aligned_zeros(8 * capacity, np.int32).reshape(-1, 8)
-        levels = np.zeros(capacity, np.int16)
-        records[:count], levels[:count] = self._records[:count], self._levels[:count]
-        self._records, self._levels, self._marks = records, levels, np.zeros(capacity, np.int32)
+        if capacity > len(self._records):
+            # Untouched pages cost nothing, so a large store takes all it may need, and never moves.
+            count, size = self._state.count, capacity if capacity <= _SMALL else self._most
+            records = aligned_zeros(8 * size, np.int32).reshape(-1, 8)
+            levels = np.zeros(size, np.int16)
+            records[:count], levels[:count] = self._records[:count], self._levels[:count]
+            self._records, self._levels, self._marks = records, levels, np.zeros(size, np.int32)
+        self._capacity = capacity
         self._index()
 
     def _index(self) -> None:
-        capacity = len(self._records)
-        self._slots = np.zeros(1 << (capacity + capacity // 2).bit_length(), np.int32)
-        self._populations = np.zeros(capacity, np.int64)
-        self._tallies = np.zeros((capacity, 2), np.int64)
+        self._slots = np.zeros(1 << (3 * self._capacity // 2).bit_length(), np.int32)
+        self._populations = np.zeros(self._capacity, np.int64)
+        self._tallies = np.zeros((self._capacity, 2), np.int64)
         for name in ("records", "levels", "marks", "slots", "populations", "tallies"):
-            setattr(self._state, name, getattr(self, f"_{name}").ctypes.data)
+            setattr(self._state, name, start_of(getattr(self, f"_{name}")))
         self._state.slot_mask = len(self._slots) - 1
         nodes.fill_slots(self._head)

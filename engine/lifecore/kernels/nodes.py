@@ -4,9 +4,10 @@ A node is an integer, and 0 is the empty square of any size. A node of level n i
 and owns one 32-byte record, so that a look-up and its result share a cache line:
 
     level 4, a leaf   16 rows of 16 bits; bit i of a row is column i
-    higher levels     nw ne sw se | full result | unused | partial result | its log2 step
+    higher levels     nw ne sw se | full result | ~population | partial result | its log2 step
 
-Results are UNKNOWN until HashLife fills them in. Level 0 marks an unused id.
+Results are UNKNOWN until HashLife fills them in. The population, likewise, is filled in when
+asked for, or kept in `populations` if it needs more than 31 bits. Level 0 marks an unused id.
 `slots` is an open-addressing table of ids. The bits of a slot that an id does not need hold more
 of its hash, and the sign tells leaves from nodes, so a probe seldom reads the wrong record.
 
@@ -42,7 +43,7 @@ HEADER = Layout(
 Header = Annotated[Any, numba.from_dtype(HEADER.dtype)]
 
 LEAF_LEVEL = 4
-FULL, PARTIAL = 4, 6
+FULL, POPULATION, PARTIAL = 4, 5, 6
 UNKNOWN = -1  # also what a kernel returns when it runs out of room or work
 _BATCH = 64
 
@@ -202,12 +203,15 @@ def population(store: Header, node: int, level: int) -> int:
     """The live cells in a node, or 2**60 if there are more."""
     if level == LEAF_LEVEL or node == 0:
         return leaf_population(record(store, node))
-    total: int = int64s(store.populations)[node]
+    words = int32s(record(store, node))
+    total: int = ~(words[POPULATION] + 0) or int64s(store.populations)[node]
     if total == 0:
         for quadrant in range(4):
-            total += population(store, int32s(record(store, node))[quadrant] + 0, level - 1)
-        total = min(total, 1 << 60)
-        int64s(store.populations)[node] = total
+            total += population(store, words[quadrant] + 0, level - 1)
+        if total >> 31:
+            total = int64s(store.populations)[node] = min(total, 1 << 60)
+        else:
+            words[POPULATION] = ~total
     return total
 
 
