@@ -35,7 +35,8 @@ def population(timing: Timing) -> int:
 
 def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> list[float]:
     """Print a workload's row, and return its ratios on one thread and on all."""
-    golly, count = ["bgolly", "-M", "2048", "-m", workload.generations, "-a"], workload.generations
+    count = workload.generations
+    golly = ["bgolly", "-M", "2048", "-m", str(count), "-a"]
     whole = min(repeated(LIFELEX, "run", file, "--generations", count))
     inside = [repeated(sys.executable, STEPPING, file, count, jobs) for jobs in (1, CORES)]
     ours = [min(float(run.last_line.split()[0]) for run in runs) for runs in inside]

@@ -85,7 +85,7 @@ def test_threads_change_nothing(jobs):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_ships_that_are_taken_out_come_back_in_time(seed, monkeypatch):
-    monkeypatch.setattr("lifecore.tiling._WORTH_A_FLEET", -(10**9))
+    monkeypatch.setattr("lifecore.fleet._FEE", 0)
     monkeypatch.setattr("lifecore.referee._TRIAL_SHARE", 0)
     # Gliders fly out, collide far away, and are overtaken by faster ships.
     chance = np.random.default_rng(seed)
@@ -135,6 +135,16 @@ def test_a_tree_is_the_same_pattern(soup):
     for zoom in (0, 2, 6):
         assert np.allclose(tree.density(-2, -3, 9, 7, zoom), soup.density(-2, -3, 9, 7, zoom))
     assert pickle.loads(pickle.dumps(tree)) == soup
+
+
+def test_huge_patterns_are_equal_however_their_trees_are_cut():
+    dot = Pattern.from_cells([(0, 0)], "B1357/S1357")
+    huge, shifted = dot.advance(2**40 - 1), dot.moved(5, -3).advance(2**39).advance(2**39 - 1)
+    assert huge == shifted.moved(-5, 3) != shifted
+    skewed = Pattern.from_cells([(0, 0), (1, 0), (5, 3)], dot.rule)
+    mirrored = turned(skewed, 1).moved(5, 0).advance(2**40 - 1)
+    assert mirrored.population == skewed.advance(2**40 - 1).population
+    assert mirrored != skewed.advance(2**40 - 1)
 
 
 def test_arrays_round_trip():

@@ -194,6 +194,13 @@ def test_an_explosion_is_unsettled_with_its_exponent():
     assert 1.7 < found.growth_exponent < 2.3
 
 
+def test_a_pattern_too_large_to_list_still_runs():
+    huge = Pattern.from_cells([(0, 0)], "B1357/S1357").advance(2**14 - 1)
+    found = analyze(huge, effort=0.1)
+    assert huge.population > 10**8
+    assert (found.fate, found.generations_run > 0) == ("unsettled", True)
+
+
 def test_work_depends_on_nothing_but_the_cells():
     soup = Pattern.random(200, 200, seed=3)
     first = analyze(soup, effort=0.005)

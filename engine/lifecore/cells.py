@@ -20,7 +20,7 @@ def in_order(cells: Cells) -> Cells:
         rows, columns = np.divmod(keys[np.append(True, keys[1:] != keys[:-1])], width)
         return np.stack([columns + left, rows + top], axis=1)
     cells = cells[np.lexsort((x, y))]
-    return cells[np.append(True, (cells[1:] != cells[:-1]).any(axis=1))]
+    return cells.compress(np.append(True, (cells[1:] != cells[:-1]).any(axis=1)), axis=0)
 
 
 def bounds(cells: Cells) -> tuple[int, int, int, int]:

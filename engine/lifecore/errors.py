@@ -7,3 +7,7 @@ class PatternError(ValueError):
 
 class TooLargeError(PatternError):
     """A pattern, or what is asked of it, is past a stated limit."""
+
+
+class TooManyCellsError(TooLargeError):
+    """Refused before anything was done, so whatever was running can go on."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.grid import NO_FENCE, Grid
+from lifecore.grid import NO_FENCE, PASS, Grid
 from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.kernels.tiles import SIDE
 from lifecore.meter import Meter
@@ -19,7 +19,7 @@ from lifecore.objects.survey import Survey
 
 _SPAN = 4  # the longest period of a ship that is taken out
 _BEYOND_ASH, _CLEARANCE = 2 * SIDE, 5 * SIDE  # cells
-_MOST_BLOCKS = 4000
+_FEE = 3000  # work that Python takes to form a fleet
 _OUTWARDS = np.array([-1, -1, 1, 1])  # past the left, top, right and bottom
 
 
@@ -46,18 +46,21 @@ def take_out_ships(
 ) -> Fleet | None:
     """Load `grid` with `blocks`, less ships that fly away and meet no other for so long.
 
-    Ships are looked for beyond the `ash` tiles. Their periods divide 4, so the fleet has one population at every pass. With no fleet, the
-    grid is left as it is.
+    Ships are looked for beyond the `ash` tiles. Their periods divide 4, so the fleet has one
+    population at every pass. With no fleet, the grid is left as it is.
     """
     ash = ash * SIDE
     meter.charge(500 + grid.tile_count)
     corners = blocks[:, :2] * 8
     outside = (corners < ash.min(axis=0) - _BEYOND_ASH) | (corners > ash.max(axis=0) + _BEYOND_ASH)
     outside = outside[:, 0] | outside[:, 1]
-    if not 0 < np.count_nonzero(outside) <= min(_MOST_BLOCKS, len(blocks) - 1):
+    # A ship takes about as much work in a pass as it has blocks.
+    count = int(np.count_nonzero(outside))
+    saving = count * generations // PASS - _FEE - 4 * grid.tile_count - 50 * count
+    if saving < 0 or count == len(blocks):
         return None
     survey = Survey(to_cells(blocks[outside]), grid.rule, _SPAN, grid.memory, meter)
-    meter.charge(2000 + 2 * grid.tile_count)
+    meter.charge(_FEE + 2 * grid.tile_count)
     orbits = {cluster: survey.orbit(cluster) for cluster in range(len(survey.corners))}
     ships = {n: o for n, o in orbits.items() if o and (o.dx or o.dy) and _SPAN % o.period == 0}
     if not ships:

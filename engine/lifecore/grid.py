@@ -106,7 +106,7 @@ class Grid:
     def run(
         self, passes: int, length: int, meter: Meter, jobs: int = 1, work: int = SLICE
     ) -> NDArray[np.int64]:
-        """Make up to `passes` passes, stopping after `work` or a slice. Returns their populations."""
+        """Make up to `passes`, stopping after `work` or a slice. Returns their populations."""
         head, populations = self.ready(), np.empty(min(passes, SLICE), np.int64)
         if jobs == 1:
             done = tiles.run(head, length, populations, min(work, SLICE))

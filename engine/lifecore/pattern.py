@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
 MAX_COORDINATE = 1 << 60  # likewise
 MAX_ARRAY_AREA = 1 << 31
+_MOST_HASHED = 2_000_000  # cells, one by one
 
 
 class Pattern:
@@ -114,11 +115,10 @@ class Pattern:
 
     @cached_property
     def digest(self) -> str:
-        """A SHA-256 of the cells, wherever they lie. Too many to list are hashed as their tree."""
-        if self.population <= MAX_CELLS and max(self.width, self.height) <= MAX_COORDINATE:
+        """A SHA-256 of the cells, wherever they lie. Many are hashed through their tree."""
+        if self.population <= _MOST_HASHED and max(self.width, self.height) <= MAX_COORDINATE:
             return hashlib.sha256(self.cells_in_box().astype("<i8", copy=False).data).hexdigest()
-        leaves, nodes = self.tree.leaves.astype("<u2"), self.tree.nodes.astype("<i4")
-        return hashlib.sha256(b"%d;" % len(leaves) + leaves.tobytes() + nodes.tobytes()).hexdigest()
+        return hashlib.sha256(f"{self.bounds[2:]} {self.tree.fingerprint()}".encode()).hexdigest()
 
     def advance(
         self, generations: int, jobs: int | None = None, memory: int | None = None
@@ -192,7 +192,7 @@ class Pattern:
         left, top, _, _ = self.bounds
         if isinstance(self._shape, Quadtree):
             return self.moved(-left, -top).cells
-        return self._shape - np.array([left, top])
+        return np.subtract(self._shape, (left, top))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 LEAF_LEVEL = 4
 MAX_LEVEL = 1024
+_PRIME = 2**255 - 19
+_A, _B = 3**1001 % _PRIME + 1, 7**1003 % _PRIME + 1  # arbitrary, and unrelated
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,23 @@ class Quadtree:
         bottom = self._margin(rows[:, ::-1], [2, 3], [0, 1])
         side = 1 << self.level
         return self.left + left, self.top + top, side - left - right, side - top - bottom
+
+    def fingerprint(self) -> int:
+        """The sum of a**x b**y over the cells, from their box's corner, modulo a 255-bit prime.
+
+        It is the same however the cells are cut into squares.
+        """
+        rows, places = np.unique(self.leaves, return_inverse=True)
+        across, down = (np.array([pow(n, i, _PRIME) for i in range(16)]) for n in (_A, _B))
+        of_rows = (rows[:, None] >> np.arange(16) & 1) @ across
+        sums = self._per_id(0, np.zeros(len(self.leaves)), fits_int64=False)
+        sums[1 : 1 + len(self.leaves)] = of_rows[places.reshape(-1, 16)] @ down % _PRIME
+        for level, ids, quadrants in self._levels():
+            east, south = (pow(n, 1 << level - 1, _PRIME) for n in (_A, _B))
+            sums[ids] = sums[quadrants] @ np.array([1, east, south, east * south]) % _PRIME
+        left, top, _, _ = self.bounds
+        corner = pow(_A, self.left - left, _PRIME) * pow(_B, self.top - top, _PRIME)
+        return int(sums[-1]) * corner % _PRIME
 
     def squares(
         self, level: int, window: tuple[int, int, int, int]

@@ -205,8 +205,7 @@ class Store:
 
     def _reach(self, roots: Any, with_results: bool) -> NDArray[np.int64]:
         found = np.empty(self._state.count, np.int64)
-        found = found[: nodes.reach(self._head, np.asarray(roots, np.int64), with_results, found)]
-        return found
+        return found[: nodes.reach(self._head, np.asarray(roots, np.int64), with_results, found)]
 
     def _keep_only(self, ids: NDArray[np.int64]) -> None:
         """Pack these nodes together, in order, and forget results that are not among them."""
@@ -216,7 +215,10 @@ class Store:
         for start in range(0, len(ids), _FIRST_CAPACITY):
             some = ids[start : start + _FIRST_CAPACITY]
             records, levels = self._records[some], self._levels[some]
-            links = np.ix_(levels > LEAF_LEVEL, (0, 1, 2, 3, nodes.FULL, nodes.PARTIAL))
+            links = (
+                np.flatnonzero(levels > LEAF_LEVEL)[:, None],
+                [0, 1, 2, 3, nodes.FULL, nodes.PARTIAL],
+            )
             records[links] = renumbered[records[links]]
             places = slice(1 + start, 1 + start + len(some))
             self._records[places], self._levels[places] = records, levels

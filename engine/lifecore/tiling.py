@@ -10,7 +10,7 @@ from lifecore.rule import Rule
 
 _SHORTEST_STRETCH = 3000  # work
 _FEWEST_PASSES = 16
-_WORTH_A_FLEET, _WORTH_THREADS = 6000, 5000  # work in a stretch
+_WORTH_A_LOOK, _WORTH_THREADS = 2000, 5000  # work in a stretch
 _WORTH_SHARING = 80  # work in one pass
 
 
@@ -24,7 +24,7 @@ class Tiling:
     def _reset(self) -> None:
         self._fleet: Fleet | None = None
         self._flown = 0  # generations since the fleet was taken out
-        self._work = self._work_at_next_fleet = 0
+        self._work = 0
         self._per_pass = 0.0  # work in the last stretch
 
     def load(self, blocks: NDArray[np.int64]) -> None:
@@ -55,10 +55,10 @@ class Tiling:
         grid, meter, length = self._grid, self._meter, min(generations, PASS)
         grid.ready()
         per_pass = max(self._per_pass or grid.tile_count, 1)
-        budget = max(_SHORTEST_STRETCH, self._work // 4, int(_FEWEST_PASSES * per_pass))
+        budget = max(_SHORTEST_STRETCH, self._work // 3, int(_FEWEST_PASSES * per_pass))
         passes = min(generations // length, int(budget / per_pass))
         cost, spent = passes * per_pass, meter.spent
-        if self._fleet or (cost > _WORTH_A_FLEET + 12 * grid.tile_count and self._per_pass):
+        if self._fleet or (cost > _WORTH_A_LOOK + 12 * grid.tile_count and self._per_pass):
             self._review_fleet(length * passes)
         jobs = jobs if cost > _WORTH_THREADS + _WORTH_SHARING * passes else 1
         started = meter.spent
@@ -71,14 +71,13 @@ class Tiling:
         return length, populations
 
     def _review_fleet(self, generations: int) -> None:
-        fleet = None
-        if self._work >= self._work_at_next_fleet and len(ash := self._grid.settled_tiles()):
-            fleet = take_out_ships(self._grid, self.blocks(), ash, generations, self._meter)
-        if fleet:
+        ash = self._grid.settled_tiles()
+        if len(ash) and (
+            fleet := take_out_ships(self._grid, self.blocks(), ash, generations, self._meter)
+        ):
             self._fleet, self._flown = fleet, 0
-        elif self._work >= self._work_at_next_fleet:
+        else:
             self.whole_grid()
-            self._work_at_next_fleet = self._work * 3 // 2
 
     def _run_fenced(self, fleet: Fleet, passes: int, length: int, jobs: int) -> NDArray[np.int64]:
         """The fence recedes with the ships, so a run that it stops may be able to go on."""

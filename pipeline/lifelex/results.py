@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from lifecore import ANALYSIS_VERSION, Pattern, PatternError, analyze
+from lifecore.formats.common import MAX_SPAN
 from lifelex import limits
 from lifelex.errors import LifelexError
 from lifelex.schemas import KEY, SCHEMAS
@@ -50,7 +51,7 @@ def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
         row = {name: getattr(pattern, name) for name in _OF_PATTERN}
         row |= {name: getattr(found, name) for name in _OF_ANALYSIS}
         row["rule"] = str(pattern.rule)
-        if row["population"] <= limits.RLE_CELLS:
+        if row["population"] <= limits.RLE_CELLS and max(row["width"], row["height"]) < MAX_SPAN:
             row["rle"] = pattern.to_rle()
         return Result(_storable(row, explain=True), [_storable(vars(one)) for one in found.census])
     except PatternError as error:

@@ -1,6 +1,5 @@
 """Where a batch runs: on this machine's threads, on a given executor or on a Dask cluster."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import TYPE_CHECKING
 
+from lifecore.team import cores
 from lifelex.errors import LifelexError
 
 if TYPE_CHECKING:
@@ -25,8 +25,7 @@ class Workers:
 @contextmanager
 def workers(jobs: int | None, executor: "Executor | Client | str | None") -> Iterator[Workers]:
     """Threads, since the kernels release the GIL, unless given an executor, client or address."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = jobs or cores or 1
+    count = jobs or cores()
     if executor is None:
         threads, stop = ThreadPoolExecutor(count), Event()
         try:

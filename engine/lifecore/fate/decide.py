@@ -4,7 +4,7 @@ import math
 import threading
 
 from lifecore.analysis import Analysis
-from lifecore.errors import PatternError, TooLargeError
+from lifecore.errors import PatternError, TooLargeError, TooManyCellsError
 from lifecore.fate.ending import NotYet
 from lifecore.fate.growth import Growth, prove_growth
 from lifecore.fate.hunches import Hunch, Watch
@@ -31,7 +31,8 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
         meter.budget *= 3  # a proved ending is worth the work of finding when it began
         return ending.analysis(pattern, run, hunch)
     except OutOfWorkError:
-        reason = "No ending was proved within the work budget."
+        obstacle = f", and {watch.obstacle}" if watch and watch.obstacle else ""
+        reason = f"No ending was proved within the work budget{obstacle}."
     except TooLargeError as error:
         reason = f"No ending was proved within the limits: {error}."
     populations = watch.populations if watch else []
@@ -49,7 +50,10 @@ def find_ending(run: Run, watch: Watch) -> tuple[Parts | Growth, Hunch]:
     start = 0
     while True:
         for hunch in watch.hunches(start):
-            found = _try_parts(run, hunch) if hunch.degree == 0 else _try_growth(run, hunch)
+            try:
+                found = _try_parts(run, hunch) if hunch.degree == 0 else _try_growth(run, hunch)
+            except TooManyCellsError as error:
+                found, watch.obstacle = None, str(error)
             if isinstance(found, NotYet):
                 # Only long jumps: short ones would hide a period that spans many meetings.
                 if found.generation > 2 * hunch.generation + _WORTH_A_JUMP:

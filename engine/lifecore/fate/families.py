@@ -1,6 +1,6 @@
 """The model of a growing pattern, seen once a period: heads, streams and areas of cells.
 
-A *velocity* here is a shift per period, as a key. A family has one, two or three of them, A < B < C.
+A *velocity* here is a shift per period, as a key. A family has up to three of them, A < B < C.
 After k more periods, a corner c of size n stands for the cells
 
     head     c + k A

@@ -21,11 +21,15 @@ from lifecore.pattern import Pattern
 
 @dataclass(frozen=True)
 class Growth:
-    """At `generation` and every `period` after it, the pattern is `families`."""
+    """At `generation` and every `period` after it, the pattern is `families`.
+
+    Between those generations it repeats every `cycle`, which is longer where streams cross.
+    """
 
     families: list[Family]
     generation: int
     period: int
+    cycle: int
 
     @property
     def degree(self) -> int:
@@ -48,26 +52,26 @@ class Growth:
             growth_rate=Fraction(corners, self.degree * self.period**self.degree),
             growth_kind=output.kind,
             census=output.census,
-            population_law=PopulationLaw(settled, self.generation, self.period, self.degree),
+            population_law=PopulationLaw(settled, self.generation, self.cycle, self.degree),
         )
 
     def _in_phase(self, generation: int) -> tuple[int, list[int]]:
-        """The periods since the first proved generation in the same phase, which are negative,
+        """The cycles since the first proved generation in the same phase, which may be negative,
         and enough generations from there to fix a polynomial."""
-        periods, phase = divmod(generation - self.generation, self.period)
+        cycles, phase = divmod(generation - self.generation, self.cycle)
         first = self.generation + phase
-        return periods, [first + k * self.period for k in range(self.degree + 1)]
+        return cycles, [first + k * self.cycle for k in range(self.degree + 1)]
 
     def _population_agrees(self, run: Run, generation: int) -> bool:
-        periods, later = self._in_phase(generation)
-        return run.population(generation) == extrapolate([*map(run.population, later)], periods)
+        cycles, later = self._in_phase(generation)
+        return run.population(generation) == extrapolate([*map(run.population, later)], cycles)
 
     def _totals_agree(self, run: Run, start: int) -> bool:
         """Whether the populations from `start` to the proof add up to what the law says."""
-        periods, later = self._in_phase(start)
+        cycles, later = self._in_phase(start)
         real = run.tally(start, later[0])
-        sums = [0, *accumulate(run.tally(first, first + self.period) for first in later)]
-        return (real + extrapolate(sums, periods)) % 2**63 == 0
+        sums = [0, *accumulate(run.tally(first, first + self.cycle) for first in later)]
+        return (real + extrapolate(sums, cycles)) % 2**63 == 0
 
     def _population_settles(self, run: Run, hunch: Hunch) -> int:
         """One past the last generation whose population is not the law's.
@@ -94,14 +98,16 @@ class Growth:
 
     def model_of(self, run: Run, generation: int) -> tuple[list[Family], int]:
         """The families in the phase of `generation`, and the periods from them to it."""
-        periods, (first, *_) = self._in_phase(generation)
-        if first == self.generation:
+        periods, phase = divmod(generation - self.generation, self.period)
+        if not phase:
             return self.families, periods
-        velocities = sorted({v for family in self.families for v in family.velocities})
+        cycles, (first, *_) = self._in_phase(generation)
+        scale = self.cycle // self.period
+        velocities = sorted({v * scale for family in self.families for v in family.velocities})
         for wait in (0, 1, 4):  # a chance alignment can spoil a fit
-            snapshots = _snapshots(run, first + wait * self.period, self.period)
+            snapshots = _snapshots(run, first + wait * self.cycle, self.cycle)
             if families := fit(snapshots, velocities, self.degree, run.meter):
-                return families, periods - wait
+                return families, cycles - wait
         raise TooLargeError(
             "it grows regularly, but its streams could not be traced to their start"
         )
@@ -124,7 +130,7 @@ def prove_growth(run: Run, generation: int, period: int, degree: int) -> Growth 
     apart = families and separation(families, period, run.meter)
     if not (families and apart):
         return None
-    last = apart.periods + apart.repeats + 2
+    last = apart.periods + 4 * apart.cycle
     too_many = sum(family.population(last) for family in families) > run.most_cells
     if too_many or last * period > REACH:
         return NotYet(min(generation + last * period, 8 * generation))
@@ -133,4 +139,4 @@ def prove_growth(run: Run, generation: int, period: int, degree: int) -> Growth 
     for k in range(apart.repeats + 1):
         if not is_union(to_keys(run.cells(generation + k * period)), families, k):
             return NotYet(generation)
-    return Growth(families, generation, period)
+    return Growth(families, generation, period, period * apart.cycle)

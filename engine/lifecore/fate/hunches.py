@@ -34,7 +34,8 @@ class Watch:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._law = np.zeros(3, np.int64)
-        self._failures = 0
+        self._failures = self._reached = 0
+        self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
     def hunches(self, start: int) -> Iterator[Hunch]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lifecore.pattern import Pattern
 
@@ -12,7 +13,7 @@ def extrapolate(values: Sequence[int], place: int) -> int:
     for order in range(len(values)):
         total += binomial * differences[0]
         binomial = binomial * (place - order) // (order + 1)
-        differences = [b - a for a, b in zip(differences, differences[1:], strict=False)]
+        differences = [b - a for a, b in pairwise(differences)]
     return total
 
 

@@ -61,7 +61,7 @@ def describe(run: Run, families: Sequence[Family], generation: int, period: int)
     return Output(min(kinds, key=_KINDS.index), own, dx, dy, census(count_objects(left), output))
 
 
-def _shift(thing: Orbit, period: int) -> tuple[Fraction, Fraction]:
+def _shift(thing: Orbit, period: int) -> tuple[Fraction | int, Fraction | int]:
     return Fraction(thing.dx * period, thing.period), Fraction(thing.dy * period, thing.period)
 
 

@@ -93,7 +93,7 @@ class Parts:
         return first_true(lambda t: self._seek(run, t, t + 1, True) is not None, lapse, agreed)
 
     def _seek(self, run: Run, start: int, stop: int, agreement: bool) -> int | None:
-        """The first generation in a range at which the real cells do, or do not, equal the parts."""
+        """The first generation in a range at which the real cells do, or don't, equal the parts."""
         scratch = np.empty((self.assembly.most_cells, 2), np.int64)
         while start < stop:
             grid = run.grid(start)

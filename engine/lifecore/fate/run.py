@@ -3,12 +3,13 @@
 from bisect import bisect_right, insort
 
 from lifecore.cells import Cells
-from lifecore.errors import TooLargeError
+from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.grid import Grid
 from lifecore.kernels.blocks import to_cells
 from lifecore.meter import Meter
 from lifecore.objects.survey import Survey
 from lifecore.pattern import Pattern
+from lifecore.quadtree import Quadtree
 from lifecore.universe import Checkpoint, Universe
 
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
@@ -22,12 +23,13 @@ class Run:
         self.rule, self.memory, self.meter = pattern.rule, memory, meter
         self.most_cells = memory // _BYTES_PER_CELL
         self.universe = Universe(pattern.rule, memory // 2, meter)
-        if pattern.population <= self.most_cells and max(pattern.bounds[2:]) < LAST_GENERATION:
-            cells = pattern.cells_in_box()  # so that work depends on nothing but the cells
-            meter.charge(len(cells) // 8)
-            self.universe.load_cells(cells)
+        if max(pattern.width, pattern.height) >= LAST_GENERATION:
+            raise TooLargeError("it is over 2^52 wide")
+        if pattern.population > self.most_cells and isinstance(pattern.shape, Quadtree):
+            self.universe.load_tree(pattern.shape)
         else:
-            raise TooLargeError(f"it has more than {self.most_cells:,} cells, or is over 2^52 wide")
+            meter.charge(pattern.population // 8)
+            self.universe.load_cells(pattern.cells_in_box())  # work depends on nothing else
         self._checkpoints: dict[int, Checkpoint] = {}
         self._saved: list[int] = []
         self._bytes_saved = 0
@@ -64,7 +66,7 @@ class Run:
         """In no particular order."""
         population = self.population(generation)
         if population > self.most_cells:
-            raise TooLargeError(f"it passes {self.most_cells:,} cells")
+            raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
         self.save()
         self.meter.charge(population // 8)
         blocks = self._checkpoints[generation].blocks

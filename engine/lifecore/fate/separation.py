@@ -42,6 +42,7 @@ class Separation:
 
     periods: int
     repeats: int
+    cycle: int  # a common multiple of all the numbers of periods by which windows are copied
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def separation(families: Sequence[Family], period: int, meter: Meter) -> Separat
             if wait == inf:
                 break
         else:
-            return Separation(ceil(wait), repeats)
+            return Separation(ceil(wait), repeats, lcm(*(each.repeats for each in usable)))
     return None
 
 
@@ -102,7 +103,7 @@ def _wait_for_body(body: _Body, shifts: list[_Obstacles], enough: float, meter: 
 
 
 def _halved(pieces: Floats) -> Floats:
-    """Cut each piece between its first and last corners, turning it so the next cut is elsewhere."""
+    """Cut each piece between its first and last corners, and turn it for the next cut."""
     middles = (pieces[:, :1] + pieces[:, -1:]) / 2
     others = pieces[:, 1:-1]
     halves = [
@@ -121,7 +122,7 @@ def _waits(reach: Floats, rate: Floats, obstacles: _Obstacles) -> Floats:
 
 
 def _directions(simplices: list[tuple[int, ...]]) -> Cells:
-    """Along and across the axes, the diagonals and every side; the second half are the opposites."""
+    """Along and across the axes, the diagonals and every side, and then their opposites."""
     sides = [vector(b - a) for simplex in simplices for a, b in combinations(simplex, 2)]
     lines = set()
     for x, y in [(1, 0), (1, 1), *sides]:

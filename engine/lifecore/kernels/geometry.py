@@ -64,7 +64,7 @@ def link(
 
 @brief
 def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) -> None:
-    """Give each labelled group its top left corner, and its 16 x 16 bitmap or -1s if it is larger."""
+    """Give each group its top left corner, and its 16 x 16 bitmap or -1s if it is larger."""
     for group in range(len(corners)):
         corners[group, 0], corners[group, 1] = FOR_EVER, FOR_EVER
     for i in range(len(cells)):

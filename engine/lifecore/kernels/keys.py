@@ -124,4 +124,4 @@ def follow(first: Keys, second: Keys, third: Keys, shifts: list[int]) -> Keys | 
         return None
     places, taken = np.zeros(2 * len(shifts), np.int64), np.zeros((2, len(first)), np.int64)
     out, rising = np.empty_like(first), np.array(sorted(shifts), np.int64)
-    return out if _follow(first, second, third, rising, places, *taken, out) else None
+    return out if _follow(first, second, third, rising, places, taken[0], taken[1], out) else None

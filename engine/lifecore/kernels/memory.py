@@ -112,7 +112,7 @@ class Layout:
 
 
 def start_of(array: NDArray[Any]) -> int:
-    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:

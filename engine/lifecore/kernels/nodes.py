@@ -193,9 +193,8 @@ def reach(store: Header, roots: Numbers, with_results: bool, found: OutNumbers) 
 @helper
 def leaf_population(address: int) -> int:
     words = int64s(address)
-    total: int = count_bits(words[0]) + count_bits(words[1])
-    total += count_bits(words[2]) + count_bits(words[3])
-    return total
+    upper = count_bits(words[0]) + count_bits(words[1])
+    return int(upper + count_bits(words[2]) + count_bits(words[3]))
 
 
 @brief

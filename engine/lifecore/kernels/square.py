@@ -135,7 +135,7 @@ def step_leaves(builder: Any, generations: Any, rule: Any, out: Any, *leaves: An
         rows = left.pick((row % 8 + n // 2 + 8 * (n % 2) for n in range(8)), right)
         return Vector(builder, builder.bitcast(rows.value, ir.VectorType(I32, 4)))
 
-    quads = [quad(*leaves[n : n + 2], row) for n in (0, 2) for row in range(0, 16, 4)]
+    quads = [quad(leaves[n], leaves[n + 1], row) for n in (0, 2) for row in range(0, 16, 4)]
     after = _evolve(quads, generations, rule)
     for n in (2, 4):
         (after[n].pick(range(8), after[n + 1]) >> 8).resized("trunc", I16).store(out, 4 * n - 8)

@@ -110,7 +110,7 @@ def make_tile(grid: Header, x: int, y: int) -> int:
         else:
             words[ABSENT] |= 1 << side
     grid.work += 2
-    return tile
+    return int(tile)
 
 
 @helper

@@ -23,7 +23,8 @@ class Assembly:
         self.orbits, self.corners = orbits, corners
         self.copies = Counter(orbits)
         self.most_cells = first = 0
-        numbers, rows = {}, []
+        numbers: dict[Orbit, int] = {}
+        rows: list[tuple[int, ...]] = []
         for orbit, copies in self.copies.items():
             numbers[orbit] = len(rows)
             rows.append(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
-from lifecore.errors import TooLargeError
+from lifecore.errors import TooManyCellsError
 from lifecore.grid import Grid
 from lifecore.kernels import probes, wechsler
 from lifecore.meter import Meter
@@ -95,7 +95,7 @@ def find_orbit(cells: Cells, rule: Rule, longest: int, memory: int, meter: Meter
         if starts[phase] + grid.population > len(phases):
             expected = int(starts[phase]) + grid.population * (period - phase)
             if expected * _BYTES_PER_CELL > memory:
-                raise TooLargeError(f"an object of period {period} has too many cells to keep")
+                raise TooManyCellsError(f"an object of period {period} has too many cells to keep")
             phases = np.concatenate([phases, np.empty((expected * 5 // 4 - len(phases), 2), int)])
         phase = probes.record_phases(grid.ready(), starts, phase, phases)
     return Orbit(rule, phases[: starts[-1]], starts, int(found[1]), int(found[2]))

@@ -22,6 +22,7 @@ Site = tuple[tuple[int, int], ...]  # a dead cell's neighbours: (island, how man
 
 _AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 _MOST_TRIES = 300_000  # sites looked at; then the best split so far stands
+_BATCH = 50_000  # cells whose neighbourhoods are listed at once
 _SMALL = 2000  # cells over all phases
 
 
@@ -42,7 +43,13 @@ def _split(orbit: Orbit) -> tuple[Orbit, ...]:
     if not islands.any():
         return (orbit,)
     keys = points[:count, 1] * (width + 2) + points[:count, 0]
-    sites = _shared_sites(keys, islands, _AROUND @ np.array([1, width + 2]), orbit.rule.birth)
+    sites: set[Site] = set()
+    cuts = [*orbit.starts[: -1 : 1 + _BATCH // orbit.most_cells].tolist(), count]
+    for some in map(slice, cuts, cuts[1:]):
+        around = _AROUND @ np.array([1, width + 2])
+        sites |= _shared_sites(
+            keys[some] - keys[some].min(), islands[some], around, orbit.rule.birth
+        )
     groups = np.array(_finest(int(islands.max()) + 1, sites, orbit.rule.birth))[islands]
     if (groups == groups[0]).all():
         return (orbit,)
@@ -60,7 +67,7 @@ def _shared_sites(
     around: NDArray[np.int64],
     birth: frozenset[int],
 ) -> set[Site]:
-    """Each different way in which a cell has neighbours in several islands, and more than a birth needs."""
+    """Each way in which a cell has more neighbours than a birth needs, in several islands."""
     count = int(islands.max()) + 1
     pairs = ((keys[:, None] + around) * count + islands[:, None]).ravel()
     pairs, neighbours = np.unique(pairs, return_counts=True)

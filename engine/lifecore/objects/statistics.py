@@ -117,9 +117,8 @@ def mod(whole: Assembly) -> int | None:
     if period >> 62:
         return None
     for time in (period // parts for parts in (4, 2) if period % parts == 0):
-        if whole.population(time) == whole.population(0):
-            if _congruent(whole.draw(0), whole.draw(time)):
-                return time
+        if _congruent(whole.draw(0), whole.draw(time)):
+            return time
     return period
 
 

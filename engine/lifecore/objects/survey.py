@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells, in_order
-from lifecore.errors import TooLargeError
+from lifecore.errors import TooManyCellsError
 from lifecore.grid import Grid
 from lifecore.kernels import probes
 from lifecore.kernels.geometry import link, sketch
@@ -83,7 +83,7 @@ class Survey:
             grid.charge(self._meter)
         marked = int(np.bitwise_count(marks[: grid.state.count]).sum())
         if marked * 80 > self._memory:
-            raise TooLargeError("the pattern covers too many cells to list")
+            raise TooManyCellsError("the pattern covers too many cells to list")
         points = np.empty((len(self.cells) + marked, 2), np.int64)
         points[: len(self.cells)] = self.cells
         probes.list_marks(grid.head, marks, points, len(self.cells))
