@@ -182,6 +182,14 @@ def test_streams_that_collide(shift):
     assert found.stabilizes_at > 3800
 
 
+def test_streams_side_by_side_with_different_ends():
+    east = together(
+        turned(lifelex.pattern("pufferfish"), 6),
+        turned(lifelex.pattern("blinker ship"), 1).moved(0, 99),
+    )
+    assert check_ending(east).growth_rate == Fraction(2, 3) + Fraction(1, 52)
+
+
 def test_ships_reach_another_puffers_debris():
     found = check_ending(together(GUN, BLOCK_LAYER.advance(1000).moved(5000, 3000)), effort=4)
     assert found.fate == "linear_growth"

@@ -14,6 +14,37 @@ from lifecore.meter import Meter
 _MOST_VELOCITIES = 24
 
 
+def guess(snapshots: list[Keys], period: int, degree: int, meter: Meter) -> list[Family] | None:
+    velocities = find_velocities(snapshots, period, meter)
+    if not velocities:
+        return None
+    if families := fit(snapshots, velocities, degree, meter):
+        return families
+    hidden = _hidden_velocities(snapshots, velocities, period, meter)
+    return fit(snapshots, sorted({*velocities, *hidden}), degree, meter) if hidden else None
+
+
+def _hidden_velocities(
+    snapshots: list[Keys], known: list[int], period: int, meter: Meter
+) -> set[int]:
+    """Those of stream ends that have no head, as where two streams destroy each other.
+
+    Seen from a stream's other end, such an end is a few new cells each period.
+    """
+    first, second, third = snapshots
+    hidden = set()
+    for viewpoint in known:
+        meter.charge(len(first) * len(known) // 32)
+        odd = new = absent(second, -viewpoint, first)
+        odder = newer = absent(third, -viewpoint, second)
+        for velocity in known:
+            odd, odder = absent(odd, velocity, newer), absent(odder, -velocity, new)
+        if len(odd) == len(odder) > 0:
+            shifts, counts = np.unique(odder - odd, return_counts=True)
+            hidden |= {s for s in shifts[counts > 1].tolist() if max(map(abs, vector(s))) <= period}
+    return hidden if len(hidden) + len(known) <= _MOST_VELOCITIES else set()
+
+
 def find_velocities(snapshots: list[Keys], period: int, meter: Meter) -> list[int] | None:
     """Shifts such that every later cell is an earlier one moved.
 
@@ -41,12 +72,12 @@ def fit(
     """Take out areas, then streams; the rest must be heads."""
     found: dict[tuple[int, ...], list[Family]] = {}
     for dimension in range(degree, 0, -1):
-        simplices = sorted(filter(_size, combinations(velocities, dimension + 1)), key=_size)
+        simplices = [s for s in combinations(velocities, dimension + 1) if not _is_flat(s)]
         while growing := [f for s in simplices if (f := _growing(snapshots, s, meter))]:
-            # What has grown longest goes first: chance alignments inside it are smaller.
+            # The longest and fullest go first, since chance alignments lie inside those.
             least = 3 * max(int(family.sizes.max()) for family in growing) // 4
             progress = False
-            for family in growing:
+            for family in sorted(growing, key=lambda family: -family.population(0)):
                 large = family.sizes >= least
                 family = Family(family.velocities, family.corners[large], family.sizes[large])
                 if large.any() and (rest := _without(snapshots, family, meter)):
@@ -81,14 +112,10 @@ def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] 
     return rest
 
 
-def _size(velocities: tuple[int, ...]) -> int:
-    """The order to try in. Short steps go first, as their multiples find parts of the same
-    stream; large areas go first, as they leave fewer seams. 0 is a triangle with no area."""
-    (ax, ay), *others = map(vector, velocities)
-    (bx, by), (cx, cy) = others[0], others[-1]
-    if len(others) == 1:
-        return (bx - ax) ** 2 + (by - ay) ** 2
-    return -abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax))
+def _is_flat(velocities: tuple[int, ...]) -> bool:
+    """Whether they are three in a line."""
+    (ux, uy), (vx, vy) = (vector(velocities[n] - velocities[0]) for n in (1, -1))
+    return len(velocities) == 3 and ux * vy == uy * vx
 
 
 def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -> Family | None:

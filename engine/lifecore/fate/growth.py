@@ -9,7 +9,7 @@ from lifecore.analysis import Analysis
 from lifecore.errors import TooLargeError
 from lifecore.fate.ending import NotYet, first_true
 from lifecore.fate.families import REACH, Family, is_union, to_keys
-from lifecore.fate.fitting import find_velocities, fit
+from lifecore.fate.fitting import fit, guess
 from lifecore.fate.hunches import Hunch
 from lifecore.fate.law import PopulationLaw, extrapolate
 from lifecore.fate.output import describe
@@ -124,9 +124,7 @@ def prove_growth(run: Run, generation: int, period: int, degree: int) -> Growth 
     is bound to be a copy of one at most m periods older; from there, the real cells are compared
     with the families for m periods, which is the base case of that induction.
     """
-    snapshots = _snapshots(run, generation, period)
-    velocities = find_velocities(snapshots, period, run.meter)
-    families = velocities and fit(snapshots, velocities, degree, run.meter)
+    families = guess(_snapshots(run, generation, period), period, degree, run.meter)
     apart = families and separation(families, period, run.meter)
     if not (families and apart):
         return None

@@ -19,6 +19,7 @@ from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import split
 
 _SPANS = (4, 32, 192)  # longer surveys find slower objects, but blur the faster together
+_HEAD_SPAN = 256  # oscillators up to this period are told apart from a head that produces
 _KINDS: tuple[GrowthKind, ...] = ("breeder", "filler", "puffer", "stretcher", "rake", "gun")
 
 
@@ -48,7 +49,7 @@ def describe(run: Run, families: Sequence[Family], generation: int, period: int)
     own_periods = []
     heads = {f.velocities[0]: f.corners for f in families if not f.dimension}
     for velocity in sorted({*heads, *producers}):
-        span = period if velocity in producers else _SPANS[1]
+        span = min(period, _HEAD_SPAN) if velocity in producers else _SPANS[1]
         cells = heads.get(velocity, np.empty(0, np.int64))
         free, active = _free_and_active(run, velocity, cells, families, period, span)
         left += free
