@@ -26,10 +26,8 @@ _FIELD = re.compile(r"(?:^|[\s,;])(\w++)\s*+=")
 # Without a header: a live cell, a row end or an end mark among the runs, and nothing else.
 _BARE_RUNS = re.compile(r"(?=[^oax]*+.)(?=[^$!]*+(?:\$|(?<=\S)!))[\dboax.$\s]++(?:!|\Z)", re.I)
 
-_POWERS_OF_TEN = 10 ** np.arange(19)
 _LETTERS = {2: (".b", "oaxyz"), 7: (".bdf", "oace")}  # dead and live, by the number of states
 _STRAY = 255
-_LINE = re.compile(r".{0,69}\D")
 
 
 def recognises(text: str, start: int) -> bool:
@@ -107,33 +105,14 @@ def write(pattern: Pattern) -> str:
     check_population(pattern.population)
     check_span(max(width, height))
     position = position_line(left, top) if left or top else ""
-    cells = (pattern.moved(-left, -top) if position else pattern).cells
-    lines = "\n".join(_LINE.findall(_format_runs(cells) + "!"))
-    return f"{position}x = {width}, y = {height}, rule = {pattern.rule}\n{lines}\n"
+    runs = _format_runs(pattern.cells_in_box())
+    return f"{position}x = {width}, y = {height}, rule = {pattern.rule}\n{runs}\n"
 
 
 def _format_runs(cells: Integers) -> str:
-    if not len(cells):
-        return ""
-    xs, ys = cells.T
-    # Before each cell: the rows to end and the dead cells to pass. A run starts where either is.
-    steps = np.empty((len(cells), 3), np.int64)
-    steps[0, :2] = ys[0], xs[0]
-    steps[1:, 0] = rows = ys[1:] - ys[:-1]
-    steps[1:, 1] = np.where(rows, xs[1:], xs[1:] - xs[:-1] - 1)
-    breaks = np.ones(len(cells) + 1, bool)
-    breaks[1:-1] = rows | steps[1:, 1]
-    starts = breaks.nonzero()[0]
-    runs = steps[starts[:-1]]
-    runs[:, 2] = starts[1:] - starts[:-1]
-    used = runs.ravel().nonzero()[0]
-    counts = runs.ravel()[used]
-    counts[counts == 1] = 0
-    tags_at = (_POWERS_OF_TEN.searchsorted(counts, side="right") + 1).cumsum() - 1
-    text = np.empty(tags_at[-1] + 1, np.uint8)
-    text[tags_at] = np.frombuffer(b"$bo", np.uint8)[used % 3]
-    while len(more := counts.nonzero()[0]):
-        tags_at = tags_at[more] - 1
-        counts, digits = np.divmod(counts[more], 10)
-        text[tags_at] = digits + ord("0")
-    return text.tobytes().decode()
+    from lifecore.kernels import runs
+
+    text = np.empty(4 * len(cells) + 1, np.uint8)
+    while (length := runs.encode(cells, text)) > len(text):
+        text = np.empty(length, np.uint8)
+    return text[:length].tobytes().decode()

@@ -13,8 +13,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
-from lifecore.kernels.memory import int32s, int64s, lowest_bit
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, helper
+from lifecore.kernels.memory import int8s, int32s, int64s, lowest_bit
 from lifecore.kernels.tiles import (
     POPULATION,
     SIDE,
@@ -31,7 +31,7 @@ from lifecore.meter import SLICE
 Marks = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
 
 
-@entry
+@brief
 def list_cells(grid: Header, out: OutRows, count: int) -> int:
     """Append the live cells to the `count` in `out`, and return the new count."""
     for tile in range(1, grid.count):
@@ -47,15 +47,16 @@ def list_cells(grid: Header, out: OutRows, count: int) -> int:
     return count
 
 
-@entry
+@brief
 def sweep(grid: Header, generations: int, marks: Marks) -> int:
     """Step, marking every cell that is alive before each step."""
     for done in range(generations):
         for tile in range(1, grid.count):
-            rows = rows_of(grid, tile)
-            for row in range(SIDE):
-                marks[tile, row] |= rows[row]
-        grid.work += grid.count >> 3
+            if int8s(grid.awake)[tile] or not done:  # a tile that sleeps has nothing new
+                rows = rows_of(grid, tile)
+                for row in range(SIDE):
+                    marks[tile, row] |= rows[row]
+        grid.work += grid.count >> 6
         if grid.work > SLICE and done:
             return done
         if not advance(grid, 1):
@@ -73,7 +74,7 @@ def list_marks(grid: Header, marks: Marks, out: OutRows, count: int) -> None:
     list_cells(grid, out, count)
 
 
-@entry
+@brief
 def recur(grid: Header, cells: Rows, generations: int, scratch: OutRows, found: OutNumbers) -> int:
     """Step until the grid is `cells`, moved. `found` gets 1, and the shift, if that happens.
 
@@ -146,7 +147,7 @@ def _holds_just(grid: Header, cells: OutRows, count: int, marks: Marks) -> bool:
     return bool(distinct == grid.population)
 
 
-@entry
+@brief
 def compare(
     grid: Header,
     parts: Rows,

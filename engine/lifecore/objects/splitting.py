@@ -13,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import bounds, in_order
+from lifecore.cells import bounds
 from lifecore.kernels.geometry import link
 from lifecore.objects.numbers import divisors
 from lifecore.objects.orbit import Orbit
@@ -139,14 +139,14 @@ def _fewest_merges(sites: list[Site], birth: frozenset[int]) -> dict[int, int]:
 
 def _piece(orbit: Orbit, members: NDArray[np.intp], phases: NDArray[np.int64]) -> Orbit:
     cells, starts = orbit.cells[members], np.searchsorted(phases, np.arange(orbit.period + 1))
-    first, least = in_order(cells[: starts[1]]), orbit.velocity[2]
-    for period in divisors(orbit.period):
-        dx, dy = orbit.dx * period // orbit.period, orbit.dy * period // orbit.period
-        if period == orbit.period or (
-            period % least == 0
-            and np.array_equal(
-                in_order(cells[starts[period] : starts[period + 1]]), first + np.array([dx, dy])
-            )
-        ):
-            break
+    period, dx, dy = orbit.period, orbit.dx, orbit.dy
+    first = set(map(tuple, cells[: starts[1]].tolist()))
+    for time in divisors(orbit.period)[:-1]:
+        if time % orbit.velocity[2] == 0 and starts[time + 1] - starts[time] == len(first):
+            x, y = orbit.dx * time // orbit.period, orbit.dy * time // orbit.period
+            if first == {
+                (a - x, b - y) for a, b in cells[starts[time] : starts[time + 1]].tolist()
+            }:
+                period, dx, dy = time, x, y
+                break
     return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], dx, dy)
