@@ -60,4 +60,10 @@ WORKLOADS = [
     _golly("Life/Oscillators/DRH-oscillators.rle", 10_000),
     _golly("Life/Puffers/line-puffer-unstable.rle", 2**15),
     _golly("Life/Miscellaneous/Cambrian-Explosion.rle", 5000),
+    _golly("Life/Methuselahs/justyna.rle", 30_000),
+    _golly("Life/Breeders/switch-engine-breeder.rle", 2**22),
+    _golly("Life/Guns/Cordership-gun-p784.rle", 10**6),
+    _golly("Life/Signal-Circuitry/constructor-memory-tape.rle", 2**17),
+    _golly("HashLife/unlimited-novelty.mc", 2**18),
+    _golly("Life/Rakes/c4-sideways-rake.rle", 20_000),
 ]

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells
 from lifecore.errors import TooLargeError
-from lifecore.kernels import tiles
+from lifecore.kernels import SLICE, tiles
 from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.kernels.memory import aligned_zeros, start_of
-from lifecore.meter import SLICE, Meter
+from lifecore.meter import Meter
 from lifecore.rule import Rule
 from lifecore.team import helped
 

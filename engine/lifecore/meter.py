@@ -1,10 +1,7 @@
-"""Work, counted the same way on every machine."""
+"""Work, counted the same way on every machine. A unit is about one pass over one tile."""
 
 import threading
 from concurrent.futures import CancelledError
-
-# A unit is about one pass over one tile. Kernels return to Python after this many, to see Ctrl-C.
-SLICE = 1_000_000
 
 
 class OutOfWorkError(Exception):

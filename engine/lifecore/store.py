@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import TooLargeError
-from lifecore.kernels import hashlife, nodes
+from lifecore.kernels import SLICE, hashlife, nodes
 from lifecore.kernels.memory import aligned_zeros, start_of
-from lifecore.meter import SLICE, Meter
+from lifecore.meter import Meter
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
 from lifecore.team import helped

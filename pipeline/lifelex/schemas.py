@@ -30,7 +30,7 @@ SCHEMAS = {
         *_KEY,
         _DESCRIPTION,
         ("rule", _TEXT, "The rule, written as `B3/S23`."),
-        ("rle", _TEXT, "Generation 0 as RLE; null for more than 2,000,000 cells."),
+        ("rle", _TEXT, "Generation 0 as RLE; null past 2,000,000 cells or a side of 10^18."),
         ("population", _INTEGER, "Live cells in generation 0."),
         ("width", _INTEGER, "Width of the bounding box of generation 0."),
         ("height", _INTEGER, "Height of the bounding box of generation 0."),

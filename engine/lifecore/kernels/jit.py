@@ -1,7 +1,8 @@
 """How kernels are compiled and cached.
 
 Kernels allocate nothing and count no references: Python owns all memory and passes it in. An
-`entry` is called from Python, without the GIL; a `helper` is called only by other kernels.
+`entry` is called from Python and releases the GIL, unless it is `brief`; a `helper` is called only
+by other kernels.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ import os
 import pickle
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -17,6 +19,7 @@ from typing import Annotated, Any, TypeVar, cast, get_type_hints
 import numba
 import numpy as np
 import platformdirs
+from llvmlite.binding import get_host_cpu_name
 from numba import types
 from numpy.typing import NDArray
 
@@ -29,14 +32,17 @@ OutRows = Annotated[NDArray[np.int64], types.int64[:, ::1]]
 OutNumbers = Annotated[NDArray[np.int64], types.int64[::1]]
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_SETTING = threading.Lock()
 
 
 @cache
 def _cache_folder() -> Path:
     """A folder for this version of all the kernels, since Numba misses a change in a callee."""
     here = Path(__file__).parent
-    sources = b"".join(path.read_bytes() for path in sorted(here.glob("*.py")))
-    version = hashlib.sha256(sources + f"{numba.__version__}{numba.config.BOUNDSCHECK}".encode())
+    # All that makes Numba compile again is in the name, so that an old folder is never reused.
+    sources = [(str(path), path.stat().st_mtime_ns) for path in sorted(here.glob("*.py"))]
+    tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, get_host_cpu_name()
+    version = hashlib.sha256(repr((sources, tools)).encode())
     homes = (numba.config.CACHE_DIR, here / "__pycache__", platformdirs.user_cache_dir("lifecore"))
     for home in filter(None, homes):
         folder = Path(home, f"kernels-{version.hexdigest()[:16]}")
@@ -55,11 +61,13 @@ def _announce() -> None:
 
 
 def _dispatcher(function: Callable[..., Any], nogil: bool) -> Any:
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_folder())
-    try:
-        return numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = theirs
+    with _SETTING:  # Numba has one setting for all, which it reads as a function is decorated
+        folder = str(_cache_folder())
+        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            return numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
+        finally:
+            numba.config.CACHE_DIR = theirs
 
 
 def entry(function: F, nogil: bool = True) -> F:

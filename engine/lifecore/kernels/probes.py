@@ -13,6 +13,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.kernels import SLICE
 from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, helper
 from lifecore.kernels.memory import int8s, int32s, int64s, lowest_bit
 from lifecore.kernels.tiles import (
@@ -26,7 +27,6 @@ from lifecore.kernels.tiles import (
     rows_of,
     tile_at,
 )
-from lifecore.meter import SLICE
 
 Marks = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
 

@@ -42,7 +42,7 @@ def decode(symbols: _Text, most_span: int, out: OutRows) -> int:
 
 @helper
 def _put(out: _OutText, length: int, column: int, count: int, tag: int) -> tuple[int, int]:
-    """Append a run, unless it is empty, as far as `out` holds it. Returns the new length and column."""
+    """Append a run, if it is not empty and fits. Returns the new length and column."""
     digits, rest = 0, count if count > 1 else 0
     while rest:
         digits, rest = digits + 1, rest // 10
