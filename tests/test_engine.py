@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from drawings import GLIDER, LWSS, together, turned
 from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
 from lifecore.grid import Grid
+from lifecore.kernels import nodes
 from lifecore.kernels.blocks import to_blocks
 from lifecore.meter import Meter
 from lifecore.store import Store
@@ -161,3 +162,21 @@ def test_rule_spellings(spelling):
 def test_other_rules_are_refused(rule):
     with pytest.raises(PatternError):
         Rule.parse(rule)
+
+
+def test_nodes_may_outlive_their_results():
+    """The last resort of garbage collection. Here the results go and all else stays."""
+    soup = Pattern.random(90, 90, 0.35, seed=2)
+    store = Store(LIFE, MEMORY)
+    store.load_blocks(to_blocks(soup.cells))
+    store.saved[0] = store.root
+    store.step(2, Meter())
+    ids = np.arange(1, store._state.count)
+    inner = store._records[ids[store._levels[ids] > 4]]
+    results = np.setdiff1d(inner[:, [nodes.FULL, nodes.PARTIAL]], inner[:, :4])
+    store.root = store.saved[0]
+    kept = store._reach(np.setdiff1d(ids, results), with_results=False)
+    assert len(kept) < len(ids)
+    store._keep_only(np.sort(kept))
+    store.step(2, Meter())
+    assert Pattern.from_tree(store.tree(0, 0)) == by_tiles(soup, 4)

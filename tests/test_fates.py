@@ -116,6 +116,13 @@ def test_ash_does_not_lengthen_a_guns_period():
     )
 
 
+def test_a_period_that_the_population_hides():
+    ship = lifelex.pattern("25P3H1V0.1")
+    assert len({ship.advance(t).population for t in range(3)}) == 1
+    found = check_ending(together(lifelex.pattern("new gun"), ship.moved(-99, -99)))
+    assert (found.fate, found.period) == ("linear_growth", 46)
+
+
 def test_a_ship_at_the_speed_of_light():
     found = check_ending(drawn(".OO. O..O", "B2/S"))
     assert (found.fate, found.speed, found.dy) == ("spaceship", "c", -1)

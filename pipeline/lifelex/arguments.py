@@ -4,7 +4,7 @@ import math
 import re
 from decimal import Decimal
 
-_MOST_DIGITS = 1000
+_MOST_DIGITS = 305  # the engine reaches 2^1020
 _UNITS = {"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
 

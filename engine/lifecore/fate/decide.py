@@ -16,7 +16,8 @@ from lifecore.pattern import Pattern
 
 BUDGET = 10_000_000  # work at effort 1
 MEMORY = 640 << 20  # bytes at effort 1; it grows with the square root of the effort
-_PERIODS_TRIED = 4
+_MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
+_WARM_UP = 6  # periods
 _WORTH_A_JUMP = 1024  # generations
 
 
@@ -84,19 +85,28 @@ def _try_parts(run: Run, hunch: Hunch) -> Parts | NotYet | None:
 
 
 def _try_growth(run: Run, hunch: Hunch) -> Growth | NotYet | None:
-    """Try the periods that the hunch allows, shortest first, if the population keeps to them."""
+    """Try the periods that the hunch allows, shortest first, then multiples that it could hide."""
     twos = hunch.period & -hunch.period
-    periods = [hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2)]
-    tries = 0
-    for period in periods:
-        generation = -(-max(hunch.generation, hunch.lapse + 6 * period) // period) * period
-        *known, last = (run.population(generation + k * period) for k in range(hunch.degree + 2))
-        if extrapolate(known, len(known)) == last:
-            if found := prove_growth(run, generation, period, hunch.degree):
-                return found
-            if (tries := tries + 1) == _PERIODS_TRIED:
-                break
+    allowed = (hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2))
+    least = next((period for period in allowed if _keeps_to(run, hunch, period)), 0)
+    for multiple in _MULTIPLES if least else ():
+        period = least * multiple
+        if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:
+            break  # a long shot is not worth running on for
+        if found := prove_growth(run, _first_look(hunch, period), period, hunch.degree):
+            return found
     return None
+
+
+def _first_look(hunch: Hunch, period: int) -> int:
+    """A multiple of the period, late enough for every stream to be a few units long."""
+    return -(-max(hunch.generation, hunch.lapse + _WARM_UP * period) // period) * period
+
+
+def _keeps_to(run: Run, hunch: Hunch, period: int) -> bool:
+    start = _first_look(hunch, period)
+    *known, last = (run.population(start + k * period) for k in range(hunch.degree + 2))
+    return extrapolate(known, len(known)) == last
 
 
 def _growth_exponent(populations: list[tuple[int, int]]) -> float | None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from math import lcm
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.analysis import CensusEntry, GrowthKind
 from lifecore.cells import Cells
@@ -90,30 +91,24 @@ def _contents(run: Run, family: Family, period: int) -> list[Orbit] | None:
     to_units = np.linalg.pinv(steps)
     corners = to_cells(family.corners - family.corners[0])
     corners -= np.floor(corners @ to_units).astype(np.int64) @ to_cells(family.steps)
-    for span in (
-        span for span in _SPANS if span <= 4 * period + 32 and span * family.dimension < 200
-    ):
+    for span in _SPANS if family.dimension == 1 and period >= _SPANS[1] else _SPANS[:2]:
         # Enough units that the cut ends cannot reach the middle one.
         units = 1 + int((2 * span + 32) * np.abs(to_units).sum(axis=0).max())
         cells = corners
         for step in to_cells(family.steps):
             cells = (cells + np.arange(-units, units + 1)[:, None, None] * step).reshape(-1, 2)
         things = _middle_objects(run, cells, to_units, span)
-        if things is not None and _make_up(things, len(corners)):
+        if things is not None and sum(len(placed) for _, placed in things) == len(corners):
             return [thing for thing, _ in things]
     return None
 
 
-def _make_up(things: list[tuple[Orbit, Cells]], population: int) -> bool:
-    return sum(len(cells) for _, cells in things) == population
-
-
 def _middle_objects(
-    run: Run, cells: Cells, to_units: np.ndarray[tuple[int, ...], np.dtype[np.float64]], span: int
+    run: Run, cells: Cells, to_units: NDArray[np.float64], span: int
 ) -> list[tuple[Orbit, Cells]] | None:
     """The objects whose first cell is in the unit at the origin, if all of them are free."""
 
-    def in_middle(some: Cells) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+    def in_middle(some: Cells) -> NDArray[np.bool_]:
         return np.asarray((np.floor(some @ to_units + 1e-9) == 0).all(axis=1))
 
     survey, things = run.survey(cells, span), []

@@ -100,7 +100,7 @@ def _remembered(store: Header, node: int, level: int, log2: int) -> int:
     if log2 >= level - 2:
         return int(int32s(record(store, node))[FULL])
     partial: int = int64s(record(store, node))[PARTIAL >> 1]  # one word, as threads share it
-    return partial & 0x7FFFFFFF if partial >> 32 == log2 else UNKNOWN
+    return partial << 32 >> 32 if partial >> 32 == log2 else UNKNOWN
 
 
 @helper
