@@ -165,17 +165,16 @@ def test_other_rules_are_refused(rule):
 
 
 def test_nodes_may_outlive_their_results():
-    """The last resort of garbage collection. Here the results go and all else stays."""
+    """The last resort of garbage collection. Here the nodes that were stepped stay."""
     soup = Pattern.random(90, 90, 0.35, seed=2)
     store = Store(LIFE, MEMORY)
     store.load_blocks(to_blocks(soup.cells))
     store.saved[0] = store.root
     store.step(2, Meter())
     ids = np.arange(1, store._state.count)
-    inner = store._records[ids[store._levels[ids] > 4]]
-    results = np.setdiff1d(inner[:, [nodes.FULL, nodes.PARTIAL]], inner[:, :4])
+    stepped = ids[(store._levels[ids] > 4) & (store._records[ids, nodes.PARTIAL] > 0)]
     store.root = store.saved[0]
-    kept = store._reach(np.setdiff1d(ids, results), with_results=False)
+    kept = store._reach([store.root[0], *stepped], with_results=False)
     assert len(kept) < len(ids)
     store._keep_only(np.sort(kept))
     store.step(2, Meter())
