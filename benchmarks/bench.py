@@ -16,6 +16,7 @@ from lifelex.lexicon.snapshot import bundled
 
 LIFELEX = Path(sys.executable).with_name("lifelex")
 STEPPING = Path(__file__).with_name("stepping.py")
+_TICK = 1e-4  # seconds; two start-ups differ by more than this
 CORES = os.cpu_count() or 1
 
 
@@ -50,7 +51,7 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
     if len({population(run) for run in (whole, inside[0][0], inside[1][0], *theirs.values())}) != 1:
         raise SystemExit(f"{workload.name}: the populations differ")
     best = min(theirs.values()).seconds
-    ratios = [(best - golly_idle) / seconds for seconds in ours]
+    ratios = [max(best - golly_idle, _TICK) / seconds for seconds in ours]
     row(
         workload.name,
         f"2^{count.bit_length() - 1}" if count.bit_count() == 1 else f"{count:,}",
@@ -68,7 +69,7 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
 def stepping(collection: Path, scratch: Path, only: str) -> None:
     idle = min(repeated(LIFELEX, "run", "glider", "--generations", 4))
     acorn = collection / "Life/Methuselahs/acorn.lif"
-    golly_idle = min(repeated("bgolly", "-m", 0, acorn)).seconds
+    golly_idle = min(run for _ in range(10) for run in repeated("bgolly", "-m", 0, acorn)).seconds
     table(
         *("workload", "generations", "HashLife s", "QuickLife s", "lifelex s", "1 thread"),
         *(f"{CORES} threads", "with start-up", "HashLife MB", "lifelex MB"),

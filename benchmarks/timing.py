@@ -38,9 +38,9 @@ def once(*command: str | int | Path, limit: float = 600) -> Timing | None:
 
 
 def repeated(*command: str | int | Path, limit: float = 600) -> list[Timing]:
-    """Three runs, or one if it is slow, or none if it passes the limit."""
+    """Five runs, or one if it is slow, or none if it passes the limit."""
     first = once(*command, limit=limit)
-    more = [once(*command) for _ in range(2)] if first and first.seconds < _ENOUGH else []
+    more = [once(*command) for _ in range(4)] if first and first.seconds < _ENOUGH else []
     return [timing for timing in (first, *more) if timing]
 
 

@@ -48,15 +48,18 @@ def _listed_cells(data: str) -> NDArray[np.int64]:
 
 def _block_cells(text: str) -> NDArray[np.int64]:
     parts = ["", *_BLOCK.split(text)]
-    blocks, population = [], 0
+    rows: list[str] = []
+    shifts, heights = [], []
     for place, block in zip(parts[::2], parts[1::2], strict=True):
         found = re.fullmatch(_PAIR, place.strip() or "0 0")
         if not found:
             raise PatternError(f"'#P' is followed by {place.strip()[:40]!r}, not by x and y")
         x, y = map(int, found.groups())
         check_span(max(abs(x), abs(y)))
-        rows = map(str.strip, split_notes(block)[1].split("\n"))
-        blocks.append(picture_cells("\n".join(filter(None, rows))) + np.array([x, y]))
-        population += len(blocks[-1])
-        check_population(population)
-    return np.concatenate(blocks)
+        lines = [line for line in map(str.strip, block.split("\n")) if line and line[0] != "#"]
+        shifts.append((x, y - len(rows)))
+        heights.append(len(lines))
+        rows += lines
+    # All the blocks are read as one picture, and each row is then moved to its place.
+    cells = picture_cells("\n".join(rows))
+    return np.add(cells, np.repeat(shifts, heights, axis=0)[cells[:, 1]])

@@ -1,6 +1,7 @@
 """Raw pointers and the few machine instructions that Numba has no word for."""
 
 import ctypes
+import sys
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -36,7 +37,7 @@ def instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    """Call one of LLVM's own intrinsics."""
+    """Call one of LLVM's own intrinsics, or a function of the system's."""
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
     return builder.call(function, arguments)
@@ -95,6 +96,14 @@ def claim(builder: Any, address: Any, word: Any) -> Any:
     narrow = ir.IntType(32)
     place, value = _word_at(builder, address, 32), builder.trunc(word, narrow)
     return builder.extract_value(builder.cmpxchg(place, narrow(0), value, "acq_rel", "acquire"), 1)
+
+
+@instruction(types.void)
+def give_way(builder: Any) -> None:
+    """Let another thread have this core, in case it is the one being waited for."""
+    call_llvm(
+        builder, "SwitchToThread" if sys.platform == "win32" else "sched_yield", ir.IntType(32)
+    )
 
 
 class Layout:

@@ -27,6 +27,7 @@ from lifecore.kernels.memory import (
     atomic_load,
     atomic_store,
     count_bits,
+    give_way,
     int8s,
     int32s,
     int64s,
@@ -50,6 +51,7 @@ WEST_EDGE, EAST_EDGE = 0xF0, 0xF << 24
 CLAIMS, DONE, GROWTH, NEEDY, SHARED_BYTES = 0, 64, 72, 128, 192
 DISMISSED = -1 << 62  # in CLAIMS
 FAR = 1 << 62
+_SPINS = 2000  # a few microseconds, which is longer than a batch
 _FIELD, _BATCH = (1 << 21) - 1, 64
 
 
@@ -212,14 +214,23 @@ def take_part(grid: Header, from_front: bool) -> None:
         atomic_add(grid.shared + DONE, stepped << 21 | batches)
 
 
+@helper
+def _wait(waited: int) -> int:
+    if waited > _SPINS:
+        give_way()
+    return waited + 1
+
+
 @entry
 def help_out(grid: Header) -> None:
     """Take part in every pass until dismissed."""
-    claims = 0
+    claims = waited = 0
     while claims >= 0:
         claims = atomic_load(grid.shared + CLAIMS)
         if (claims >> 21 & _FIELD) + (claims & _FIELD) < claims >> 42:
             take_part(grid, False)
+            waited = 0
+        waited = _wait(waited)
 
 
 @entry
@@ -237,8 +248,9 @@ def advance(grid: Header, generations: int) -> bool:
     batches = (grid.count + _BATCH - 1) // _BATCH if grid.threads > 1 else 1
     atomic_store(grid.shared + CLAIMS, batches << 42)
     take_part(grid, grid.threads > 0)
+    waited = 0
     while atomic_load(grid.shared + DONE) & _FIELD != batches:
-        pass
+        waited = _wait(waited)
     grid.awake, grid.next_awake = grid.next_awake, grid.awake
     grid.parity ^= ODD_ROWS
     grid.population += growth[0]
