@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from drawings import GLIDER, LWSS, together, turned
 from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
 from lifecore.grid import Grid
-from lifecore.kernels import nodes
+from lifecore.kernels import hashlife, nodes
 from lifecore.kernels.blocks import to_blocks
 from lifecore.meter import Meter
 from lifecore.store import Store
@@ -69,11 +69,12 @@ def test_engines_agree_on_long_runs(seed, generations):
 
 
 @seeded
-@given(soups(), st.integers(0, 5))
+@given(soups(), st.integers(0, 6))
 def test_tally_sums_the_populations(soup, log2):
     store = Store(soup.rule, MEMORY)
     store.load_blocks(to_blocks(soup.cells))
-    assert store.tally(log2, Meter()) == sum(soup.advance(n).population for n in range(2**log2))
+    weighted = sum(soup.advance(n).population * hashlife.WEIGHT**n for n in range(2**log2))
+    assert store.tally(log2, Meter()) == weighted % 2**63
 
 
 @pytest.mark.parametrize("jobs", [2, 3])

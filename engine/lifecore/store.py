@@ -160,7 +160,7 @@ class Store:
         return max(results)
 
     def tally(self, log2: int, meter: Meter) -> int:
-        """The root's populations summed over its next 2**log2 generations, modulo 2**63."""
+        """A weighted sum of the root's populations over its next 2**log2 generations."""
         total = nodes.UNKNOWN
         while total == nodes.UNKNOWN:
             root, level = self._prepare(log2, SLICE, wider=1)  # the counted square drifts

@@ -22,5 +22,5 @@ def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1)
         if holds(probe):
             high = probe
         else:
-            low, leap = probe, leap * (2 if leap < 4 else 8)
+            low, leap = probe, leap * (2 if leap < 16 else 8)
     return high

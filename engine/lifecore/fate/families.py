@@ -27,7 +27,8 @@ def to_keys(cells: Cells) -> Keys:
     """Sorted."""
     if len(cells) and max(cells.max(), -cells.min()) >= REACH:
         raise TooLargeError("it grows, and is over 2^30 wide")
-    keys = (cells[:, 1] << 32) + cells[:, 0]
+    keys = cells[:, 1] << 32
+    keys += cells[:, 0]
     keys.sort()
     return keys
 

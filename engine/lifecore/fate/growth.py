@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import accumulate
 
 from lifecore.analysis import Analysis
 from lifecore.errors import TooLargeError
@@ -11,10 +10,11 @@ from lifecore.fate.ending import NotYet, first_true
 from lifecore.fate.families import REACH, Family, is_union, to_keys
 from lifecore.fate.fitting import fit, guess
 from lifecore.fate.hunches import Hunch
-from lifecore.fate.law import PopulationLaw, extrapolate
+from lifecore.fate.law import PopulationLaw, extrapolate, weighted_sum
 from lifecore.fate.output import describe
 from lifecore.fate.run import Run
 from lifecore.fate.separation import separation
+from lifecore.kernels.hashlife import WEIGHT
 from lifecore.kernels.keys import Keys
 from lifecore.pattern import Pattern
 
@@ -67,16 +67,16 @@ class Growth:
         return run.population(generation) == extrapolate([*map(run.population, later)], cycles)
 
     def _totals_agree(self, run: Run, start: int) -> bool:
-        """Whether the populations from `start` to the proof add up to what the law says."""
+        """Whether a weighted sum of all populations from `start` to the proof is the law's."""
         cycles, later = self._in_phase(start)
-        real = run.tally(start, later[0])
-        sums = [0, *accumulate(run.tally(first, first + self.cycle) for first in later)]
-        return (real + extrapolate(sums, cycles)) % 2**63 == 0
+        each_cycle = [run.tally(first, first + self.cycle) for first in later]
+        expected = weighted_sum(each_cycle, cycles, pow(WEIGHT, self.cycle, 2**64))
+        return run.tally(start, later[0]) == expected % 2**63
 
     def _population_settles(self, run: Run, hunch: Hunch) -> int:
         """One past the last generation whose population is not the law's.
 
-        Single generations cannot show a passing spark, but the sum over all later ones does.
+        Single generations cannot show a passing spark, but the weighted sum over all later ones does.
         """
         agrees = partial(self._population_agrees, run)
         if hunch.lapse < 0 or agrees(hunch.lapse):

@@ -11,6 +11,7 @@ from lifecore.kernels import watching
 
 _CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000
 _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192  # while the time since the start doubles
+_LOOKS = 4  # for a law, in that time
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,11 @@ class Watch:
             stride, own_work = stretch // samples, 0
             series = np.empty(samples + 1, np.int64)
             series[0] = run.population(first)
-            for done in range(1, samples + 1, samples // 2):
-                spent, count = run.meter.spent, done + samples // 2
-                series[done:count] = run.at(self._reached).advance(stretch // 2, stretch, stride)
+            for done in range(1, samples + 1, samples // _LOOKS):
+                spent, count = run.meter.spent, done + samples // _LOOKS
+                series[done:count] = run.at(self._reached).advance(
+                    stretch // _LOOKS, stretch, stride
+                )
                 self._reached = first + stride * (count - 1)
                 own_work += run.meter.spent - spent
                 self._note()

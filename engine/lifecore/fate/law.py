@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from lifecore.pattern import Pattern
 
 
@@ -15,6 +17,17 @@ def extrapolate(values: Sequence[int], place: int) -> int:
         binomial = binomial * (place - order) // (order + 1)
         differences = [b - a for a, b in pairwise(differences)]
     return total
+
+
+def weighted_sum(values: Sequence[int], first: int, weight: int) -> int:
+    """The polynomial at `first`, and on up to -1, times 1, weight, weight**2 ..., modulo 2**64."""
+    at_first, at_second, at_third = (extrapolate(values, first + k) for k in range(3))
+    start, slope, bend = (
+        np.uint64(n % 2**64)
+        for n in (at_first, at_second - at_first, at_third - 2 * at_second + at_first)
+    )
+    k = np.arange(-first, dtype=np.uint64)
+    return int(((start + k * slope + k * (k - 1) // 2 * bend) * np.uint64(weight) ** k).sum())
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from lifecore.cells import Cells
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.grid import Grid
 from lifecore.kernels.blocks import to_cells
+from lifecore.kernels.hashlife import WEIGHT
 from lifecore.meter import Meter
 from lifecore.objects.survey import Survey
 from lifecore.pattern import Pattern
@@ -84,11 +85,12 @@ class Run:
         return Survey(cells, self.rule, span, self.memory, self.meter)
 
     def tally(self, start: int, stop: int) -> int:
-        """The populations from `start` up to `stop`, summed modulo 2**63."""
-        total = 0
-        while start < stop:
-            log2 = min((start & -start or stop).bit_length(), (stop - start).bit_length()) - 1
-            total += self.at(start).to_store().tally(log2, self.meter)
-            self.universe.to_store().step(log2, self.meter)
-            self.universe.generation = start = start + (1 << log2)
+        """The sum of population(start + t) * WEIGHT**t up to `stop`, modulo 2**63."""
+        total, now = 0, start
+        while now < stop:
+            log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
+            store = self.at(now).to_store()
+            total += pow(WEIGHT, now - start, 2**63) * store.tally(log2, self.meter)
+            store.step(log2, self.meter)
+            self.universe.generation = now = now + (1 << log2)
         return total % 2**63

@@ -38,6 +38,8 @@ def _link(points: Rows, offsets: Rows, slots: OutNumbers, labels: OutNumbers) ->
             _unite(labels, i, slots[slot] - 1)
         slots[slot] = i + 1
     for i in range(len(points)):
+        if slots[_slot_of(points, slots, points[i, 0], points[i, 1])] != i + 1:
+            continue  # a later point is the same
         for k in range(len(offsets)):
             x, y = points[i, 0] + offsets[k, 0], points[i, 1] + offsets[k, 1]
             other = slots[_slot_of(points, slots, x, y)]

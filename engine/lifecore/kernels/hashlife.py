@@ -34,6 +34,7 @@ from lifecore.kernels.square import step_leaves
 BASE_LEVEL = LEAF_LEVEL + 1
 FRAME = 26  # ids that one level of the recursion holds: 9 + 4 nodes, and their middles
 MIDDLES = 13
+WEIGHT = 0x2545F4914F6CDD1D  # any large number that is 5 modulo 8 has powers that seldom cancel
 BASE_WORK, NODE_WORK = 2, 5  # in the units of `Meter`
 
 
@@ -178,7 +179,7 @@ def fit_root(store: Header, log2: int, wider: int) -> None:
 
 @entry
 def tally(store: Header, node: int, level: int, log2: int) -> int:
-    """Live cells summed over the generations that `step` goes through, modulo 2**63.
+    """The sum of population * WEIGHT**generation, modulo 2**63, over the generations of a step.
 
     Each generation is counted in a square half as wide as the node. The square drifts, but equally
     for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
@@ -189,21 +190,27 @@ def tally(store: Header, node: int, level: int, log2: int) -> int:
     memo, stamp = int64s(store.tallies + 16 * node), 1 + min(log2, level - 2)
     if memo[0] == stamp:
         return int(memo[1])
-    total = 0
+    total, weight = 0, 1
     if level == BASE_LEVEL:
         for generation in range(1 << min(log2, 3)):
-            total += leaf_population(_step_base(store, node, generation))
+            total += weight * leaf_population(_step_base(store, node, generation))
+            weight *= WEIGHT
         store.work += 4 * BASE_WORK
     else:
         # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
         if step(store, node, level, log2) == UNKNOWN:
             return UNKNOWN
         for place in range(13):
+            if place == 9 and log2 >= level - 2:  # stage two starts half a step on
+                weight = WEIGHT
+                for _ in range(level - 3):
+                    weight *= weight
             if place >= 9 or (log2 >= level - 2 and place < 5 and place != 2):
                 part = int32s(_frame(store, level))[place] + 0
                 count = tally(store, part, level - 1, log2)
                 if count == UNKNOWN:
                     return UNKNOWN
-                total = (total + count) & 0x7FFFFFFFFFFFFFFF
+                total += weight * count
+    total &= 0x7FFFFFFFFFFFFFFF
     memo[0], memo[1] = stamp, total
     return total
