@@ -1,5 +1,7 @@
 """A pattern on tiles, with its escaped ships off them."""
 
+from time import perf_counter
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,11 +9,14 @@ from lifecore.fleet import Fleet, take_out_ships
 from lifecore.grid import NO_FENCE, PASS, Grid
 from lifecore.meter import Meter
 from lifecore.rule import Rule
+from lifecore.team import Pacer
 
 _SHORTEST_STRETCH = 3000  # work
 _FEWEST_PASSES = 16
 _WORTH_A_LOOK, _WORTH_THREADS = 2000, 5000  # work in a stretch
 _WORTH_SHARING = 80  # work in one pass
+_SHARED_SLICE = 20_000  # work
+_NO_PASSES = np.empty(0, np.int64)
 
 
 class Tiling:
@@ -19,6 +24,7 @@ class Tiling:
 
     def __init__(self, rule: Rule, memory: int, blocks: NDArray[np.int64], meter: Meter) -> None:
         self._grid, self._meter = Grid(rule, memory, blocks), meter
+        self._pacer = Pacer()
         self._reset()
 
     def _reset(self) -> None:
@@ -62,10 +68,7 @@ class Tiling:
             self._review_fleet(length * passes)
         jobs = jobs if cost > _WORTH_THREADS + _WORTH_SHARING * passes else 1
         started = meter.spent
-        if self._fleet:
-            populations = self._run_fenced(self._fleet, passes, length, jobs)
-        else:
-            populations = grid.run(passes, length, meter, jobs, 2 * budget)
+        populations = self._run(passes, length, jobs, meter.spent + 2 * budget)
         self._per_pass = (meter.spent - started) / max(len(populations), 1)
         self._work += meter.spent - spent
         return length, populations
@@ -79,13 +82,18 @@ class Tiling:
         else:
             self.whole_grid()
 
-    def _run_fenced(self, fleet: Fleet, passes: int, length: int, jobs: int) -> NDArray[np.int64]:
-        """The fence recedes with the ships, so a run that it stops may be able to go on."""
-        grid, runs = self._grid, [np.empty(0, np.int64)]
-        while passes and grid.fence_in(fleet.fence(self._flown)) and not grid.state.is_full:
-            populations = grid.run(passes, length, self._meter, jobs)
+    def _run(self, passes: int, length: int, jobs: int, limit: int) -> NDArray[np.int64]:
+        """In slices, after each of which the fence recedes and the use of threads is reviewed."""
+        grid, fleet, meter, runs = self._grid, self._fleet, self._meter, [_NO_PASSES]
+        while passes and meter.spent < limit and not grid.state.is_full:
+            if fleet and not grid.fence_in(fleet.fence(self._flown)):
+                break
+            threads, spent, started = self._pacer.jobs(jobs), meter.spent, perf_counter()
+            work = min(limit - spent, _SHARED_SLICE) if jobs > 1 else limit - spent
+            populations = grid.run(passes, length, meter, threads, work)
+            self._pacer.record(threads, meter.spent - spent, perf_counter() - started)
             self._flown += length * len(populations)
             passes -= len(populations)
-            runs.append(populations + fleet.ships.population(self._flown))
+            runs.append(populations + fleet.ships.population(self._flown) if fleet else populations)
         grid.fence_in(NO_FENCE)
         return np.concatenate(runs)

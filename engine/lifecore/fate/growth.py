@@ -76,7 +76,7 @@ class Growth:
     def _population_settles(self, run: Run, hunch: Hunch) -> int:
         """One past the last generation whose population is not the law's.
 
-        Single generations cannot show a passing spark, but the weighted sum over all later ones does.
+        Single generations cannot show a passing spark, but a sum over all later ones does.
         """
         agrees = partial(self._population_agrees, run)
         if hunch.lapse < 0 or agrees(hunch.lapse):

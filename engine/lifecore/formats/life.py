@@ -62,4 +62,5 @@ def _block_cells(text: str) -> NDArray[np.int64]:
         rows += lines
     # All the blocks are read as one picture, and each row is then moved to its place.
     cells = picture_cells("\n".join(rows))
-    return np.add(cells, np.repeat(shifts, heights, axis=0)[cells[:, 1]])
+    cells += np.repeat(shifts, heights, axis=0)[cells[:, 1]]
+    return cells
