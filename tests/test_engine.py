@@ -136,7 +136,7 @@ def test_a_tree_is_the_same_pattern(soup):
     assert np.array_equal(tree.cells, soup.cells)
     for zoom in (0, 2, 6):
         assert np.allclose(tree.density(-2, -3, 9, 7, zoom), soup.density(-2, -3, 9, 7, zoom))
-    assert pickle.loads(pickle.dumps(tree)) == soup
+    assert pickle.loads(pickle.dumps([tree, soup])) == [soup, soup]
 
 
 def test_huge_patterns_are_equal_however_their_trees_are_cut():

@@ -206,7 +206,10 @@ class Pattern:
         return self._rule, self.population, self.bounds
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pattern, (self._shape, self._rule)
+        if isinstance(self._shape, Quadtree):
+            return Pattern, (self._shape, self._rule)
+        # As bytes, since Dask sends each array as a frame of its own and holds on to it.
+        return _unpickled, (self._shape.astype("<i8", copy=False).tobytes(), self._rule)
 
     def _repr_png_(self) -> bytes:
         from lifecore.notebook import pattern_png
@@ -215,3 +218,7 @@ class Pattern:
 
     def __repr__(self) -> str:
         return f"<Pattern: {self.population} cells in {self.width} x {self.height}, {self._rule}>"
+
+
+def _unpickled(cells: bytes, rule: Rule) -> Pattern:
+    return Pattern(np.frombuffer(cells, "<i8").astype(np.int64).reshape(-1, 2), rule)

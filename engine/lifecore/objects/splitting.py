@@ -58,7 +58,7 @@ def _split(orbit: Orbit) -> tuple[Orbit, ...]:
     return tuple(_piece(orbit, piece, phases[piece]) for piece in pieces)
 
 
-_remembered_split = lru_cache(maxsize=20_000)(_split)
+_remembered_split = lru_cache(maxsize=5000)(_split)
 
 
 def _shared_sites(

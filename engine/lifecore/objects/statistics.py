@@ -48,7 +48,7 @@ def _measure(orbit: Orbit) -> _Activity:
     return _Activity(2 * (len(keys) - survivals), len(firsts), int(rotor), int(strict.sum()))
 
 
-_remembered_measure = lru_cache(maxsize=20_000)(_measure)
+_remembered_measure = lru_cache(maxsize=5000)(_measure)
 
 
 def _activity(orbit: Orbit) -> _Activity:

@@ -17,7 +17,7 @@ from lifecore.rule import Rule
 # Cells further apart than this have no neighbour in common. Half the offsets find every pair.
 _WITHIN_TWO = np.array([(x, y) for y in range(3) for x in range(-2, 3) if (y, x) > (0, 0)])
 _TOO_LARGE = b"\xff" * 32
-_MOST_KNOWN = 20_000
+_MOST_KNOWN = 5000
 _SHORT_PERIOD = 30
 
 
