@@ -100,13 +100,13 @@ def lexicon(scratch: Path) -> None:
     golly = bgolly_seconds(written(scratch / "decided", decided), "HashLife", 2**20)
     against = f"HashLife, {len(decided)} diagrams to 2^20"
     analyze = LIFELEX, "analyze", "--offline", "--no-cache", "-o", scratch / "tables"
-    for count, sources in ((len(decided), [scratch / "decided"]), (len(diagrams), [])):
-        compare(
-            f"`analyze`, {count} diagrams",
-            min(repeated(*analyze, *sources)).seconds,
-            against,
-            golly,
-        )
+    for count, sources, threads in (
+        (len(decided), [scratch / "decided"], 1),
+        (len(decided), [scratch / "decided"], CORES),
+        (len(diagrams), [], CORES),
+    ):
+        best = min(run for _ in range(3) for run in repeated(*analyze, "-j", threads, *sources))
+        compare(f"`analyze -j {threads}`, {count} diagrams", best.seconds, against, golly)
 
 
 def soups(scratch: Path) -> None:
