@@ -123,7 +123,7 @@ class Quadtree:
     ) -> tuple[NDArray[Any], NDArray[Any]]:
         """Points in a box of cells, with populations, fine enough for pixels 2**zoom a side."""
         if zoom >= LEAF_LEVEL + 1:
-            corners, ids = self.squares(zoom - 1, window)
+            corners, ids = self.squares(min(zoom, self.level) - 1, window)
             return corners, self._populations[ids]
         corners, ids = self.squares(LEAF_LEVEL, window)
         bits = np.unpackbits(self.leaves[ids - 1].view(np.uint8), bitorder="little")
