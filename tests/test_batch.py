@@ -124,7 +124,7 @@ def test_tables_open_without_lifelex(tmp_path):
         assert tables.metadata(table, tmp_path)["format_version"] == 1
 
 
-@settings(deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, database=None, max_examples=40)
 @given(st.data())
 def test_columns_equal_arrows_own(data):
     kinds = {

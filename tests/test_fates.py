@@ -1,5 +1,6 @@
 """Proved endings against the engine, cell for cell, and cases that tempt an early answer."""
 
+import csv
 import random
 import threading
 from concurrent.futures import CancelledError
@@ -244,3 +245,21 @@ def test_an_analysis_can_be_stopped():
 def test_effort_is_a_positive_number(effort):
     with pytest.raises(PatternError):
         analyze(GLIDER, effort)
+
+
+def test_the_lexicons_answers(shared):
+    with (shared / "answers/release-29.csv").open(encoding="utf-8") as file:
+        answers = [row for row in csv.DictReader(file) if row["fate"] not in ("", "unsettled")]
+    for answer in answers:
+        found = analyze(lifelex.pattern(answer["name"], int(answer["diagram"])))
+        assert (found.fate, found.evidence) == (answer["fate"], "proved"), answer
+        for name in ("stabilizes_at", "period", "dx", "dy", "final_population", "growth_rate"):
+            assert not answer[name] or getattr(found, name) == Fraction(answer[name]), answer
+        if answer["population_2p30"]:
+            assert found.population_at(2**30) == int(answer["population_2p30"]), answer
+    assert len(answers) == 730
+
+
+@pytest.mark.parametrize("name", ["sawtooth", "total aperiodic"])
+def test_what_never_settles_is_unsettled(name):
+    assert analyze(lifelex.pattern(name)).fate == "unsettled"
