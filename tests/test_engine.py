@@ -11,7 +11,7 @@ from drawings import GLIDER, LWSS, together, turned
 from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
 from lifecore.grid import Grid
 from lifecore.kernels import hashlife, nodes
-from lifecore.kernels.blocks import to_blocks
+from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.meter import Meter
 from lifecore.store import Store
 
@@ -46,8 +46,9 @@ def by_tiles(pattern, *stretches, jobs=1):
         while generations:
             length = min(generations, 4)
             generations -= length * len(grid.run(generations // length, length, Meter(), jobs))
-    assert grid.population == len(grid.cells())
-    return Pattern.from_cells(grid.cells(), pattern.rule)
+    cells = to_cells(grid.blocks())
+    assert grid.population == len(cells)
+    return Pattern.from_cells(cells, pattern.rule)
 
 
 @seeded

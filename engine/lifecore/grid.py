@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifecore.cells import Cells
 from lifecore.errors import TooLargeError
 from lifecore.kernels import SLICE, tiles
-from lifecore.kernels.blocks import to_blocks, to_cells
+from lifecore.kernels.blocks import to_blocks
 from lifecore.kernels.memory import aligned_zeros, start_of
 from lifecore.meter import Meter
 from lifecore.rule import Rule
@@ -49,7 +49,7 @@ class Grid:
     def load(self, blocks: NDArray[np.int64]) -> None:
         """Replace the pattern."""
         while not tiles.fill(self.head, blocks):
-            self._allocate(4 * self._capacity)
+            self._allocate(4 * self.state.capacity)
 
     def load_cells(self, cells: Cells) -> None:
         self.load(to_blocks(cells))
@@ -60,26 +60,23 @@ class Grid:
             blocks = self.blocks()
             self.load(blocks)  # which drops the empty tiles that ships leave behind
             last, self._refilled = self._refilled, self.state.passes
-            if 3 * self.tile_count > self._capacity or self._refilled - last < 64:
-                self._allocate(2 * self._capacity)
+            if 3 * self.tile_count > self.state.capacity or self._refilled - last < 64:
+                self._allocate(2 * self.state.capacity)
                 self.load(blocks)
         return self.head
 
     def enlarge(self, cells: Cells) -> None:
         """Start again from `cells`, with four times the room."""
-        self._allocate(4 * self._capacity)
+        self._allocate(4 * self.state.capacity)
         self.load_cells(cells)
 
     def marks(self) -> NDArray[np.int32]:
         """Blank rows for every tile that the grid can hold."""
-        return np.zeros((self._capacity, tiles.SIDE), np.int32)
+        return np.zeros((self.state.capacity, tiles.SIDE), np.int32)
 
     def blocks(self) -> NDArray[np.int64]:
         out = np.empty((9 * self.tile_count, 3), np.int64)
         return out[: tiles.read_blocks(self.head, out)]
-
-    def cells(self) -> Cells:
-        return to_cells(self.blocks())
 
     def settled_tiles(self) -> NDArray[np.int64]:
         """The x and y of the live tiles that the last pass left as they were."""
@@ -134,4 +131,4 @@ class Grid:
             setattr(self.state, name, address)
             address += bytes_per_tile * capacity
         self.state.shared, self.state.count = address, 1
-        self.state.capacity = self._capacity = capacity
+        self.state.capacity = capacity

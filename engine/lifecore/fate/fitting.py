@@ -85,12 +85,10 @@ def fit(
                     found.setdefault(family.velocities, []).append(family)
             if not progress:
                 return None
-    families = [
-        Family(
-            simplex, *map(np.concatenate, zip(*((f.corners, f.sizes) for f in some), strict=True))
-        )
-        for simplex, some in found.items()
-    ]
+    families = []
+    for simplex, some in found.items():
+        corners = np.concatenate([family.corners for family in some])
+        families.append(Family(simplex, corners, np.concatenate([family.sizes for family in some])))
     first, second, third = snapshots
     shifts = follow(first, second, third, velocities)
     if shifts is None or not families:
@@ -142,7 +140,8 @@ def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -
         if not len(corners):
             return None
     if u != v:  # triangles on one lattice may overlap, so take the largest of each
-        corners, sizes = corners[np.argsort(-sizes, kind="stable")], -np.sort(-sizes)
+        largest_first = np.argsort(-sizes, kind="stable")
+        corners, sizes = corners[largest_first], sizes[largest_first]
         (ux, uy), (vx, vy) = vector(u), vector(v)
         lattices = to_cells(corners) @ np.array([(uy, vy), (-ux, -vx)]) % abs(ux * vy - uy * vx)
         _, chosen = np.unique(lattices, axis=0, return_index=True)

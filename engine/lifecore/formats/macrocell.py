@@ -12,9 +12,8 @@ import numpy as np
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats.common import PatternFile, parse_rule, position_line, split_notes
 from lifecore.pattern import Pattern
-from lifecore.quadtree import MAX_LEVEL, Quadtree
+from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 
-_LEAF_LEVEL = 4
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\s+".join([r"([0-9]{1,18})"] * 5))
 _TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
@@ -64,7 +63,7 @@ def _parse_line(
         raise PatternError("has a level or a cell state that the rule lacks")
     if level > 1 and any(c and (c >= len(levels) or levels[c] != level - 1) for c in children):
         raise PatternError("has a child that is not an earlier node of half its width")
-    if level > _LEAF_LEVEL:
+    if level > LEAF_LEVEL:
         return node, 0
     nw, ne, sw, se = (child % 2 if level == 1 else squares[child] for child in children)
     half = 1 << level - 1
@@ -73,11 +72,11 @@ def _parse_line(
 
 def _tree(nodes: list[list[int]], squares: list[int], left: int, top: int) -> Quadtree:
     """Renumber the file's nodes as a Quadtree has them: leaves first."""
-    if nodes[-1][0] <= _LEAF_LEVEL:
-        nodes = [*nodes[:-1], [_LEAF_LEVEL, 0, 0, 0, 0], [_LEAF_LEVEL + 1, len(nodes) - 1, 0, 0, 0]]
+    if nodes[-1][0] <= LEAF_LEVEL:
+        nodes = [*nodes[:-1], [LEAF_LEVEL, 0, 0, 0, 0], [LEAF_LEVEL + 1, len(nodes) - 1, 0, 0, 0]]
     table = np.array(nodes, np.int32)
-    leaves = (table[:, 0] == _LEAF_LEVEL).nonzero()[0]
-    branches = (table[:, 0] > _LEAF_LEVEL).nonzero()[0]
+    leaves = (table[:, 0] == LEAF_LEVEL).nonzero()[0]
+    branches = (table[:, 0] > LEAF_LEVEL).nonzero()[0]
     ids = np.zeros(len(table), np.int32)
     ids[np.concatenate([leaves, branches])] = np.arange(len(leaves) + len(branches)) + 1
     table = table[branches]
@@ -123,7 +122,7 @@ def write(pattern: Pattern) -> str:
     number_of = {0: 0}
     for node_id in sorted(used - {0}):
         if node_id < first_node:
-            level, children = _LEAF_LEVEL, list(map(add_picture, quarters[node_id - 1].tolist()))
+            level, children = LEAF_LEVEL, list(map(add_picture, quarters[node_id - 1].tolist()))
         else:
             level, *child_ids = nodes[node_id - first_node]
             children = [number_of[child] for child in child_ids]

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lifecore.cells import Cells
 from lifecore.errors import PatternError
 from lifecore.formats.common import (
     MAX_SPAN,
@@ -18,8 +18,6 @@ from lifecore.formats.common import (
 )
 from lifecore.pattern import MAX_CELLS, Pattern
 from lifecore.rule import Rule
-
-Integers = NDArray[np.int64]
 
 _HEADER = re.compile(r"\s*+x\s*=\s*(-?\d{1,400})(?:[,;]|[^\S\n])++y\s*=\s*(-?\d{1,400})(.*)", re.I)
 _FIELD = re.compile(r"(?:^|[\s,;])(\w++)\s*+=")
@@ -79,7 +77,7 @@ def _translation(states: int) -> bytes:
     return bytes(codes.get(chr(byte).lower(), _STRAY) for byte in range(256))
 
 
-def _cells(body: str, rule: Rule, states: int) -> Integers:
+def _cells(body: str, rule: Rule, states: int) -> Cells:
     """The live cells, in reading order."""
     from lifecore.kernels import runs  # loads Numba
 
@@ -109,7 +107,7 @@ def write(pattern: Pattern) -> str:
     return f"{position}x = {width}, y = {height}, rule = {pattern.rule}\n{runs}\n"
 
 
-def _format_runs(cells: Integers) -> str:
+def _format_runs(cells: Cells) -> str:
     from lifecore.kernels import runs
 
     text = np.empty(4 * len(cells) + 1, np.uint8)
