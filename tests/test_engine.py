@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from drawings import GLIDER, LWSS, together, turned
 from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
-from lifecore.grid import Grid
+from lifecore.engines.tiles import Grid
 from lifecore.kernels import hashlife, nodes
 from lifecore.kernels.blocks import to_blocks, to_cells
-from lifecore.meter import Meter
-from lifecore.store import Store
+from lifecore.engines.work import Meter
+from lifecore.engines.hashlife import Store
 
 MEMORY = 1 << 28
 
@@ -88,8 +88,8 @@ def test_threads_change_nothing(jobs):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_ships_that_are_taken_out_come_back_in_time(seed, monkeypatch):
-    monkeypatch.setattr("lifecore.fleet._FEE", 0)
-    monkeypatch.setattr("lifecore.referee._TRIAL_SHARE", 0)
+    monkeypatch.setattr("lifecore.stepping.escapees._FEE", 0)
+    monkeypatch.setattr("lifecore.stepping.choice._TRIAL_SHARE", 0)
     # Gliders fly out, collide far away, and are overtaken by faster ships.
     chance = np.random.default_rng(seed)
     ships = [

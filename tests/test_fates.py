@@ -26,11 +26,11 @@ from drawings import (
 )
 from lifecore import Pattern, PatternError, analyze
 from lifecore.fate.decide import MEMORY, find_ending
-from lifecore.fate.families import is_union, to_keys
-from lifecore.fate.hunches import Watch
-from lifecore.fate.parts import Parts
-from lifecore.fate.run import Run
-from lifecore.meter import Meter
+from lifecore.fate.proofs.families import is_union, to_keys
+from lifecore.fate.search.hunches import Watch
+from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.history import Run
+from lifecore.engines.work import Meter
 
 
 def check_ending(pattern, effort=1):

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 from lifecore import Pattern, analyze
-from lifecore.drawing import Camera, View
+from lifecore.display.drawing import Camera, View
 from lifecore.formats import read
-from lifecore.words import facts_of, fate_in_words, number
+from lifecore.display.words import facts_of, fate_in_words, number
 from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
 from lifelex.show import show
 

@@ -2,10 +2,12 @@
 
 import threading
 
-from lifecore.analysis import ANALYSIS_VERSION, Analysis, CensusEntry
+from lifecore.analysis import Analysis
+from lifecore.census_entry import CensusEntry
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.pattern import Pattern
 from lifecore.rule import LIFE, Rule
+from lifecore.version import ANALYSIS_VERSION
 
 __all__ = [
     "ANALYSIS_VERSION",

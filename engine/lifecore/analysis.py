@@ -6,10 +6,8 @@ from fractions import Fraction
 from math import gcd
 from typing import Literal
 
+from lifecore.census_entry import CensusEntry
 from lifecore.pattern import Pattern
-
-# Raise this with any change that can alter an answer: stored results are keyed by it.
-ANALYSIS_VERSION = 1
 
 Fate = Literal[
     "dies",
@@ -22,18 +20,6 @@ Fate = Literal[
     "unsettled",
 ]
 GrowthKind = Literal["gun", "puffer", "rake", "stretcher", "filler", "breeder"]
-
-
-@dataclass(frozen=True)
-class CensusEntry:
-    """One kind of object that a pattern leaves, flying one way."""
-
-    apgcode: str
-    period: int
-    dx: int
-    dy: int
-    count: int
-    per_period: Fraction | None = None  # how many more a growing pattern makes in its period
 
 
 @dataclass(frozen=True)
@@ -61,7 +47,9 @@ class Analysis:
     max_population: int | None = None
     detail: str | None = None
     census: tuple[CensusEntry, ...] = ()
-    population_law: Callable[[int], int] | None = field(default=None, repr=False, compare=False)
+    population_law: Callable[[int], int | None] | None = field(
+        default=None, repr=False, compare=False
+    )
 
     @property
     def speed(self) -> str | None:
@@ -85,11 +73,12 @@ class Analysis:
 
     def population_at(self, generation: int) -> int:
         """The population at any generation: from the ending if it has begun, else by running."""
-        if self.population_law and generation >= (self.stabilizes_at or 0):
-            return self.population_law(generation)
-        return self.pattern.advance(generation).population
+        known = self.population_law(generation) if self.population_law else None
+        return self.pattern.advance(generation).population if known is None else known
 
     def _repr_html_(self) -> str:
-        from lifecore.notebook import analysis_html
+        from lifecore.display.notebook import analysis_html
+        from lifecore.display.words import facts_of
 
-        return analysis_html(self)
+        shown = {n: self.pattern.advance(n) for n in sorted({0, self.stabilizes_at or 0})}
+        return analysis_html(facts_of(self), shown, self.census)

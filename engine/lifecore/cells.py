@@ -23,6 +23,12 @@ def in_order(cells: Cells) -> Cells:
     return cells.compress(np.append(True, (cells[1:] != cells[:-1]).any(axis=1)), axis=0)
 
 
+def inside(cells: Cells, low: Cells, high: Cells) -> Cells:
+    """The rows whose x and y are in the box with these corners."""
+    x, y = cells[:, 0], cells[:, 1]
+    return cells[(x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])]
+
+
 def bounds(cells: Cells) -> tuple[int, int, int, int]:
     """Left, top, width and height; zeros for no cells."""
     if not len(cells):

@@ -11,3 +11,7 @@ class TooLargeError(PatternError):
 
 class TooManyCellsError(TooLargeError):
     """Refused before anything was done, so whatever was running can go on."""
+
+
+class NotEstablishedError(Exception):
+    """A figure cannot be found exactly. The message says why; the figure becomes null."""

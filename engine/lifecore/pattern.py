@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifecore.cells import Cells, bounds, in_order
+from lifecore.engines.threads import thread_count
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
@@ -20,6 +21,7 @@ MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
 MAX_COORDINATE = 1 << 60  # likewise
 MAX_ARRAY_AREA = 1 << 31
 _MOST_HASHED = 2_000_000  # cells, one by one
+_MOST_THREADS = 4  # by default; more would mostly wait for each other
 
 
 class Pattern:
@@ -109,7 +111,7 @@ class Pattern:
     def tree(self) -> Quadtree:
         if isinstance(self._shape, Quadtree):
             return self._shape
-        from lifecore.running import tree_of
+        from lifecore.stepping.advance import tree_of
 
         return tree_of(self._shape)
 
@@ -127,18 +129,29 @@ class Pattern:
         generations = operator.index(generations)
         if generations < 0:
             raise PatternError("a pattern cannot run backwards")
+        jobs = thread_count(jobs, _MOST_THREADS)
+        if memory is not None and memory < 1:
+            raise PatternError(f"the memory must be a positive number of bytes, not {memory}")
         if not (generations and self.population):
             return self
-        from lifecore.running import advance
+        from lifecore.stepping.advance import advance
 
         return Pattern(advance(self._shape, self._rule, generations, jobs, memory), self._rule)
 
     def moved(self, dx: int, dy: int) -> "Pattern":
-        if isinstance(self._shape, Quadtree) or max(abs(dx), abs(dy)) > MAX_COORDINATE // 2:
+        dx, dy = operator.index(dx), operator.index(dy)
+        if (
+            isinstance(self._shape, Quadtree)
+            or self._reach() + max(abs(dx), abs(dy)) > MAX_COORDINATE
+        ):
             tree = self.tree
             moved = Quadtree(tree.leaves, tree.nodes, tree.left + dx, tree.top + dy)
             return Pattern(moved, self._rule)
-        return Pattern.from_cells(self._shape + np.array([dx, dy]), self._rule)
+        return Pattern(self._shape + np.array([dx, dy]), self._rule)
+
+    def _reach(self) -> int:
+        left, top, width, height = self.bounds
+        return max(-left, -top, left + width, top + height)
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
         return Pattern(self._shape, Rule.parse(rule))
@@ -212,7 +225,7 @@ class Pattern:
         return _unpickled, (self._shape.astype("<i8", copy=False).tobytes(), self._rule)
 
     def _repr_png_(self) -> bytes:
-        from lifecore.notebook import pattern_png
+        from lifecore.display.notebook import pattern_png
 
         return pattern_png(self)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifecore import Pattern, PatternError, formats
-from lifecore.words import counted
+from lifecore.display.words import counted
 from lifelex.errors import LifelexError
 from lifelex.lexicon import fetch
 from lifelex.lexicon.entries import Entry, lookup_key

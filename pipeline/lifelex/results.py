@@ -32,7 +32,7 @@ def failure(cause: str) -> Result:
 
 
 def work(
-    patterns: list[Pattern], effort: float, version: int, stop: Event | None
+    patterns: list[Pattern], effort: float, version: str, stop: Event | None
 ) -> tuple[list[Result], float]:
     """One task, here or on another machine: the results, and the seconds that they took."""
     if version != ANALYSIS_VERSION:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from lifecore import Analysis, Pattern, analyze
-from lifecore.drawing import png
-from lifecore.words import counted, facts_of, fate_in_words, number
+from lifecore.display.drawing import png
+from lifecore.display.words import counted, facts_of, fate_in_words, number
 from lifelex.files import replacing
 from lifelex.pictures import terminal
 from lifelex.pictures.film import MAX_FRAMES, Film, loop, story

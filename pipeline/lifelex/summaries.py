@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from lifecore.analysis import Fate
-from lifecore.words import counted
+from lifecore.display.words import counted
 from lifelex.job import Summary
 from lifelex.sources import Source
 from lifelex.tables import Row

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import TYPE_CHECKING
 
-from lifecore.team import cores
+from lifecore.engines.threads import cores
 from lifelex.errors import LifelexError
 
 if TYPE_CHECKING:

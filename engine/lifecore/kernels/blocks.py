@@ -6,8 +6,8 @@ A byte of a block is a row of cells. A place may have several blocks, which then
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.kernels.intrinsics import count_bits, lowest_bit
 from lifecore.kernels.jit import OutRows, Rows, brief
-from lifecore.kernels.memory import lowest_bit
 
 
 @brief
@@ -42,7 +42,15 @@ def to_blocks(cells: NDArray[np.int64]) -> NDArray[np.int64]:
     return out[: _pack(cells, out)]
 
 
+@brief
+def cell_count(blocks: Rows) -> int:
+    count = 0
+    for i in range(len(blocks)):
+        count += count_bits(blocks[i, 2])
+    return count
+
+
 def to_cells(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
-    out = np.empty((int(np.bitwise_count(blocks[:, 2].view(np.uint64)).sum()), 2), np.int64)
+    out = np.empty((cell_count(blocks), 2), np.int64)
     _unpack(blocks, out)
     return out

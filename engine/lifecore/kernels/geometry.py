@@ -1,13 +1,16 @@
 """Which cells belong together, and when moving boxes meet."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.kernels.intrinsics import SPREAD_A, SPREAD_B
 from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
-from lifecore.kernels.memory import SPREAD_A, SPREAD_B
 
 SKETCH_SIDE = 16
 FOR_EVER = 1 << 62
+TIME = 2
 
 
 @helper
@@ -30,6 +33,30 @@ def _unite(parents: OutNumbers, a: int, b: int) -> None:
         a = above
 
 
+@helper
+def _number(parents: OutNumbers) -> None:
+    """Replace each parent by the number of its group, counting the groups as they come."""
+    count = 0
+    for i in range(len(parents)):
+        is_first = parents[i] == i
+        parents[i] = count if is_first else parents[parents[i]]
+        count += is_first
+
+
+@brief
+def _components(pairs: Rows, labels: OutNumbers) -> None:
+    for i in range(len(pairs)):
+        _unite(labels, pairs[i, 0], pairs[i, 1])
+    _number(labels)
+
+
+def components(count: int, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Label the groups into which `pairs` join the numbers below `count`."""
+    labels = np.arange(count)
+    _components(pairs, labels)
+    return labels
+
+
 @entry
 def _link(points: Rows, offsets: Rows, slots: OutNumbers, labels: OutNumbers) -> None:
     for i in range(len(points)):
@@ -45,11 +72,7 @@ def _link(points: Rows, offsets: Rows, slots: OutNumbers, labels: OutNumbers) ->
             other = slots[_slot_of(points, slots, x, y)]
             if other:
                 _unite(labels, i, other - 1)
-    count = 0
-    for i in range(len(points)):
-        is_first = labels[i] == i
-        labels[i] = count if is_first else labels[labels[i]]
-        count += is_first
+    _number(labels)
 
 
 def link(
@@ -62,6 +85,15 @@ def link(
     labels = np.arange(len(points)) if same_as is None else same_as
     _link(points, offsets, np.zeros(4 << len(points).bit_length(), np.int64), labels)
     return labels
+
+
+@cache
+def within(distance: int) -> NDArray[np.int64]:
+    """Offsets with which `link` joins all points that far apart. Half of them find every pair."""
+    around = range(-distance, distance + 1)
+    return np.array([(x, y) for y in around for x in around if (y, x) > (0, 0)], np.int64).reshape(
+        -1, 2
+    )
 
 
 @brief
@@ -82,25 +114,28 @@ def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) ->
 
 
 @brief
-def meetings(boxes: Rows, movers: Numbers, out: OutRows) -> int:
-    """List each (first time, last time, a, b) at which two boxes are 2 or less apart.
+def meetings(
+    lows: Rows, highs: Rows, velocities: Rows, movers: Numbers, near: int, out: OutRows
+) -> int:
+    """List each (first time, last time, a, b) at which two boxes are `near` or less apart.
 
-    A box is (left, top, right, bottom, dx, dy, period), at time 0, and moves steadily. `movers`
-    lists those with a speed. Boxes that keep company for ever get times of -+FOR_EVER. Returns the
-    number of meetings, which may be more than `out` holds.
+    At time 0 box a has the corners `lows[a]` and `highs[a]`. A velocity is dx, dy and the TIME that
+    they take; `movers` lists the boxes that have one. Boxes that keep company for ever get times of
+    -+FOR_EVER. Returns the number of meetings, which may be more than `out` holds.
     """
     count = 0
     for mover in range(len(movers)):
         a = movers[mover]
-        for b in range(len(boxes)):
-            if b >= a and boxes[b, 4] | boxes[b, 5]:
+        for b in range(len(lows)):
+            if b >= a and velocities[b, 0] | velocities[b, 1]:
                 continue
-            first, last, scale = -FOR_EVER, FOR_EVER, boxes[a, 6] * boxes[b, 6]
+            first, last, scale = -FOR_EVER, FOR_EVER, velocities[a, TIME] * velocities[b, TIME]
             for axis in range(2):
                 # They are near on this axis while low <= speed * time <= high.
-                speed = boxes[a, 4 + axis] * boxes[b, 6] - boxes[b, 4 + axis] * boxes[a, 6]
-                low = (boxes[b, axis] - boxes[a, 2 + axis] - 2) * scale
-                high = (boxes[b, 2 + axis] - boxes[a, axis] + 2) * scale
+                speed = velocities[a, axis] * velocities[b, TIME]
+                speed -= velocities[b, axis] * velocities[a, TIME]
+                low = (lows[b, axis] - highs[a, axis] - near) * scale
+                high = (highs[b, axis] - lows[a, axis] + near) * scale
                 if speed < 0:
                     speed, low, high = -speed, -high, -low
                 if speed:

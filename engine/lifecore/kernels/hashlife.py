@@ -14,8 +14,14 @@ Threads all make the same call, but take the nine, and the four, in different or
 others' results in the store; two that meet in one node split up again inside it.
 """
 
+from lifecore.kernels.intrinsics import (
+    atomic_load,
+    atomic_load32,
+    atomic_store,
+    atomic_store32,
+    int32s,
+)
 from lifecore.kernels.jit import brief, entry, helper
-from lifecore.kernels.memory import atomic_load, int32s, int64s
 from lifecore.kernels.nodes import (
     FULL,
     LEAF_LEVEL,
@@ -25,7 +31,6 @@ from lifecore.kernels.nodes import (
     expect,
     join,
     join_leaf,
-    leaf_population,
     quadrants,
     record,
 )
@@ -34,12 +39,11 @@ from lifecore.kernels.square import step_leaves
 BASE_LEVEL = LEAF_LEVEL + 1
 FRAME = 26  # ids that one level of the recursion holds: 9 + 4 nodes, and their middles
 MIDDLES = 13
-WEIGHT = 0x2545F4914F6CDD1D  # any large number that is 5 modulo 8 has powers that seldom cancel
 BASE_WORK, NODE_WORK = 2, 5  # in the units of `Meter`
 
 
 @helper
-def _step_base(store: Header, node: int, generations: int) -> int:
+def step_base(store: Header, node: int, generations: int) -> int:
     """Write the middle of a level 5 node to the first free record, and return its address."""
     nw, ne, sw, se = quadrants(store, node)
     out = record(store, store.count)
@@ -52,7 +56,7 @@ def _step_base(store: Header, node: int, generations: int) -> int:
 def middle(store: Header, node: int, level: int) -> int:
     """The middle of a node as it is now."""
     if level == BASE_LEVEL:
-        _step_base(store, node, level - BASE_LEVEL)
+        step_base(store, node, level - BASE_LEVEL)
         return join_leaf(store)
     nw, ne, sw, se = quadrants(store, node)
     f, g = quadrants(store, nw)[3], quadrants(store, ne)[2]
@@ -60,7 +64,7 @@ def middle(store: Header, node: int, level: int) -> int:
 
 
 @helper
-def _frame(store: Header, level: int) -> int:
+def frame_of(store: Header, level: int) -> int:
     address: int = store.frames + 4 * FRAME * level
     return address
 
@@ -99,8 +103,8 @@ def _join_in_four(store: Header, level: int, frame: int) -> None:
 @helper
 def _remembered(store: Header, node: int, level: int, log2: int) -> int:
     if log2 >= level - 2:
-        return int(int32s(record(store, node))[FULL])
-    partial: int = int64s(record(store, node))[PARTIAL >> 1]  # one word, as threads share it
+        return int(atomic_load32(record(store, node) + 4 * FULL))
+    partial: int = atomic_load(record(store, node) + 4 * PARTIAL)  # with its step, in one word
     return partial << 32 >> 32 if partial >> 32 == log2 else UNKNOWN
 
 
@@ -119,13 +123,13 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
     """The middle of a node after 2**log2 generations, or after a full step if that is less."""
     if level == BASE_LEVEL:
         store.work += BASE_WORK
-        _step_base(store, node, 1 << min(log2, 3))
+        step_base(store, node, 1 << min(log2, 3))
         result = join_leaf(store)
     else:
         if store.count > store.room or store.work > store.work_limit or atomic_load(store.halt):
             return UNKNOWN
         store.work += NODE_WORK
-        frame = _frame(store, level)
+        frame = frame_of(store, level)
         ids = int32s(frame)
         _split_in_nine(store, node, level, frame)
         for turn in range(13):
@@ -145,9 +149,9 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
         last = int32s(frame + 4 * (MIDDLES + 9))
         result = join(store, level - 1, last[0] + 0, last[1] + 0, last[2] + 0, last[3] + 0)
     if log2 >= level - 2:
-        int32s(record(store, node))[FULL] = result
+        atomic_store32(record(store, node) + 4 * FULL, result)
     else:
-        int64s(record(store, node))[PARTIAL >> 1] = result | log2 << 32
+        atomic_store(record(store, node) + 4 * PARTIAL, result | log2 << 32)
     return result
 
 
@@ -166,7 +170,7 @@ def fit_root(store: Header, log2: int, wider: int) -> None:
         root, level = middle(store, root, level), level - 1
     wanted = max(level, log2 + 1) + 2 + wider
     while level < wanted:
-        corners = int32s(_frame(store, 0))
+        corners = int32s(frame_of(store, 0))
         for quadrant in range(4):
             child = int32s(record(store, root))[quadrant] + 0
             nw, ne = child * (quadrant == 3), child * (quadrant == 2)
@@ -175,42 +179,3 @@ def fit_root(store: Header, log2: int, wider: int) -> None:
         level += 1
         root = join(store, level, corners[0] + 0, corners[1] + 0, corners[2] + 0, corners[3] + 0)
     store.root, store.level = root, level
-
-
-@entry
-def tally(store: Header, node: int, level: int, log2: int) -> int:
-    """The sum of population * WEIGHT**generation, modulo 2**63, over the generations of a step.
-
-    Each generation is counted in a square half as wide as the node. The square drifts, but equally
-    for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
-    Stops, as `step` does, with UNKNOWN.
-    """
-    if node == 0:
-        return 0
-    memo, stamp = int64s(store.tallies + 16 * node), 1 + min(log2, level - 2)
-    if memo[0] == stamp:
-        return int(memo[1])
-    total, weight = 0, 1
-    if level == BASE_LEVEL:
-        for generation in range(1 << min(log2, 3)):
-            total += weight * leaf_population(_step_base(store, node, generation))
-            weight *= WEIGHT
-        store.work += 4 * BASE_WORK
-    else:
-        # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
-        if step(store, node, level, log2) == UNKNOWN:
-            return UNKNOWN
-        for place in range(13):
-            if place == 9 and log2 >= level - 2:  # stage two starts half a step on
-                weight = WEIGHT
-                for _ in range(level - 3):
-                    weight *= weight
-            if place >= 9 or (log2 >= level - 2 and place < 5 and place != 2):
-                part = int32s(_frame(store, level))[place] + 0
-                count = tally(store, part, level - 1, log2)
-                if count == UNKNOWN:
-                    return UNKNOWN
-                total += weight * count
-    total &= 0x7FFFFFFFFFFFFFFF
-    memo[0], memo[1] = stamp, total
-    return total

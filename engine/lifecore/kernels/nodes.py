@@ -12,7 +12,8 @@ asked for, or kept in `populations` if it needs more than 31 bits. Level 0 marks
 of its hash, and the sign tells leaves from nodes, so a probe seldom reads the wrong record.
 
 Threads share all that. Each has its own header, with its own range of ids to hand out, and
-publishes a finished record by claiming a slot.
+publishes a finished record by claiming a slot. Every id that passes between threads, in a slot or
+as a result, is stored with release and loaded with acquire, so its record is there to be read.
 
 Cells come and go as *blocks*: rows of (x // 8, y // 8, 64 bits), a byte to a row of cells.
 """
@@ -21,11 +22,11 @@ from typing import Annotated, Any
 
 import numba
 
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
-from lifecore.kernels.memory import (
+from lifecore.kernels.intrinsics import (
     SPREAD_A,
     SPREAD_B,
     Layout,
+    atomic_load32,
     claim,
     count_bits,
     int8s,
@@ -34,9 +35,10 @@ from lifecore.kernels.memory import (
     int64s,
     prefetch,
 )
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 
 HEADER = Layout(
-    *("records", "slots", "levels", "marks", "populations", "tallies", "frames"),  # addresses
+    *("records", "slots", "levels", "marks", "populations", "sums", "frames"),  # addresses
     *("count", "room", "slot_mask", "rule", "work", "work_limit"),
     *("root", "level", "thread", "threads", "end", "halt"),
 )
@@ -97,10 +99,10 @@ def join(store: Header, level: int, nw: int, ne: int, sw: int, se: int) -> int:
     north, south = nw | ne << 32, sw | se << 32
     if north | south == 0:
         return 0
-    slots, mask, hashed = int32s(store.slots), store.slot_mask, _node_hash(north, south)
+    mask, hashed = store.slot_mask, _node_hash(north, south)
     slot, tag = hashed & mask, hashed & ~mask
     while True:
-        entered: int = slots[slot] + 0
+        entered: int = atomic_load32(store.slots + 4 * slot)
         if not entered:
             words = int64s(record(store, store.count))
             words[0], words[1], words[2], words[3] = north, south, UNKNOWN, UNKNOWN
@@ -120,10 +122,10 @@ def join_leaf(store: Header) -> int:
     new = int64s(record(store, store.count))
     if new[0] | new[1] | new[2] | new[3] == 0:
         return 0
-    slots, mask, hashed = int32s(store.slots), store.slot_mask, _leaf_hash(new)
+    mask, hashed = store.slot_mask, _leaf_hash(new)
     slot, tag = hashed & mask, hashed & ~mask
     while True:
-        entered: int = slots[slot] + 0
+        entered: int = atomic_load32(store.slots + 4 * slot)
         if not entered:
             if _publish(store, slot, tag, LEAF_LEVEL):
                 return int(store.count - 1)

@@ -1,21 +1,15 @@
 """Kernels that step tiles one generation at a time and look at the cells of each.
 
-Those that step return how many generations they did, which is fewer than asked when the grid is
-full or a slice of work is done. `marks` is scratch: 24 rows for each tile that the grid can hold.
+They return early when a grid is full or a slice of work is done; `grid.generation` tells how far
+they got.
 
-A *model* is three arrays. `parts` has a row of (x, y, period, dx, dy, first) for each part, whose
-phase p is `cells[starts[first + p] : starts[first + p + 1]]`, moved by (x, y).
+A *model* is five arrays. Part i follows row `kinds[i]` of `orbits`, from `corners[i]`. That row has
+a PERIOD, the shift in it, and the FIRST of its phases: phase p is `cells[starts[p] : starts[p + 1]]`.
 """
 
-from typing import Annotated
-
-import numba
-import numpy as np
-from numpy.typing import NDArray
-
 from lifecore.kernels import SLICE
+from lifecore.kernels.intrinsics import int8s, int32s, int64s, lowest_bit
 from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, helper
-from lifecore.kernels.memory import int8s, int32s, int64s, lowest_bit
 from lifecore.kernels.tiles import (
     POPULATION,
     SIDE,
@@ -24,11 +18,13 @@ from lifecore.kernels.tiles import (
     Y,
     address_of,
     advance,
+    make_tile,
     rows_of,
     tile_at,
 )
 
-Marks = Annotated[NDArray[np.int32], numba.int32[:, ::1]]
+PERIOD, DX, DY, FIRST = range(4)
+_COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
 
 
 @brief
@@ -47,61 +43,68 @@ def list_cells(grid: Header, out: OutRows, count: int) -> int:
     return count
 
 
+@helper
+def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
+    """Add a tile's cells to `marks`, with its corner on cell (x, y)."""
+    across, down = x % SIDE, y % SIDE
+    for south in range(1 + (down > 0)):
+        first, stop = (SIDE - down, SIDE) if south else (0, SIDE - down)
+        for east in range(1 + (across > 0)):
+            target = make_tile(marks, x // SIDE + east, y // SIDE + south)
+            if target:
+                int32s(address_of(marks, target))[POPULATION] = 1
+                for row in range(first, stop):
+                    bits = (rows_of(grid, tile)[row] + 0 << across) >> SIDE * east
+                    rows_of(marks, target)[row + down - SIDE * south] |= bits & _COLUMNS
+                grid.work += across + down > 0
+
+
 @brief
-def sweep(grid: Header, generations: int, marks: Marks) -> int:
-    """Step, marking every cell that is alive before each step."""
-    for done in range(generations):
+def sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -> None:
+    """Step to generation `stop`, adding each earlier one to `marks`, which moves (dx, dy) in `time`.
+
+    The marks' populations are not counted.
+    """
+    is_first = True
+    while grid.generation < stop and grid.work <= SLICE:
+        x, y = grid.generation * dx // time, grid.generation * dy // time
         for tile in range(1, grid.count):
-            if int8s(grid.awake)[tile] or not done:  # a tile that sleeps has nothing new
-                rows = rows_of(grid, tile)
-                for row in range(SIDE):
-                    marks[tile, row] |= rows[row]
+            is_new = is_first or dx != 0 or dy != 0 or int8s(grid.awake)[tile] != 0
+            if is_new and int32s(address_of(grid, tile))[POPULATION]:
+                place = int64s(address_of(grid, tile))
+                _mark(marks, grid, tile, SIDE * place[X] - x, SIDE * place[Y] - y)
         grid.work += grid.count >> 6
-        if grid.work > SLICE and done:
-            return done
-        if not advance(grid, 1):
-            return done
-    return generations
+        is_first = False
+        if marks.is_full or not advance(grid, 1):
+            return
+
+
+@helper
+def _is_alive(grid: Header, x: int, y: int) -> bool:
+    return bool(rows_of(grid, tile_at(grid, x // SIDE, y // SIDE))[y % SIDE] >> x % SIDE & 16)
 
 
 @brief
-def list_marks(grid: Header, marks: Marks, out: OutRows, count: int) -> None:
-    """Append the marked cells to the `count` in `out`. The grid is spoilt."""
-    for tile in range(1, grid.count):
-        int32s(address_of(grid, tile))[POPULATION] = 1
-        for row in range(SIDE):
-            rows_of(grid, tile)[row] = marks[tile, row]
-    list_cells(grid, out, count)
-
-
-@brief
-def recur(grid: Header, cells: Rows, generations: int, scratch: OutRows, found: OutNumbers) -> int:
-    """Step until the grid is `cells`, moved. `found` gets 1, and the shift, if that happens.
+def recur(grid: Header, cells: Rows, stop: int, scratch: OutRows, shift: OutNumbers) -> bool:
+    """Step, up to generation `stop`, until the grid is `cells` moved by some `shift`.
 
     `cells` are in reading order, and `scratch` is as large.
     """
-    for done in range(generations):
-        if (grid.work > SLICE and done) or not advance(grid, 1):
-            return done
+    while grid.generation < stop and grid.work <= SLICE and advance(grid, 1):
         if grid.population == len(cells):
             list_cells(grid, scratch, 0)
             x, y = scratch[0, 0], scratch[0, 1]
             for i in range(len(cells)):
                 if scratch[i, 1] < y or (scratch[i, 1] == y and scratch[i, 0] < x):
                     x, y = scratch[i, 0], scratch[i, 1]
-            dx, dy, same = x - cells[0, 0], y - cells[0, 1], 0
-            while same < len(cells):
-                x, y = cells[same, 0] + dx, cells[same, 1] + dy
-                if (
-                    not rows_of(grid, tile_at(grid, x // SIDE, y // SIDE))[y % SIDE] >> x % SIDE
-                    & 16
-                ):
+            shift[0], shift[1] = x - cells[0, 0], y - cells[0, 1]
+            grid.work += len(cells) >> 5
+            for i in range(len(cells)):
+                if not _is_alive(grid, cells[i, 0] + shift[0], cells[i, 1] + shift[1]):
                     break
-                same += 1
-            if same == len(cells):
-                found[0], found[1], found[2] = 1, dx, dy
-                return done + 1
-    return generations
+            else:
+                return True
+    return False
 
 
 @brief
@@ -116,11 +119,22 @@ def record_phases(grid: Header, starts: OutNumbers, phase: int, out: OutRows) ->
 
 
 @brief
-def draw(parts: Rows, starts: Numbers, cells: Rows, time: int, out: OutRows, count: int) -> int:
-    """Append a model's cells at `time` to the `count` in `out`, and return the new count."""
-    for part in range(len(parts)):
-        turns, phase = time // parts[part, 2], parts[part, 5] + time % parts[part, 2]
-        x, y = parts[part, 0] + turns * parts[part, 3], parts[part, 1] + turns * parts[part, 4]
+def draw(
+    kinds: Numbers,
+    corners: Rows,
+    orbits: Rows,
+    starts: Numbers,
+    cells: Rows,
+    time: int,
+    out: OutRows,
+) -> int:
+    """List a model's cells at `time`, and return their number."""
+    count = 0
+    for part in range(len(kinds)):
+        turns, phase = divmod(time, orbits[kinds[part], PERIOD])
+        x = corners[part, 0] + turns * orbits[kinds[part], DX]
+        y = corners[part, 1] + turns * orbits[kinds[part], DY]
+        phase += orbits[kinds[part], FIRST]
         for i in range(starts[phase], starts[phase + 1]):
             out[count, 0], out[count, 1] = cells[i, 0] + x, cells[i, 1] + y
             count += 1
@@ -128,45 +142,45 @@ def draw(parts: Rows, starts: Numbers, cells: Rows, time: int, out: OutRows, cou
 
 
 @helper
-def _holds_just(grid: Header, cells: OutRows, count: int, marks: Marks) -> bool:
+def _holds_just(grid: Header, cells: OutRows, count: int) -> bool:
     """Whether the grid's cells are the first `count` of `cells`, among which some may repeat."""
     if count < grid.population:
         return False
     grid.work += (count + grid.count) >> 4
-    for tile in range(grid.count):
-        for row in range(SIDE):
-            marks[tile, row] = 0
-    distinct = 0
+    seen, distinct = int32s(grid.scratch), 0
+    for row in range(SIDE * grid.count):
+        seen[row] = 0
     for i in range(count):
         x, y = cells[i, 0], cells[i, 1]
         tile, row, bit = tile_at(grid, x // SIDE, y // SIDE), y % SIDE, 16 << x % SIDE
         if not rows_of(grid, tile)[row] & bit:
             return False
-        distinct += marks[tile, row] & bit == 0
-        marks[tile, row] |= bit
+        distinct += seen[SIDE * tile + row] & bit == 0
+        seen[SIDE * tile + row] |= bit
     return bool(distinct == grid.population)
 
 
 @brief
 def compare(
     grid: Header,
-    parts: Rows,
+    kinds: Numbers,
+    corners: Rows,
+    orbits: Rows,
     starts: Numbers,
     cells: Rows,
-    time: int,
-    generations: int,
+    first: int,
+    last: int,
     wanted: bool,
     scratch: OutRows,
-    marks: Marks,
-) -> int:
-    """Step until whether the grid equals the model, which starts at `time`, is `wanted`.
+) -> bool:
+    """Step until whether the grid equals the model is `wanted`, from its time `first` to `last`.
 
-    Returns the generations that were not so and were stepped past, or ~that if it found one.
+    Says whether that happened. The grid is left at the last generation that was compared.
     """
-    for done in range(generations):
-        count = draw(parts, starts, cells, time + done, scratch, 0)
-        if _holds_just(grid, scratch, count, marks) == wanted:
-            return ~done
-        if (grid.work > SLICE and done) or not advance(grid, 1):
-            return done
-    return generations
+    for time in range(first, last + 1):
+        count = draw(kinds, corners, orbits, starts, cells, time, scratch)
+        if _holds_just(grid, scratch, count) == wanted:
+            return True
+        if time == last or (grid.work > SLICE and time > first) or not advance(grid, 1):
+            break
+    return False

@@ -17,7 +17,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from lifecore.kernels.memory import instruction
+from lifecore.kernels.intrinsics import instruction
 from lifecore.kernels.vectors import I16, I32, I64, LANES, Vector
 from lifecore.rule import LIFE
 

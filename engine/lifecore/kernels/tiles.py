@@ -18,8 +18,7 @@ from typing import Annotated, Any
 
 import numba
 
-from lifecore.kernels.jit import OutNumbers, OutRows, Rows, brief, entry, helper
-from lifecore.kernels.memory import (
+from lifecore.kernels.intrinsics import (
     SPREAD_A,
     SPREAD_B,
     Layout,
@@ -33,12 +32,13 @@ from lifecore.kernels.memory import (
     int64s,
     lowest_bit,
 )
+from lifecore.kernels.jit import OutNumbers, OutRows, Rows, brief, entry, helper
 from lifecore.kernels.square import step_tile
 
 HEADER = Layout(
-    *("tiles", "slots", "awake", "next_awake", "needy", "shared"),  # addresses
+    *("tiles", "slots", "awake", "next_awake", "needy", "scratch", "shared"),  # addresses
     *("count", "capacity", "parity", "pass_length", "is_full", "rule"),
-    *("population", "passes", "work", "threads"),
+    *("population", "passes", "generation", "work", "threads"),
     *("left", "top", "right", "bottom"),  # of the tiles that exist
     *("left_fence", "top_fence", "right_fence", "bottom_fence"),  # `run` stops if they pass these
 )
@@ -255,6 +255,7 @@ def advance(grid: Header, generations: int) -> bool:
     grid.parity ^= ODD_ROWS
     grid.population += growth[0]
     grid.passes += 1
+    grid.generation += generations
     grid.work += 1 + (grid.count >> 8) + (done[0] >> 21)
     return True
 

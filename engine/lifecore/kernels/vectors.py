@@ -5,7 +5,7 @@ from typing import Any
 
 from llvmlite import binding, ir
 
-from lifecore.kernels.memory import call_llvm
+from lifecore.kernels.intrinsics import call_llvm
 
 I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
 LANES = 8 if binding.get_host_cpu_features().get("avx2") else 4  # 32-bit words in a register

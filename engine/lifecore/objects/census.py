@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 
-from lifecore.analysis import CensusEntry
+from lifecore.census_entry import CensusEntry
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import split
 
@@ -25,9 +25,12 @@ def count_objects(orbits: Mapping[Orbit, int]) -> Counter[Kind]:
 
 
 def census(
-    counts: Mapping[Kind, int], output: Mapping[Kind, Fraction] | None = None
+    counts: Mapping[Kind, int] | None, output: Mapping[Kind, Fraction] | None = None
 ) -> tuple[CensusEntry, ...]:
-    """The commonest first. `output` is what a growing pattern adds in each period."""
-    output = output or {}
-    kinds = sorted({*counts, *output}, key=lambda kind: (-counts.get(kind, 0), kind))
-    return tuple(CensusEntry(*kind, counts.get(kind, 0), output.get(kind)) for kind in kinds)
+    """The commonest first. `output` is what a growing pattern adds; None is no count at all."""
+    known, output = counts or {}, output or {}
+    kinds = sorted({*known, *output}, key=lambda kind: (-known.get(kind, 0), kind))
+    return tuple(
+        CensusEntry(*kind, None if counts is None else known.get(kind, 0), output.get(kind))
+        for kind in kinds
+    )

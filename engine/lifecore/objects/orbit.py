@@ -7,12 +7,15 @@ from math import gcd
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
+from lifecore.cells import NO_CELLS, Cells, in_order
+from lifecore.engines.tiles import Grid
+from lifecore.engines.work import CELLS_SCANNED, Meter
 from lifecore.errors import TooManyCellsError
-from lifecore.grid import Grid
 from lifecore.kernels import probes, wechsler
-from lifecore.meter import Meter
 from lifecore.rule import Rule
+
+Velocity = tuple[int, int, int]  # dx, dy and the time that they take, in lowest terms
+AT_REST = 0, 0, 1
 
 _BYTES_PER_CELL = 128  # of each phase, while it is being split or measured
 
@@ -40,10 +43,8 @@ class Orbit:
         return int(self.populations.max())
 
     @cached_property
-    def velocity(self) -> tuple[int, int, int]:
-        """dx, dy and the time that they take, in lowest terms."""
-        common = gcd(self.dx, self.dy, self.period)
-        return self.dx // common, self.dy // common, self.period // common
+    def velocity(self) -> Velocity:
+        return velocity_of(self.dx, self.dy, self.period)
 
     def phase(self, phase: int) -> Cells:
         return self.cells[self.starts[phase] : self.starts[phase + 1]]
@@ -69,9 +70,20 @@ class Orbit:
         return left, top, right, bottom
 
     @cached_property
+    def envelope(self) -> Cells:
+        """Every cell that it uses, less the whole cells that its velocity has covered by then."""
+        covered = np.outer(self.phase_of_each_cell(), (self.dx, self.dy)) // self.period
+        return in_order(self.cells - covered)
+
+    @cached_property
     def apgcode(self) -> str:
         code = wechsler.canonical(self.cells, self.starts)
         return apgcode(code, self.period, len(self.cells), bool(self.dx or self.dy))
+
+
+def velocity_of(dx: int, dy: int, time: int) -> Velocity:
+    common = gcd(dx, dy, time)
+    return dx // common, dy // common, time // common
 
 
 def apgcode(code: str | None, period: int, population: int, moves: bool) -> str:
@@ -82,20 +94,25 @@ def apgcode(code: str | None, period: int, population: int, moves: bool) -> str:
 
 def find_orbit(cells: Cells, rule: Rule, longest: int, memory: int, meter: Meter) -> Orbit | None:
     """The orbit of `cells`, given in reading order, if they recur within `longest` generations."""
+    grid, scratch, shift = Grid.of(cells, rule, memory), np.empty_like(cells), np.zeros(2, np.int64)
+    while not grid.probe(meter, probes.recur, cells, longest, scratch, shift):
+        if grid.generation == longest or not grid.population:
+            return None
+    return Orbit(rule, *phases_of(cells, rule, grid.generation, memory, meter), *shift.tolist())
+
+
+def phases_of(
+    cells: Cells, rule: Rule, count: int, memory: int, meter: Meter
+) -> tuple[Cells, NDArray[np.int64]]:
+    """The cells of the first `count` generations, one after another, and where each starts."""
     grid = Grid.of(cells, rule, memory)
-    scratch, found, period = np.empty_like(cells), np.zeros(3, np.int64), 0
-    while period < longest and not found[0]:
-        period += probes.recur(grid.ready(), cells, longest - period, scratch, found)
-        grid.charge(meter)
-    if not found[0]:
-        return None
-    grid.load_cells(cells)
-    starts, phase, phases = np.zeros(period + 1, np.int64), 0, np.empty((0, 2), np.int64)
-    while phase < period:
+    starts, phase, phases = np.zeros(count + 1, np.int64), 0, NO_CELLS.copy()
+    while phase < count:
         if starts[phase] + grid.population > len(phases):
-            expected = int(starts[phase]) + grid.population * (period - phase)
+            expected = int(starts[phase]) + grid.population * (count - phase)
             if expected * _BYTES_PER_CELL > memory:
-                raise TooManyCellsError(f"an object of period {period} has too many cells to keep")
+                raise TooManyCellsError(f"{count:,} of its phases have too many cells to keep")
             phases = np.concatenate([phases, np.empty((expected * 5 // 4 - len(phases), 2), int)])
-        phase = probes.record_phases(grid.ready(), starts, phase, phases)
-    return Orbit(rule, phases[: starts[-1]], starts, int(found[1]), int(found[2]))
+        phase = grid.probe(meter, probes.record_phases, starts, phase, phases)
+    meter.charge(int(starts[-1]) // CELLS_SCANNED)
+    return phases[: starts[-1]], starts

@@ -13,15 +13,17 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import bounds
-from lifecore.kernels.geometry import link
-from lifecore.objects.numbers import divisors
+from lifecore.cells import Cells, bounds
+from lifecore.errors import NotEstablishedError
+from lifecore.kernels.geometry import TIME, components, link, within
 from lifecore.objects.orbit import Orbit
+from lifecore.objects.periods import least_period
+from lifecore.rule import Rule
 
 Site = tuple[tuple[int, int], ...]  # a dead cell's neighbours: (island, how many) for each
 
 _AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
-_MOST_TRIES = 300_000  # sites looked at; then the best split so far stands
+_MOST_TRIES = 300_000  # sites looked at for one company of islands: about a second
 _BATCH = 50_000  # cells whose neighbourhoods are listed at once
 _SMALL = 2000  # cells over all phases
 
@@ -32,30 +34,35 @@ def split(orbit: Orbit) -> tuple[Orbit, ...]:
 
 
 def _split(orbit: Orbit) -> tuple[Orbit, ...]:
-    # The phases are laid one under another, so that the next phase is just one more offset.
     cells, phases = orbit.closed()
-    left, top, width, height = bounds(cells)
-    points = cells - np.array([left - 1, top - 1])
-    points[:, 1] += phases * (height + 2)
-    offsets = np.concatenate([_AROUND[5:], _AROUND + np.array([0, height + 2])])
     count = len(orbit.cells)
-    islands = link(points, offsets, np.arange(len(points)) % count)[:count]
-    if not islands.any():
-        return (orbit,)
-    keys = points[:count, 1] * (width + 2) + points[:count, 0]
-    sites: set[Site] = set()
-    cuts = [*orbit.starts[: -1 : 1 + _BATCH // orbit.most_cells].tolist(), count]
-    for some in map(slice, cuts, cuts[1:]):
-        around = _AROUND @ np.array([1, width + 2])
-        sites |= _shared_sites(
-            keys[some] - keys[some].min(), islands[some], around, orbit.rule.birth
-        )
-    groups = np.array(_finest(int(islands.max()) + 1, sites, orbit.rule.birth))[islands]
+    groups = finest_groups(cells, phases, orbit.rule, np.arange(len(cells)) % count)[:count]
     if (groups == groups[0]).all():
         return (orbit,)
     order = np.argsort(groups, kind="stable")
     pieces = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
     return tuple(_piece(orbit, piece, phases[piece]) for piece in pieces)
+
+
+def finest_groups(
+    cells: Cells, phases: NDArray[np.int64], rule: Rule, same_as: NDArray[np.int64] | None = None
+) -> NDArray[np.int64]:
+    """A label for each cell of some successive `phases`. `same_as` is as for `link`."""
+    # The phases are laid one under another, so that the next phase is just one more offset.
+    left, top, width, height = bounds(cells)
+    points = cells - np.array([left - 1, top - 1])
+    points[:, 1] += phases * (height + 2)
+    offsets = np.concatenate([within(1), _AROUND + np.array([0, height + 2])])
+    islands = link(points, offsets, same_as)
+    if not islands.any():
+        return islands
+    keys = points[:, 1] * (width + 2) + points[:, 0]
+    around = _AROUND @ np.array([1, width + 2])
+    cuts = phases.searchsorted(np.unique(np.append(phases[::_BATCH], phases[-1]))).tolist()
+    sites: set[Site] = set()
+    for some in map(slice, cuts, cuts[1:]):  # all but the last phase, whose births are not known
+        sites |= _shared_sites(keys[some] - keys[some].min(), islands[some], around, rule.birth)
+    return np.array(_finest(int(islands.max()) + 1, sites, rule.birth))[islands]
 
 
 _remembered_split = lru_cache(maxsize=5000)(_split)
@@ -99,20 +106,12 @@ def _births(
 
 def _finest(count: int, sites: set[Site], birth: frozenset[int]) -> list[int]:
     """A group for each island. Islands that share no site are settled apart from each other."""
-    company = list(range(count))
-
-    def leader(island: int) -> int:
-        while company[island] != island:
-            company[island] = company[company[island]]
-            island = company[island]
-        return island
-
-    for site in sites:
-        for island, _ in site:
-            company[leader(island)] = leader(site[0][0])
+    ordered = sorted(sites)
+    pairs = [(island, site[0][0]) for site in ordered for island, _ in site]
+    company = components(count, np.array(pairs, np.int64).reshape(-1, 2)).tolist()
     puzzles: dict[int, list[Site]] = {}
-    for site in sorted(sites):
-        puzzles.setdefault(leader(site[0][0]), []).append(site)
+    for site in ordered:
+        puzzles.setdefault(company[site[0][0]], []).append(site)
     groups = dict(enumerate(range(count)))
     for puzzle in puzzles.values():
         groups |= _fewest_merges(puzzle, birth)
@@ -124,9 +123,10 @@ def _fewest_merges(sites: list[Site], birth: frozenset[int]) -> dict[int, int]:
     apart = {island: island for site in sites for island, _ in site}
     best, most = dict.fromkeys(apart, min(apart)), 1
     stack, tries = [apart], 0
-    while stack and tries < _MOST_TRIES:
+    while stack:
         groups = stack.pop()
-        tries += len(sites)
+        if (tries := tries + len(sites)) > _MOST_TRIES:
+            raise NotEstablishedError("an object has too many ways to be split")
         size = len(set(groups.values()))
         choices = min(_births(groups, sites, birth), key=len, default=None)
         if choices is None and size > most:
@@ -139,14 +139,14 @@ def _fewest_merges(sites: list[Site], birth: frozenset[int]) -> dict[int, int]:
 
 def _piece(orbit: Orbit, members: NDArray[np.intp], phases: NDArray[np.int64]) -> Orbit:
     cells, starts = orbit.cells[members], np.searchsorted(phases, np.arange(orbit.period + 1))
-    period, dx, dy = orbit.period, orbit.dx, orbit.dy
     first = set(map(tuple, cells[: starts[1]].tolist()))
-    for time in divisors(orbit.period)[:-1]:
-        if time % orbit.velocity[2] == 0 and starts[time + 1] - starts[time] == len(first):
-            x, y = orbit.dx * time // orbit.period, orbit.dy * time // orbit.period
-            if first == {
-                (a - x, b - y) for a, b in cells[starts[time] : starts[time + 1]].tolist()
-            }:
-                period, dx, dy = time, x, y
-                break
-    return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], dx, dy)
+
+    def shift(time: int) -> tuple[int, int]:
+        return orbit.dx * time // orbit.period, orbit.dy * time // orbit.period
+
+    def repeats(time: int) -> bool:
+        later = cells[starts[time] : starts[time + 1]] - shift(time)
+        return time % orbit.velocity[TIME] == 0 and first == set(map(tuple, later.tolist()))
+
+    period = least_period(orbit.period, repeats)
+    return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], *shift(period))

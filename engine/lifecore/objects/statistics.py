@@ -11,10 +11,11 @@ from math import gcd, lcm
 import numpy as np
 
 from lifecore.cells import Cells, bounds, in_order
+from lifecore.errors import NotEstablishedError
 from lifecore.kernels import wechsler
-from lifecore.objects.assembly import Assembly
-from lifecore.objects.numbers import prime_factors
+from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, apgcode
+from lifecore.objects.periods import prime_factors
 
 _MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
 _MOST_CELLS = 5_000_000  # in all phases that are drawn to find the apgcode
@@ -57,7 +58,7 @@ def _activity(orbit: Orbit) -> _Activity:
     return _remembered_measure(orbit) if len(orbit.cells) < _SMALL else _measure(orbit)
 
 
-def heat_and_volatilities(whole: Assembly) -> tuple[Fraction, Fraction, Fraction]:
+def heat_and_volatilities(whole: Constellation) -> tuple[Fraction, Fraction, Fraction]:
     """Heat, volatility and strict volatility; the last two mean nothing for a ship."""
     period, changes, active, rotor, strict = whole.period, 0, 0, 0, 0
     for orbit, copies in whole.copies.items():
@@ -69,7 +70,7 @@ def heat_and_volatilities(whole: Assembly) -> tuple[Fraction, Fraction, Fraction
     return Fraction(changes, period), Fraction(rotor, active), Fraction(strict, active)
 
 
-def population_range(whole: Assembly) -> tuple[int, int] | tuple[None, None]:
+def population_range(whole: Constellation) -> tuple[int, int]:
     """Least and greatest. Groups of parts with coprime periods reach their extremes together."""
     groups: dict[int, list[Orbit]] = {}
     steady = 0
@@ -83,7 +84,7 @@ def population_range(whole: Assembly) -> tuple[int, int] | tuple[None, None]:
     least = greatest = steady
     for period, members in groups.items():
         if period > _MOST_PHASES:
-            return None, None
+            raise NotEstablishedError("its parts have too long a common period")
         totals = np.zeros(period, np.int64)
         for orbit in members:
             totals.reshape(-1, orbit.period)[:] += whole.copies[orbit] * orbit.populations
@@ -111,28 +112,28 @@ def _congruent(a: Cells, b: Cells) -> bool:
     )
 
 
-def mod(whole: Assembly) -> int | None:
+def mod(whole: Constellation) -> int:
     """A turn or reflection done 2 or 4 times is none, so the mod is the period over 1, 2 or 4."""
     period = whole.period
     if period >> 62:
-        return None
+        raise NotEstablishedError("its period is past 2^62")
     for time in (period // parts for parts in (4, 2) if period % parts == 0):
         if _congruent(whole.draw(0), whole.draw(time)):
             return time
     return period
 
 
-def whole_apgcode(whole: Assembly) -> str | None:
-    """None if the phases are small enough to have a code, but too many to go through."""
+def whole_apgcode(whole: Constellation) -> str:
+    """The code of all the parts together."""
     first, period = whole.orbits[0], whole.period
     if len(whole.orbits) == 1:
         return first.apgcode
     # Every phase has a cell in each part's box, so it spans at least the gaps between boxes.
-    width, height = (whole.boxes[:, :2].max(axis=0) - whole.boxes[:, 2:4].min(axis=0)).tolist()
+    width, height = (whole.lows.max(axis=0) - whole.highs.min(axis=0)).tolist()
     code = None
     if (max(width, 1) + 2) * (max(height, 1) + 2) <= wechsler.MAX_AREA:
         if period * (whole.most_cells + 100) > _MOST_CELLS:
-            return None
+            raise NotEstablishedError("it has too many phases to compare")
         phases = [whole.draw(time) for time in range(period)]
         code = wechsler.canonical(np.concatenate(phases), np.cumsum([0, *map(len, phases)]))
     return apgcode(code, period, whole.most_cells, bool(first.dx or first.dy))

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import ceil, floor, lcm
 
 from lifecore import Analysis, Pattern
-from lifecore.drawing import Box, View, padded
+from lifecore.display.drawing import Box, View, padded
 
 MAX_FRAMES = 1000
 _USUAL_FRAMES = 200

@@ -2,7 +2,7 @@
 
 import io
 
-from lifecore.drawing import Camera
+from lifecore.display.drawing import Camera
 from lifelex.pictures.film import Film
 
 _SIZE = 720, 480

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.drawing import Box, View, padded
-from lifecore.words import counted, number
+from lifecore.display.drawing import Box, View, padded
+from lifecore.display.words import counted, number
 from lifelex.pictures.film import AT_REST, Film, Frame
 
 _PLAIN_SIZE = 300, 300

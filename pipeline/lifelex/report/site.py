@@ -6,8 +6,9 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lifecore import formats, words
-from lifecore.drawing import png
+from lifecore import formats
+from lifecore.display import words
+from lifecore.display.drawing import png
 from lifelex import tables
 from lifelex.files import locked, replacing, writing_to
 from lifelex.progress import progress_bar

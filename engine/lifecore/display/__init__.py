@@ -1,0 +1,1 @@
+"""Pictures and plain words, of anything that has the attributes they need."""

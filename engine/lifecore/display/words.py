@@ -1,0 +1,79 @@
+"""Patterns and their fates in plain words."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+_COMPASS = (
+    ("north-west", "north", "north-east"),
+    ("west", "", "east"),
+    ("south-west", "south", "south-east"),
+)
+_GROWTH_KINDS = {"filler": "spacefiller", None: "pattern"}
+
+
+def number(value: int) -> str:
+    """`5,206`, or `1.23e+45` where the digits would be too many to take in."""
+    return f"{value:,}" if abs(value) < 10**21 else f"{Decimal(value):.2e}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 cell`, `1,200 cells`."""
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def heading(dx: int, dy: int) -> str:
+    """The nearest kind of compass point for a shift; empty for none."""
+    return _COMPASS[(dy > 0) - (dy < 0) + 1][(dx > 0) - (dx < 0) + 1]
+
+
+def ratio(value: float | Fraction) -> str:
+    """`1/6` for a number that is a simple fraction, and a decimal for any other."""
+    simple = Fraction(value).limit_denominator(10_000)
+    return str(simple) if float(simple) == float(value) else f"{float(value):.4g}"
+
+
+def facts_of(analysis: Any) -> dict[str, Any]:
+    """An `Analysis` as `fate_in_words` takes it."""
+    return {**vars(analysis), "speed": analysis.speed}
+
+
+def fate_in_words(facts: Mapping[str, Any]) -> str:
+    """A sentence or two on a fate, from `facts_of` or a row of the patterns table."""
+    fate, settles = facts["fate"], facts["stabilizes_at"]
+    if fate == "error":
+        return "It could not be read."
+    if fate == "unsettled":
+        run, exponent = facts["generations_run"], facts["growth_exponent"]
+        words = "No ending was found" + (f" in {counted(run, 'generation')}." if run else ".")
+        if exponent is not None:
+            words += f" Its population goes about as time to the power {exponent:.2f}."
+        return words
+    when = "in the end" if settles is None else f"at generation {number(settles)}"
+    if fate == "dies":
+        return "It has no live cells." if settles == 0 else f"It dies out {when}."
+    ending = _ending(facts)
+    return f"It is {ending}." if settles == 0 else f"{when.capitalize()} it becomes {ending}."
+
+
+def _ending(facts: Mapping[str, Any]) -> str:
+    fate, period, population = facts["fate"], facts["period"], facts["final_population"]
+    of_period = f" of period {number(period)}" if period else ""
+    of_cells = f" of {counted(population, 'cell')}" if population else ""
+    moving = ""
+    if facts["speed"]:
+        moving = f" that moves {heading(facts['dx'] or 0, facts['dy'] or 0)} at {facts['speed']}"
+    if fate == "still_life":
+        return f"a still life{of_cells}"
+    if fate == "oscillator":
+        return f"an oscillator{of_period}"
+    if fate == "spaceship":
+        return f"a spaceship{of_period}{moving}"
+    if fate == "disperses":
+        in_all = f", {counted(population, 'cell')} in all" if population else ""
+        return f"a set of objects that move apart and never meet again{in_all}"
+    kind = _GROWTH_KINDS.get(facts["growth_kind"], facts["growth_kind"])
+    power = "t" if fate == "linear_growth" else "t\N{SUPERSCRIPT TWO}"
+    law = f"{ratio(facts['growth_rate'])} \N{MULTIPLICATION SIGN} {power}"
+    return f"a {kind}{of_period}{moving}. Its population grows for ever, as {law} at generation t"

@@ -1,0 +1,1 @@
+"""The two engines, HashLife and tiles, with their memory, threads and counted work."""

@@ -1,0 +1,101 @@
+"""HashLife: advancing a store's root by a power of two, on one thread or several."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.engines.store import NODES_PER_LEVEL, Store
+from lifecore.engines.threads import helped
+from lifecore.engines.work import Meter
+from lifecore.errors import TooLargeError
+from lifecore.kernels import SLICE, hashlife, nodes
+from lifecore.kernels.intrinsics import PRIME, aligned_zeros
+from lifecore.quadtree import MAX_LEVEL
+from lifecore.rule import Rule
+
+_ALONE = 40_000  # work that a step does before other threads are worth waking
+_HELPERS_SHARE = 1 << 16  # ids given to another thread at a time
+
+
+class HashLife(Store):
+    def __init__(self, rule: Rule, memory: int) -> None:
+        super().__init__(rule, memory)
+        self._halt = aligned_zeros(8, np.int64)
+        self._helpers: list[tuple[Any, Any, NDArray[np.int32]]] = []  # headers and frames
+        self._helped_after = 0  # collections; the next one takes back the helpers' ids
+        self.state.threads, self.state.halt = 1, self._halt.ctypes.data
+
+    def step(self, log2: int, meter: Meter, allowance: float = math.inf, jobs: int = 1) -> bool:
+        """Advance the root 2**log2 generations; False if that takes more than `allowance`."""
+        start, result = meter.spent, nodes.UNKNOWN
+        while result == nodes.UNKNOWN and (left := start + allowance - meter.spent) > 0:
+            alone = jobs == 1 or meter.spent == start
+            root, level = self._prepare(
+                log2, min(SLICE if jobs == 1 or not alone else _ALONE, left)
+            )
+            if not root:
+                result = 0
+            elif alone:
+                result = hashlife.step(self.head, root, level, log2)
+            else:
+                result = self._step_together(root, level, log2, jobs)
+            if result != nodes.UNKNOWN:
+                self.root = result, level - 1
+            meter.charge(self.state.work)
+        return result != nodes.UNKNOWN
+
+    def _step_together(self, root: int, level: int, log2: int, jobs: int) -> int:
+        """One slice of a step. The first thread to finish, or to run out, halts the others."""
+        share = min(_HELPERS_SHARE, self.capacity // (8 * jobs))
+        reserve = NODES_PER_LEVEL * level
+        if self._helped_after != self.collections:
+            self._helpers, self._helped_after = [], self.collections
+        while len(self._helpers) < jobs - 1:
+            self._helpers.append((*nodes.HEADER.new(), np.zeros_like(self.frames)))
+        heads = []
+        for thread, (head, state, frames) in enumerate(self._helpers[: jobs - 1], 1):
+            count, end = state.count, state.end
+            if count + 2 * reserve > end:
+                if share < 4 * reserve or not self.has_room(level, share):
+                    break
+                ids = self.reserve(share)
+                count, end = ids.start, ids.stop
+            head.base[0] = self.head
+            state.count, state.room, state.end = count, end - reserve, end
+            state.thread, state.threads, state.frames = thread, jobs, frames.ctypes.data
+            heads.append(head)
+
+        results = []
+
+        def step(head: Any) -> None:
+            results.append(hashlife.step(head, root, level, log2))
+            self._halt[0] = 1
+
+        self.state.threads = jobs
+        with helped(step, heads):
+            step(self.head)
+        self.state.threads, self._halt[0] = 1, 0
+        return max(results)
+
+    def checksum(self, log2: int, meter: Meter) -> int:
+        """The sum in `kernels.checksum`, over the root's next 2**log2 generations."""
+        from lifecore.kernels import checksum  # which a plain run need not load
+
+        total = nodes.UNKNOWN
+        while total == nodes.UNKNOWN:
+            root, level = self._prepare(log2, SLICE, wider=1)  # the summed square drifts
+            total = checksum.of_step(self.head, root, level, log2, *checksum.tables())
+            meter.charge(self.state.work)
+        corner = pow(checksum.ACROSS * checksum.DOWN, -1 << level - 1, PRIME)
+        return total * corner % PRIME
+
+    def _prepare(self, log2: int, work: float, wider: int = 0) -> tuple[int, int]:
+        level = max(self.state.level, log2 + 1) + 2 + wider
+        if level > MAX_LEVEL:
+            raise TooLargeError(f"the pattern or the run is past the limit of 2^{MAX_LEVEL - 4}")
+        self.clear_way(level)
+        hashlife.fit_root(self.head, log2, wider)
+        self.state.work, self.state.work_limit = 0, int(work)
+        return self.root

@@ -1,0 +1,186 @@
+"""The memory behind HashLife: it grows up to a cap, and then collects garbage."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.errors import TooLargeError
+from lifecore.kernels import hashlife, nodes
+from lifecore.kernels.intrinsics import aligned_zeros, start_of
+from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
+from lifecore.rule import Rule
+
+BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and room to collect
+_FIRST_CAPACITY, _SMALL = 1 << 14, 1 << 18
+_LEAST_CAPACITY, _MAX_CAPACITY = 1 << 10, 1 << 29
+NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
+
+
+class Store:
+    """Holds one pattern, the *root*, centred on (0, 0), and all that HashLife has learnt.
+
+    `saved` maps keys of the caller's choice to earlier roots, which survive garbage collection.
+    """
+
+    def __init__(self, rule: Rule, memory: int) -> None:
+        self.rule, self.memory = rule, memory
+        self.collections = 0  # of garbage, each of which renumbers the nodes
+        self.saved: dict[int, tuple[int, int]] = {}
+        self._most = min(max(memory // BYTES_PER_NODE, _LEAST_CAPACITY), _MAX_CAPACITY)
+        self.head, self.state = nodes.HEADER.new()  # one record, for kernels and for Python
+        self.state.rule, self.state.count = self.rule.mask, 1
+        self.root = 0, hashlife.BASE_LEVEL
+        self.frames = np.zeros((MAX_LEVEL + 4, hashlife.FRAME), np.int32)
+        self.state.frames = self.frames.ctypes.data
+        self._records = np.zeros((1, 8), np.int32)
+        self._levels = np.zeros(1, np.int16)
+        self._allocate(min(_FIRST_CAPACITY, self._most))
+
+    @property
+    def root(self) -> tuple[int, int]:
+        """The root's id and level."""
+        return self.state.root, self.state.level
+
+    @root.setter
+    def root(self, root: tuple[int, int]) -> None:
+        self.state.root, self.state.level = root
+
+    @property
+    def population(self) -> int:
+        """The root's population, or 2**60 if it is more."""
+        return nodes.population(self.head, *self.root)
+
+    def load_tree(self, tree: Quadtree) -> None:
+        """Make `tree` the root, with its centre on (0, 0)."""
+        ids = np.zeros(1 + len(tree.leaves) + len(tree.nodes), np.int64)
+        self.root = 0, tree.level
+        while not self.has_room(tree.level, len(ids)):
+            self._make_room(len(ids))
+        leaves = np.ascontiguousarray(tree.leaves, np.uint16).view(np.int64)
+        nodes.adopt(self.head, leaves, np.ascontiguousarray(tree.nodes, np.int64), ids)
+        self.root = int(ids[-1]), tree.level
+
+    def load_blocks(self, blocks: NDArray[np.int64]) -> None:
+        """Make the root from `blocks`, which are reordered."""
+        reach = int(np.abs(blocks[:, :2]).max(initial=1))
+        level, corner = reach.bit_length() + 4, -1 << reach.bit_length()
+        self.root = 0, level
+        made = 0
+        while True:
+            before = self.state.count
+            if self.has_room(level):
+                root = nodes.build(self.head, blocks, 0, len(blocks), level, corner, corner)
+                if root != nodes.UNKNOWN:
+                    self.root = root, level
+                    return
+            made = max(made, self.state.count - before)
+            self._make_room(made + NODES_PER_LEVEL * level)
+
+    def tree(self, x: int, y: int) -> Quadtree:
+        """The root as a value, with its centre on (x, y)."""
+        root, level = self.root
+        ids = self._reach([root], with_results=False)
+        ids = ids[np.argsort(self._levels[ids], kind="stable")]
+        is_leaf = self._levels[ids] == LEAF_LEVEL
+        leaves, inner = ids[is_leaf], ids[~is_leaf]
+        self._marks[ids] = np.arange(1, len(ids) + 1)
+        rows = np.column_stack([self._levels[inner], self._marks[self._records[inner, :4]]])
+        self._marks[ids] = 0
+        if not root:
+            rows = np.array([[level, 0, 0, 0, 0]], np.int32)
+        half = 1 << level - 1
+        return Quadtree(self._records[leaves].view(np.uint16), rows, x - half, y - half)
+
+    def blocks(self, most: int) -> NDArray[np.int64] | None:
+        """The root's blocks; None if there are more than `most`, or they lie past 2**61."""
+        root, level = self.root
+        if level > 62:
+            return None
+        out = np.empty((min(most, self.population) + 1, 3), np.int64)
+        corner = -1 << level - 4
+        count = nodes.unbuild(self.head, root, level, corner, corner, out, 0)
+        return out[:count] if count < len(out) else None
+
+    def reserve(self, count: int) -> range:
+        """Ids for another thread to hand out."""
+        ids = range(self.state.count, self.state.count + count)
+        self._levels[ids.start : ids.stop], self.state.count = 0, ids.stop
+        return ids
+
+    def clear_way(self, level: int) -> None:
+        """Make room for a kernel to get somewhere from a root of `level`."""
+        while not self.has_room(level, NODES_PER_LEVEL * level):
+            self._make_room(2 * NODES_PER_LEVEL * level)
+
+    def has_room(self, level: int, more: int = 0) -> bool:
+        self.state.room = room = self.capacity - NODES_PER_LEVEL * level
+        return bool(self.state.count + more <= room)
+
+    def _make_room(self, wanted: int) -> None:
+        capacity = self.capacity
+        if capacity < self._most:
+            self._allocate(min((4 if capacity < _SMALL else 2) * capacity, self._most))
+            return
+        count, level = self.state.count, self.root[1]
+        wanted += NODES_PER_LEVEL * (level + 4)
+        held = [self.root[0], *(root for root, _ in self.saved.values())]
+        working = np.concatenate([held, self.frames[: level + 1].ravel()])
+        newest = np.concatenate([working, np.arange(count - count // 8, count)])
+        # Keep as much as leaves room to work in; a store left fuller would collect again at once.
+        for roots, with_results, share in (
+            (newest, True, 0.6),
+            (working, True, 0.6),
+            (working, False, 0.9),
+        ):
+            ids = self._reach(roots, with_results)
+            if len(ids) + wanted <= share * capacity:
+                self._keep_only(np.sort(ids[self._levels[ids] > 0]))
+                return
+        raise TooLargeError(f"the pattern does not fit in {self.memory / 2**20:.3g} MB of memory")
+
+    def _reach(self, roots: Any, with_results: bool) -> NDArray[np.int64]:
+        found = np.empty(self.state.count, np.int64)
+        return found[: nodes.reach(self.head, np.asarray(roots, np.int64), with_results, found)]
+
+    def _keep_only(self, ids: NDArray[np.int64]) -> None:
+        """Pack these nodes together, in order, and forget results that are not among them."""
+        count = self.state.count
+        renumbered = np.full(count + 1, nodes.UNKNOWN, np.int32)  # the last place is UNKNOWN's own
+        renumbered[0], renumbered[ids] = 0, np.arange(1, len(ids) + 1)
+        for start in range(0, len(ids), _FIRST_CAPACITY):
+            some = ids[start : start + _FIRST_CAPACITY]
+            records, levels = self._records[some], self._levels[some]
+            links = (
+                np.flatnonzero(levels > LEAF_LEVEL)[:, None],
+                [0, 1, 2, 3, nodes.FULL, nodes.PARTIAL],
+            )
+            records[links] = renumbered[records[links]]
+            places = slice(1 + start, 1 + start + len(some))
+            self._records[places], self._levels[places] = records, levels
+        self.frames[:] = np.maximum(renumbered[self.frames], 0)
+        self.root = int(renumbered[self.root[0]]), self.root[1]
+        self.saved = {key: (int(renumbered[n]), level) for key, (n, level) in self.saved.items()}
+        self.state.count = len(ids) + 1
+        self.collections += 1
+        self._index()
+
+    def _allocate(self, capacity: int) -> None:
+        if capacity > len(self._records):
+            # Untouched pages cost nothing, so a large store takes all it may need, and never moves.
+            count, size = self.state.count, capacity if capacity <= _SMALL else self._most
+            records = aligned_zeros(8 * size, np.int32).reshape(-1, 8)
+            levels = np.zeros(size, np.int16)
+            records[:count], levels[:count] = self._records[:count], self._levels[:count]
+            self._records, self._levels, self._marks = records, levels, np.zeros(size, np.int32)
+        self.capacity = capacity
+        self._index()
+
+    def _index(self) -> None:
+        self._slots = np.zeros(1 << (3 * self.capacity // 2).bit_length(), np.int32)
+        self._populations = np.zeros(self.capacity, np.int64)
+        self._sums = np.zeros((self.capacity, 2), np.int64)
+        for name in ("records", "levels", "marks", "slots", "populations", "sums"):
+            setattr(self.state, name, start_of(getattr(self, f"_{name}")))
+        self.state.slot_mask = len(self._slots) - 1
+        nodes.fill_slots(self.head)

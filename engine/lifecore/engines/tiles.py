@@ -1,0 +1,138 @@
+"""The memory behind the tile stepper."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import Cells
+from lifecore.engines.threads import helped
+from lifecore.engines.work import Meter
+from lifecore.errors import TooLargeError
+from lifecore.kernels import SLICE, tiles
+from lifecore.kernels.blocks import to_blocks
+from lifecore.kernels.intrinsics import aligned_zeros, start_of
+from lifecore.rule import Rule
+
+BYTES_PER_TILE = 512  # the tile, its slots and flags, and its blocks while it moves house
+PASS = 4  # generations
+NO_FENCE = (-tiles.FAR, -tiles.FAR, tiles.FAR, tiles.FAR)
+
+_FIRST_CAPACITY = 128
+_QUICK_REFILL = 64  # passes; a grid that fills again within these is doubled, not just tidied
+_ARRAYS = {"tiles": tiles.TILE_BYTES, "slots": 8, "needy": 16, "awake": 1, "next_awake": 1}
+_ARRAYS["scratch"] = 4 * tiles.SIDE
+
+T = TypeVar("T")
+
+
+class Grid:
+    """A pattern on tiles. Kernels take its `head`, which Python sees as `state`."""
+
+    def __init__(self, rule: Rule, memory: int, blocks: NDArray[np.int64]) -> None:
+        self.rule, self.memory = rule, memory
+        self.head, self.state = tiles.HEADER.new()
+        self.state.rule, self.state.threads = rule.mask, 1
+        self.fence_in(NO_FENCE)
+        self._refilled = -SLICE  # at which pass
+        self._allocate(_FIRST_CAPACITY)
+        self.load(blocks)
+
+    @classmethod
+    def of(cls, cells: Cells, rule: Rule, memory: int) -> "Grid":
+        return cls(rule, memory, to_blocks(cells))
+
+    @property
+    def population(self) -> int:
+        return int(self.state.population)
+
+    @property
+    def generation(self) -> int:
+        """How far the grid has been stepped since it was made."""
+        return int(self.state.generation)
+
+    @property
+    def tile_count(self) -> int:
+        return int(self.state.count)
+
+    def load(self, blocks: NDArray[np.int64]) -> None:
+        """Replace the pattern."""
+        while not tiles.fill(self.head, blocks):
+            self._allocate(4 * self.state.capacity)
+
+    def ready(self) -> Any:
+        """`head`, with room made for another pass if the last one ran out."""
+        if self.state.is_full:
+            blocks = self.blocks()
+            self.load(blocks)  # which drops the empty tiles that ships leave behind
+            last, self._refilled = self._refilled, self.state.passes
+            if 3 * self.tile_count > self.state.capacity or self._refilled - last < _QUICK_REFILL:
+                self._allocate(2 * self.state.capacity)
+                self.load(blocks)
+        return self.head
+
+    def probe(self, meter: Meter, kernel: Callable[..., T], *arguments: object) -> T:
+        """Call a kernel that steps the tiles and looks at them."""
+        result = kernel(self.ready(), *arguments)
+        self._charge(meter)
+        return result
+
+    def blocks(self) -> NDArray[np.int64]:
+        out = np.empty((9 * self.tile_count, 3), np.int64)
+        return out[: tiles.read_blocks(self.head, out)]
+
+    def settled_tiles(self) -> NDArray[np.int64]:
+        """The x and y of the live tiles that the last pass left as they were."""
+        words = self._memory[: self.tile_count * tiles.TILE_BYTES].view(np.int64).reshape(-1, 32)
+        even, odd = words[:, :12], words[:, 16:28]
+        return words[(even == odd).all(axis=1) & even.any(axis=1), tiles.X : tiles.Y + 1]
+
+    def fence_in(self, fence: tuple[int, ...]) -> bool:
+        """Make `run` stop when a tile reaches the fence. Says whether all are inside it now."""
+        state = self.state
+        state.left_fence, state.top_fence, state.right_fence, state.bottom_fence = fence
+        return bool(
+            fence[0] < state.left
+            and fence[1] < state.top
+            and state.right < fence[2]
+            and state.bottom < fence[3]
+        )
+
+    def _charge(self, meter: Meter) -> None:
+        """Pass on the work that kernels have done since the last call."""
+        work, self.state.work = self.state.work, 0
+        meter.charge(work)
+
+    def run(
+        self, passes: int, length: int, meter: Meter, jobs: int = 1, work: int = SLICE
+    ) -> NDArray[np.int64]:
+        """Make up to `passes`, stopping after `work` or a slice. Returns their populations."""
+        head, populations = self.ready(), np.empty(min(passes, SLICE), np.int64)
+        if jobs == 1:
+            done = tiles.run(head, length, populations, min(work, SLICE))
+        else:
+            shared = self._memory[-tiles.SHARED_BYTES :].view(np.int64)
+            self.state.threads, shared[tiles.CLAIMS] = jobs, 0
+            with helped(tiles.help_out, [head] * (jobs - 1)):
+                try:
+                    done = tiles.run(head, length, populations, min(work, SLICE))
+                finally:
+                    shared[tiles.CLAIMS] = tiles.DISMISSED
+            self.state.threads = 1
+        self._charge(meter)
+        return populations[:done]
+
+    def _allocate(self, capacity: int) -> None:
+        if capacity > max(self.memory // BYTES_PER_TILE, _FIRST_CAPACITY):
+            raise TooLargeError(
+                f"the pattern does not fit in {self.memory / 2**20:.3g} MB of tiles"
+            )
+        size = sum(_ARRAYS.values()) * capacity
+        self._memory = aligned_zeros(size + tiles.SHARED_BYTES, np.uint8)
+        address = start_of(self._memory)
+        for name, bytes_per_tile in _ARRAYS.items():
+            setattr(self.state, name, address)
+            address += bytes_per_tile * capacity
+        self.state.shared, self.state.count = address, 1
+        self.state.capacity = capacity

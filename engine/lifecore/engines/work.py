@@ -1,0 +1,47 @@
+"""Work, counted the same way on every machine. A unit is about one pass over one tile.
+
+Kernels count their own. The costs here are those of what Python and NumPy do between kernels.
+"""
+
+import math
+import threading
+from concurrent.futures import CancelledError
+
+from lifecore.errors import PatternError
+
+ROUND_TRIP = 150  # a few calls from Python to kernels or NumPy, however little they do
+BLOCKS_LISTED = 4  # in one unit, out of either engine
+CELLS_LISTED = 8  # in one unit, with a sort
+CELLS_MERGED = 16  # in one unit, from two sorted lists
+CELLS_SCANNED = 32  # in one unit, in order
+
+
+class OutOfWorkError(Exception):
+    """The budget is spent."""
+
+
+def check_effort(effort: float) -> float:
+    """`effort`, if it is a factor by which a budget can be multiplied."""
+    if not 0 < effort < math.inf:
+        raise PatternError(f"the effort must be a positive number, not {effort}")
+    return effort
+
+
+class Meter:
+    """Counts the work of a job, and stops it when it has had its budget or is cancelled."""
+
+    def __init__(self, budget: float = math.inf, stop: threading.Event | None = None) -> None:
+        self.budget = budget
+        self.spent = 0
+        self._stop = stop
+
+    def charge(self, work: int) -> None:
+        self.spent += work
+        if self._stop and self._stop.is_set():
+            raise CancelledError
+        if self.spent > self.budget:
+            raise OutOfWorkError
+
+    def free(self) -> "Meter":
+        """A meter for work that is paid for in another way, which can still be cancelled."""
+        return Meter(stop=self._stop)

@@ -1,0 +1,1 @@
+"""The columns of a proved ending. One that cannot be established is null; the fate stands."""

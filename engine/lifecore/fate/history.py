@@ -1,0 +1,141 @@
+"""A pattern's history, any generation of which can be visited."""
+
+from bisect import bisect_right, insort
+
+import numpy as np
+
+from lifecore.cells import Cells, inside
+from lifecore.engines.work import CELLS_LISTED, Meter
+from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.kernels import checksum, probes
+from lifecore.kernels.blocks import cell_count, to_cells
+from lifecore.kernels.intrinsics import PRIME
+from lifecore.objects.clusters import Clusters
+from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import AT_REST, Velocity
+from lifecore.pattern import Pattern
+from lifecore.quadtree import Quadtree
+from lifecore.rule import Rule
+from lifecore.stepping.universe import Checkpoint, Universe
+
+LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
+_BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
+_CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
+
+
+class History:
+    """Keeps checkpoints, and returns to the nearest one before the generation asked for."""
+
+    def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
+        self.rule, self.memory, self.meter = rule, memory, meter
+        self.most_cells = memory // _BYTES_PER_CELL
+        self._universe = Universe(rule, memory // 2, meter)
+        if isinstance(shape, Quadtree):
+            self._universe.load_tree(shape)
+        else:
+            meter.charge(len(shape) // CELLS_LISTED)
+            self._universe.load_cells(shape)
+        self._checkpoints: dict[int, Checkpoint] = {}
+        self._saved: list[int] = []
+        self._bytes_saved = 0
+        self._sums: dict[tuple[int, int], int] = {}  # by first generation and log2 of the length
+        self.save()
+
+    @classmethod
+    def of(cls, pattern: Pattern, memory: int, meter: Meter) -> "History":
+        """From the corner of the pattern's box, so that the work depends on nothing but cells."""
+        if max(pattern.width, pattern.height) >= LAST_GENERATION:
+            raise TooLargeError("it is over 2^52 wide")
+        if isinstance(pattern.shape, Quadtree) and pattern.population * _BYTES_PER_CELL > memory:
+            return cls(pattern.shape, pattern.rule, memory, meter)
+        return cls(pattern.cells_in_box(), pattern.rule, memory, meter)
+
+    def branch(self, cells: Cells) -> "History":
+        """The history of other cells, on the same budget."""
+        return History(cells, self.rule, self.memory, self.meter)
+
+    def save(self) -> None:
+        """Make it cheap to come back to the generation that was last visited."""
+        generation = self._universe.generation
+        if generation in self._checkpoints:
+            return
+        if self._bytes_saved > self.memory // _CHECKPOINTS_SHARE:
+            self._universe.to_store()  # where checkpoints share what they have in common
+        self._checkpoints[generation] = checkpoint = self._universe.save()
+        self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
+        insort(self._saved, generation)
+
+    def recover(self) -> None:
+        """Go on after an error, which may have left the engine between two generations."""
+        self._universe.restore(self._checkpoints[0])
+
+    def at(self, generation: int) -> Universe:
+        """The universe, brought to that generation."""
+        universe = self._universe
+        if generation != universe.generation:
+            if generation > LAST_GENERATION:
+                raise TooLargeError("it has not settled by generation 2^52")
+            nearest = self._saved[bisect_right(self._saved, generation) - 1]
+            if not nearest <= universe.generation < generation:
+                universe.restore(self._checkpoints[nearest])
+            universe.advance(generation - universe.generation)
+            if not universe.is_on_tiles:  # where a checkpoint is free
+                self.save()
+        return universe
+
+    def population(self, generation: int) -> int:
+        return self.at(generation).population
+
+    def cells(self, generation: int) -> Cells:
+        """In no particular order."""
+        self._allow(self.population(generation))
+        return to_cells(self._blocks(generation))
+
+    def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
+        """Those in the box with these corners."""
+        blocks = inside(self._blocks(generation), low >> 3, high >> 3)
+        self._allow(cell_count(blocks))
+        return inside(to_cells(blocks), low, high)
+
+    def _allow(self, cells: int) -> None:
+        if cells > self.most_cells:
+            raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
+        self.meter.charge(cells // CELLS_LISTED)
+
+    def _blocks(self, generation: int) -> Cells:
+        universe = self.at(generation)
+        self.save()
+        blocks = self._checkpoints[generation].blocks
+        return universe.blocks() if blocks is None else blocks
+
+    def pattern(self, generation: int) -> Pattern:
+        return Pattern.from_tree(self.at(generation).to_store().tree(0, 0), self.rule)
+
+    def clusters(self, cells: Cells, span: int, velocity: Velocity = AT_REST) -> Clusters:
+        return Clusters.over(cells, self.rule, span, self.memory, self.meter, velocity)
+
+    def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
+        """The first of some generations whose cells are, or are not, the model's.
+
+        The model's time 0 is generation `origin`.
+        """
+        universe, scratch = self.at(among[0]), np.empty((model.most_cells, 2), np.int64)
+        while True:
+            times = universe.generation - origin, among[-1] - origin
+            if universe.probe(probes.compare, *model.model, *times, agrees, scratch):
+                return universe.generation
+            if universe.generation == among[-1]:
+                return None
+
+    def checksum(self, start: int, stop: int) -> int:
+        """The sum in `kernels.checksum` over the generations from `start`, and before `stop`."""
+        total, now = 0, start
+        while now < stop:
+            log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
+            if (now, log2) not in self._sums:
+                self._sums[now, log2] = pow(checksum.LATER, now, PRIME) * self.at(now).checksum(
+                    log2
+                )
+            total += self._sums[now, log2]
+            now += 1 << log2
+        return total % PRIME

@@ -1,0 +1,1 @@
+"""Guesses at how a pattern ends. Nothing here is trusted: a wrong guess fails its check."""

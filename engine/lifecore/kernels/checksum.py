@@ -1,0 +1,95 @@
+"""Sums of a**x b**y w**t over live cells, modulo a prime, remembered node by node.
+
+Two different sets of (x, y, t) have the same sum only if (a, b, w) is a root of their difference,
+a polynomial whose degree is at most their width plus height plus duration.
+
+A node's sums count from its own corner. `store.sums` has two words for each node: what the second
+is the sum of, and the sum.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.kernels.hashlife import BASE_LEVEL, BASE_WORK, frame_of, step, step_base
+from lifecore.kernels.intrinsics import PRIME, int8s, int32s, int64s, times
+from lifecore.kernels.jit import Rows, entry, helper
+from lifecore.kernels.nodes import LEAF_LEVEL, UNKNOWN, Header
+
+# Digits of pi, e and the golden ratio, each raised to the next primitive root.
+ACROSS, DOWN, LATER = BASES = (
+    314_159_265_358_979_326,
+    271_828_182_845_904_525,
+    1_618_033_988_749_894_851,
+)
+_X, _Y, _T = range(3)
+_LEVELS = 64
+_LEAF_BYTES = 2 << LEAF_LEVEL
+
+
+@cache
+def tables() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each base to the powers 2**n, and the sum for each value of each byte of a leaf."""
+    powers = [[pow(base, 1 << n, PRIME) for n in range(_LEVELS)] for base in BASES]
+    of_bytes = np.zeros((_LEAF_BYTES, 256), np.int64)
+    for bit in range(8):
+        cells = [(8 * (byte & 1) + bit, byte >> 1) for byte in range(_LEAF_BYTES)]
+        terms = [[pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) % PRIME] for x, y in cells]
+        of_bytes[:, 1 << bit : 2 << bit] = (of_bytes[:, : 1 << bit] + terms) % PRIME
+    return np.array(powers), of_bytes
+
+
+@helper
+def _reduced(total: int) -> int:
+    return total - PRIME if total >= PRIME else total
+
+
+@helper
+def _of_leaf(address: int, of_bytes: Rows) -> int:
+    total = 0
+    for word in range(_LEAF_BYTES // 8):
+        if int64s(address)[word]:
+            for byte in range(8 * word, 8 * word + 8):
+                total = _reduced(total + of_bytes[byte, int8s(address)[byte] & 255])
+    return total
+
+
+@entry
+def of_step(store: Header, node: int, level: int, log2: int, powers: Rows, of_bytes: Rows) -> int:
+    """The sum over the generations of a step. Stops, as `step` does, with UNKNOWN.
+
+    Each generation is summed in a square half as wide as the node. The square drifts, but equally
+    for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
+    """
+    if node == 0:
+        return 0
+    memo, stamp = int64s(store.sums + 16 * node), 1 + min(log2, level - 2)
+    if memo[0] == stamp:
+        return int(memo[1])
+    total, is_full = 0, log2 >= level - 2
+    if level == BASE_LEVEL:
+        weight = times(powers[_X, level - 2], powers[_Y, level - 2])
+        for generation in range(1 << min(log2, level - 2)):
+            middle = _of_leaf(step_base(store, node, generation), of_bytes)
+            total, weight = _reduced(total + times(weight, middle)), times(weight, powers[_T, 0])
+        store.work += 4 * BASE_WORK
+    else:
+        # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
+        if step(store, node, level, log2) == UNKNOWN:
+            return UNKNOWN
+        # Stage two lies an eighth of the way in, and in a full step starts half a step on.
+        second = times(powers[_X, level - 3], powers[_Y, level - 3])
+        second = times(second, powers[_T, level - 3] if is_full else 1)
+        for turn in range(0 if is_full else 4, 8):
+            east, south = turn & 1, turn >> 1 & 1
+            place, weight = (east + 3 * south, 1) if turn < 4 else (5 + turn, second)
+            part = int32s(frame_of(store, level))[place] + 0
+            part = of_step(store, part, level - 1, log2, powers, of_bytes)
+            if part == UNKNOWN:
+                return UNKNOWN
+            weight = times(weight, powers[_X, level - 2] if east else 1)
+            weight = times(weight, powers[_Y, level - 2] if south else 1)
+            total = _reduced(total + times(weight, part))
+    memo[0], memo[1] = stamp, total
+    return total

@@ -1,0 +1,111 @@
+"""Cutting a pattern into clusters that keep apart for a while, and finding which are periodic."""
+
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import NO_CELLS, Cells, in_order
+from lifecore.engines.tiles import Grid
+from lifecore.engines.work import Meter
+from lifecore.errors import TooManyCellsError
+from lifecore.kernels import probes
+from lifecore.kernels.blocks import cell_count, to_cells
+from lifecore.kernels.geometry import link, sketch, within
+from lifecore.objects.orbit import AT_REST, Orbit, Velocity, find_orbit
+from lifecore.rule import Rule
+
+NEAR = 2  # cells that are further apart than this have no neighbour in common
+
+_BYTES_PER_POINT = 80  # while points are linked
+_TOO_LARGE = b"\xff" * 32
+_MOST_KNOWN = 5000
+_SHORT_PERIOD = 30  # longer orbits are too rare, and too large, to be worth remembering
+
+
+@cache
+def _known_orbits(rule: Rule) -> dict[bytes, Orbit]:
+    """Small orbits by their sketches. Finding one is never charged, so this changes no budget."""
+    return {}
+
+
+def envelope(
+    cells: Cells, rule: Rule, span: int, memory: int, meter: Meter, velocity: Velocity = AT_REST
+) -> Cells:
+    """Every cell that is alive in the first `span` generations, as seen moving at `velocity`."""
+    grid, marks = Grid.of(cells, rule, memory), Grid.of(NO_CELLS, rule, memory)
+    while grid.generation < span:
+        grid.probe(meter, probes.sweep, marks.ready(), span, *velocity)
+    blocks = marks.blocks()
+    if cell_count(blocks) * _BYTES_PER_POINT > memory:
+        raise TooManyCellsError("the pattern covers too many cells to list")
+    return to_cells(blocks)
+
+
+class Clusters:
+    """`cells`, in groups that each act as they do alone for `span` generations."""
+
+    def __init__(
+        self,
+        cells: Cells,
+        labels: NDArray[np.int64],
+        rule: Rule,
+        span: int,
+        memory: int,
+        meter: Meter,
+    ) -> None:
+        """`labels` number the groups from 0."""
+        self.cells, self.labels, self.rule, self.span = cells, labels, rule, span
+        self._memory, self._meter = memory, meter
+        self.envelope, self.envelope_labels = cells, labels
+        count = int(labels.max(initial=-1)) + 1
+        self.corners = np.empty((count, 2), np.int64)
+        sketches = np.zeros((count, 4), np.int64)
+        sketch(cells, labels, self.corners, sketches)
+        self._sketches: list[bytes] = sketches.view("V32").ravel().tolist()
+        self._known = _known_orbits(rule)
+
+    @classmethod
+    def over(
+        cls,
+        cells: Cells,
+        rule: Rule,
+        span: int,
+        memory: int,
+        meter: Meter,
+        velocity: Velocity = AT_REST,
+    ) -> "Clusters":
+        """The finest groups whose envelopes over the span are not NEAR each other."""
+        used = envelope(cells, rule, span, memory, meter, velocity)
+        meter.charge(len(cells) + len(used))
+        labels = link(np.concatenate([cells, used]), within(NEAR))
+        clusters = cls(cells, labels[: len(cells)], rule, span, memory, meter)
+        clusters.envelope, clusters.envelope_labels = used, labels[len(cells) :]
+        return clusters
+
+    def __len__(self) -> int:
+        return len(self.corners)
+
+    def orbit(self, cluster: int) -> Orbit | None:
+        """The cluster's orbit, from its corner; None if it does not recur within the span."""
+        key = self._sketches[cluster]
+        if orbit := self._known.get(key):
+            return orbit if orbit.period <= self.span else None
+        cells, trial = self.cells[self.members(cluster)] - self.corners[cluster], self._meter.free()
+        orbit = find_orbit(in_order(cells), self.rule, self.span, self._memory, trial)
+        if key == _TOO_LARGE or (orbit.period if orbit else self.span) > _SHORT_PERIOD:
+            self._meter.charge(trial.spent)
+        elif orbit:
+            if len(self._known) > _MOST_KNOWN:
+                self._known.clear()
+            self._known[key] = orbit
+        return orbit
+
+    def members(self, cluster: int) -> NDArray[np.intp]:
+        """Where the cluster's cells are in `cells`."""
+        order, starts = self._by_cluster
+        return order[starts[cluster] : starts[cluster + 1]]
+
+    @cached_property
+    def _by_cluster(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        return np.argsort(self.labels), np.append(0, np.bincount(self.labels).cumsum())

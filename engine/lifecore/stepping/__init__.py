@@ -1,0 +1,1 @@
+"""Running a pattern on whichever engine is doing less work."""

@@ -1,0 +1,57 @@
+"""Advancing a pattern's cells or tree, with a store that is kept from one call to the next."""
+
+from collections import deque
+
+from lifecore.cells import Cells, in_order
+from lifecore.engines.hashlife import HashLife
+from lifecore.engines.work import Meter
+from lifecore.kernels.blocks import to_blocks
+from lifecore.pattern import MAX_CELLS
+from lifecore.quadtree import Quadtree
+from lifecore.rule import LIFE, Rule
+from lifecore.stepping.universe import Universe
+
+DEFAULT_MEMORY = 2 << 30
+_BYTES_PER_CELL = 64  # while a list of cells is sorted
+
+_idle: deque[HashLife] = deque(maxlen=1)
+
+
+def tree_of(cells: Cells) -> Quadtree:
+    store = HashLife(LIFE, DEFAULT_MEMORY)
+    store.load_blocks(to_blocks(cells))
+    return store.tree(0, 0)
+
+
+def _take_store(rule: Rule, memory: int) -> HashLife:
+    try:
+        store = _idle.pop()  # while we hold it, other threads make their own
+    except IndexError:
+        return HashLife(rule, memory)
+    return store if (store.rule, store.memory) == (rule, memory) else HashLife(rule, memory)
+
+
+def advance(
+    shape: Cells | Quadtree, rule: Rule, generations: int, jobs: int, memory: int | None
+) -> Cells | Quadtree:
+    memory = (memory or DEFAULT_MEMORY) * 2 // 3  # the rest is for tiles
+    store = _take_store(rule, memory)
+    universe = Universe(rule, memory, Meter(), store, jobs)
+    x = y = 0
+    if isinstance(shape, Quadtree):
+        x, y = (corner + (1 << shape.level - 1) for corner in (shape.left, shape.top))
+        universe.load_tree(shape)
+    else:
+        universe.load_cells(shape)
+    universe.advance(generations)
+    after: Cells | Quadtree
+    if (
+        universe.is_on_tiles
+        and universe.population <= min(MAX_CELLS, memory // _BYTES_PER_CELL)
+        and not (x or y)
+    ):
+        after = in_order(universe.cells())
+    else:
+        after = universe.to_store().tree(x, y)
+    _idle.append(store)
+    return after

@@ -1,0 +1,203 @@
+"""A running pattern, on whichever of tiles and HashLife is doing less work."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import Cells
+from lifecore.engines.hashlife import HashLife
+from lifecore.engines.tiles import PASS
+from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
+from lifecore.errors import TooLargeError
+from lifecore.kernels.blocks import to_blocks, to_cells
+from lifecore.quadtree import Quadtree
+from lifecore.rule import Rule
+from lifecore.stepping.choice import Choice
+from lifecore.stepping.tile_run import TileRun
+
+_BYTES_PER_BLOCK = 24
+_FIRST_STEP = 6  # log2 generations; shorter steps would tell nothing of HashLife's speed
+_WIDEST_ON_TILES = 58  # levels, which keeps their coordinates inside 64 bits
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A generation to come back to: its blocks, or None when the store has saved its root."""
+
+    generation: int
+    blocks: NDArray[np.int64] | None
+
+
+@dataclass
+class _Trip:
+    end: int
+    outlook: int
+    stride: int
+    populations: list[int] = field(default_factory=list)
+
+
+class Universe:
+    """The store may take `memory` bytes, and the tiles half as much again."""
+
+    def __init__(
+        self, rule: Rule, memory: int, meter: Meter, store: HashLife | None = None, jobs: int = 1
+    ) -> None:
+        self.rule, self.memory, self.meter, self.jobs = rule, memory, meter, jobs
+        self.generation = 0
+        self._store = store
+        self._tile_run: TileRun | None = None  # while the pattern is on tiles
+        self._choice = Choice()
+        self._most_on_tiles = memory // _BYTES_PER_BLOCK  # cells
+
+    @property
+    def is_on_tiles(self) -> bool:
+        return self._tile_run is not None
+
+    @property
+    def population(self) -> int:
+        """The population, or 2**60 if it is more."""
+        return (self._tile_run or self.to_store()).population
+
+    def load_cells(self, cells: Cells) -> None:
+        self._load_blocks(to_blocks(cells))
+
+    def load_tree(self, tree: Quadtree) -> None:
+        """Start from `tree`, with its centre on (0, 0)."""
+        self._tile_run = None
+        self.to_store().load_tree(tree)
+
+    def to_store(self) -> HashLife:
+        """The store, with the pattern moved there if it was on tiles."""
+        self._store = self._store or HashLife(self.rule, self.memory)
+        if self._tile_run:
+            blocks, self._tile_run = self.blocks(), None
+            self._store.load_blocks(blocks)
+        return self._store
+
+    def probe(self, kernel: Callable[..., T], *arguments: object) -> T:
+        """Call a kernel that steps tiles and looks at them, with the whole pattern on those."""
+        if not self._tile_run:
+            self._load_blocks(self.blocks())
+        if not self._tile_run:
+            raise TooLargeError("the pattern does not fit in memory as tiles")
+        grid = self._tile_run.whole_grid()
+        before = grid.generation
+        result = grid.probe(self.meter, kernel, *arguments)
+        self.generation += grid.generation - before
+        return result
+
+    def checksum(self, log2: int) -> int:
+        """Advance 2**log2 generations, and return the checksum of all but the last."""
+        store = self.to_store()
+        total = store.checksum(log2, self.meter)
+        store.step(log2, self.meter)
+        self.generation += 1 << log2
+        return total
+
+    def blocks(self) -> NDArray[np.int64]:
+        most = self.memory // _BYTES_PER_BLOCK
+        blocks = self._tile_run.blocks() if self._tile_run else self.to_store().blocks(most)
+        if blocks is None:
+            raise TooLargeError("the pattern is too large or too wide to list its cells")
+        self.meter.charge(len(blocks) // BLOCKS_LISTED)
+        return blocks
+
+    def cells(self) -> Cells:
+        return to_cells(self.blocks())
+
+    def save(self) -> Checkpoint:
+        if self._tile_run:
+            return Checkpoint(self.generation, self.blocks())
+        store = self.to_store()
+        store.saved[self.generation] = store.root
+        return Checkpoint(self.generation, None)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.generation = checkpoint.generation
+        if checkpoint.blocks is None:
+            self._tile_run = None
+            self.to_store().root = self.to_store().saved[checkpoint.generation]
+        else:
+            self._load_blocks(checkpoint.blocks)
+
+    def advance(self, generations: int, outlook: int = 0, stride: int = 0) -> list[int]:
+        """Run on, and return the population after each `stride`, a power of two from 4 up.
+
+        `outlook` is how much further the caller expects to go afterwards.
+        """
+        trip = _Trip(self.generation + generations, outlook, stride)
+        while self.generation < trip.end:
+            if self._tile_run:
+                self._run_tiles(self._tile_run, trip)
+            else:
+                self._run_hashlife(trip)
+        return trip.populations
+
+    def _load_blocks(self, blocks: NDArray[np.int64]) -> None:
+        try:
+            if self._tile_run:
+                self._tile_run.load(blocks)
+            else:
+                self._tile_run = TileRun(self.rule, self.memory // 2, blocks, self.meter)
+        except TooLargeError:
+            self._give_up_tiles(blocks)
+
+    def _give_up_tiles(self, blocks: NDArray[np.int64]) -> None:
+        self._tile_run = None
+        self.to_store().load_blocks(blocks)
+        self._most_on_tiles = self.population // 2
+
+    def _run_tiles(self, tile_run: TileRun, trip: _Trip) -> None:
+        start, spent, before = self.generation, self.meter.spent, tile_run.population
+        try:
+            length, populations = tile_run.stretch(trip.end - start, self.jobs)
+        except TooLargeError:
+            self._give_up_tiles(self.blocks())
+            return
+        if trip.stride:
+            first = (trip.end - start - PASS) % trip.stride // PASS
+            trip.populations += populations[first :: trip.stride // PASS].tolist()
+        done, after = length * len(populations), tile_run.population
+        self.generation += done
+        self._choice.tiles_ran(start, done, self.meter.spent - spent, before, after)
+        ahead = trip.end - self.generation
+        if (
+            done
+            and ahead
+            and self._choice.wants_hashlife(self.generation, ahead + trip.outlook, after or 1)
+        ):
+            self.to_store()
+
+    def _run_hashlife(self, trip: _Trip) -> None:
+        store, choice, start, spent = (
+            self.to_store(),
+            self._choice,
+            self.generation,
+            self.meter.spent,
+        )
+        earned = choice.entry_fee(store.population)
+        while remaining := trip.end - self.generation:
+            population, trial = store.population, math.inf
+            if store.root[1] < _WIDEST_ON_TILES and 0 < population < self._most_on_tiles:
+                trial = choice.trial(self.generation, remaining + trip.outlook, population)
+            # The lowest binary digit of what remains; on trial, at most doubling the time so far.
+            digits = remaining | trip.stride
+            log2 = (digits & -digits).bit_length() - 1
+            if trial < math.inf:
+                log2 = min(log2, max(_FIRST_STEP, (self.generation - start).bit_length() - 1))
+            saving = choice.cost_on_tiles(1 << log2, population)
+            allowance = trial + earned + saving / 2 - (self.meter.spent - spent)
+            if not store.step(log2, self.meter, allowance, self.jobs):
+                choice.hashlife_lost(self.generation - start, self.meter.spent - spent, trial)
+                self._load_blocks(self.blocks())
+                return
+            self.generation, earned = self.generation + (1 << log2), earned + saving
+            if trip.stride and (trip.end - self.generation) % trip.stride == 0:
+                trip.populations.append(store.population)
+                self.meter.charge(ROUND_TRIP)
