@@ -5,6 +5,9 @@ from numpy.typing import NDArray
 
 Cells = NDArray[np.int64]
 
+MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
+MAX_COORDINATE = 1 << 60  # likewise
+
 NO_CELLS: Cells = np.empty((0, 2), np.int64)
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifecore.cells import Cells, bounds, in_order
+from lifecore.cells import MAX_CELLS as MAX_CELLS
+from lifecore.cells import MAX_COORDINATE, Cells, bounds, in_order
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
@@ -16,8 +17,6 @@ from lifecore.rule import LIFE, Rule
 if TYPE_CHECKING:
     from scipy.sparse import coo_array
 
-MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
-MAX_COORDINATE = 1 << 60  # likewise
 MAX_ARRAY_AREA = 1 << 31
 _MOST_HASHED = 2_000_000  # cells, one by one
 
