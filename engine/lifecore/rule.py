@@ -2,15 +2,29 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lifecore.errors import PatternError
 
 _NAMES = {"life": "b3/s23", "conway": "b3/s23", "highlife": "b36/s23"}
+_STATES = {"history": 7, "super": 26}  # Golly's variants, whose extra states only mark cells
+
+_B, _S = "(?P<birth>[0-8]*b?[0-8]*)", "(?P<survival>[0-8]*s?[0-8]*)"
 _SPELLINGS = (
-    r"b(?P<birth>[0-8]*)[/_]?s(?P<survival>[0-8]*)",
-    r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
-    r"(?P<survival>[0-8]*)/(?P<birth>[0-8]*)",
+    r"b(?P<birth>[0-8]*)_?s(?P<survival>[0-8]*)",
+    r"s(?P<survival>[0-8]*)_?b(?P<birth>[0-8]*)",
+    rf"{_S}/{_B}",  # before its mirror, since survival comes first where no letter says
+    rf"{_B}/{_S}",
+    rf"(?=.*b){_B}(?P<survival>)",
+    rf"(?=.*s){_S}(?P<birth>)",
+)
+_LONGEST_SPELLING = 200
+_UNBOUNDED_GRID = re.compile(r"[skc]?|[tp]0*(?:,0*)?")  # a side of 0 is endless
+# How the spellings of all families begin, including those that we cannot run.
+_ANY_FAMILY = re.compile(
+    r"[bsw]\d|\d+[bs/]|[bs]?/[bs\d/]|[bs]/$|r\d+,|(?-i:MAP)\S{6}"
+    rf"|(?:{'|'.join(_NAMES)}|.+(?:{'|'.join(_STATES)}))(?::|$)",
+    re.I,
 )
 
 
@@ -29,17 +43,8 @@ class Rule:
 
     @classmethod
     def parse(cls, text: "str | Rule") -> "Rule":
-        """Read `B3/S23`, `b3s23`, `S23/B3`, `23/3` or `Life`."""
-        if isinstance(text, Rule):
-            return text
-        spelling = "".join(text.lower().split())
-        if ":" in spelling:
-            raise PatternError(f"rule {text[:60]!r} asks for a bounded grid; ours is unbounded")
-        for form in _SPELLINGS:
-            if found := re.fullmatch(form, _NAMES.get(spelling, spelling)):
-                birth, survival = found.group("birth", "survival")
-                return cls(frozenset(map(int, birth)), frozenset(map(int, survival)))
-        raise PatternError(f"rule {text[:60]!r} is not a two-state Life-like rule such as B3/S23")
+        """Read a rule as Golly spells it: `B3/S23`, `b3s23`, `23/3`, `B234`, `Life`."""
+        return text if isinstance(text, Rule) else parse_with_states(text)[0]
 
     @cached_property
     def mask(self) -> int:
@@ -52,6 +57,31 @@ class Rule:
 
     def __repr__(self) -> str:
         return f"Rule.parse('{self}')"
+
+
+@lru_cache(maxsize=64)
+def parse_with_states(text: str) -> tuple[Rule, int]:
+    """A rule, and how many states its cells are written in. The odd ones are alive."""
+    if len(text) > _LONGEST_SPELLING:
+        raise PatternError(f"rule {text[:60]!r} is longer than any that is known")
+    spelling, _, grid = "".join(text.lower().split()).partition(":")
+    if not _UNBOUNDED_GRID.fullmatch(grid):
+        raise PatternError(f"rule {text[:60]!r} asks for a bounded grid; ours is unbounded")
+    variant = next(filter(spelling.endswith, _STATES), "")
+    spelling = spelling.removesuffix(variant)
+    for form in _SPELLINGS:
+        if found := re.fullmatch(form, _NAMES.get(spelling, spelling)):
+            birth, survival = (
+                frozenset(map(int, filter(str.isdigit, part)))
+                for part in found.group("birth", "survival")
+            )
+            return Rule(birth, survival), _STATES.get(variant, 2)
+    raise PatternError(f"rule {text[:60]!r} is not a two-state Life-like rule such as B3/S23")
+
+
+def looks_like_rule(text: str) -> bool:
+    """Whether the text is meant as a rule, be it one that `Rule.parse` refuses."""
+    return bool(_ANY_FAMILY.match(text.replace(" ", "")))
 
 
 LIFE = Rule.parse("B3/S23")
