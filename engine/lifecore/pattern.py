@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from lifecore.cells import MAX_CELLS as MAX_CELLS
 from lifecore.cells import MAX_COORDINATE, Cells, bounds, in_order
 from lifecore.errors import PatternError, TooLargeError
+from lifecore.formats import macrocell, rle
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 
@@ -177,14 +178,11 @@ class Pattern:
         return array
 
     def to_rle(self) -> str:
-        from lifecore.formats import rle
-
-        return rle.write(self)
+        rle.check_size(self.population, self.width, self.height)
+        return rle.write(self.cells_in_box(), self.bounds, self._rule)
 
     def to_macrocell(self) -> str:
-        from lifecore.formats import macrocell
-
-        return macrocell.write(self)
+        return macrocell.write(self.tree, self._rule)
 
     def cells_in_box(self) -> Cells:
         """The cells, counted from the corner of the bounding box."""

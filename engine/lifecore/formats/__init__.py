@@ -1,49 +1,38 @@
-"""Pattern files. Content decides the format; docs/formats.md says what each reader accepts."""
+"""Pattern files. Content decides the format; docs/formats.md says what each reader accepts.
 
-import re
+`files` is the front that users call, and the only module here that knows `Pattern`. The others
+take and give cells or trees. `Pattern` imports those, so the front is loaded when first asked for.
+"""
 
-from lifecore.errors import PatternError
-from lifecore.formats import life, macrocell, plaintext, rle
-from lifecore.formats.common import PatternFile
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["SUFFIXES", "NotAPatternError", "PatternFile", "decode", "read"]
+__all__ = [
+    "SUFFIXES",
+    "NotAPatternError",
+    "PatternFile",
+    "decode",
+    "read",
+    "read_all",
+    "write_macrocell",
+    "write_rle",
+]
 
-SUFFIXES = frozenset({".rle", ".mc", ".cells", ".lif", ".life"})
+if TYPE_CHECKING:
+    from lifecore.formats.files import (
+        SUFFIXES,
+        NotAPatternError,
+        PatternFile,
+        decode,
+        read,
+        read_all,
+        write_macrocell,
+        write_rle,
+    )
+else:
 
-_FIRST_DATA_LINE = re.compile(r"^[^\S\n]*+([^\s#!].*)", re.MULTILINE)
-_LINE_END = re.compile(r"\r(?:\r?\n)?")
-
-
-class NotAPatternError(PatternError):
-    """The content is plainly something else, as opposed to a pattern that is broken."""
-
-
-def decode(data: bytes) -> str:
-    """A file's text. Only comments leave ASCII, so a stray byte cannot change a pattern."""
-    return data.decode("utf-8-sig", errors="replace")
-
-
-def read(data: bytes | str) -> PatternFile:
-    """Read RLE, macrocell, plaintext, Life 1.05 or Life 1.06, or raise PatternError."""
-    text = decode(data) if isinstance(data, bytes) else data.removeprefix("\ufeff")
-    text = _LINE_END.sub("\n", text) if "\r" in text else text
-    found = _FIRST_DATA_LINE.search(text)
-    start = found.start(1) if found else len(text)
-    for reader in (macrocell, rle, life, plaintext):
-        if reader.recognises(text, start):
-            file: PatternFile = reader.read(text)
-            return file
-    raise NotAPatternError(f"not a pattern: {_what_it_is(text, start)}")
-
-
-def _what_it_is(text: str, start: int) -> str:
-    if not text.strip():
-        return "it is empty"
-    if "\0" in text:
-        return "it is binary data, or text in an encoding other than UTF-8"
-    if start == len(text):
-        return "it holds only comments"
-    if text[start] == "<":
-        return "it is a web page or other markup"
-    line = text[start : start + 40].partition("\n")[0]
-    return f"{line!r} does not begin RLE, macrocell, plaintext, Life 1.05 or Life 1.06"
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module("lifecore.formats.files"), name)
+        return globals()[name]

@@ -1,66 +1,73 @@
 """Life 1.05 (blocks of `.` and `*`, each placed by `#P x y`) and Life 1.06 (`x y` a line)."""
 
-import io
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError
-from lifecore.formats.common import (
-    PatternFile,
-    check_population,
-    check_span,
-    parse_rule,
-    split_notes,
-)
-from lifecore.formats.plaintext import picture_cells
-from lifecore.pattern import Pattern
+from lifecore.formats import hash_lines, symbols
+from lifecore.formats.common import MAX_LINES, Contents, check_count, check_population, check_span
+from lifecore.rule import Rule
 
-_SIGNATURE = re.compile(r"^[^\S\n]*+#(?:life\s+1\.0[56]|p[ \t]+-?\d+[ \t]+-?\d+\s*$)", re.I | re.M)
-_BLOCK = re.compile(r"^[^\S\n]*+#p(?!\S)(.*)", re.I | re.MULTILINE)
-_PAIR = r"[^\S\n]*+([-+]?[0-9]{1,400})[^\S\n]++([-+]?[0-9]{1,400})[^\S\n]*+"
-_NOT_A_PAIR = re.compile(rf"^(?!{_PAIR}$)[^\S\n]*+(\S.*)", re.MULTILINE)
+_PAIR = r"[ \t]*+([-+]?[0-9]{1,400})[ \t]++([-+]?[0-9]{1,400})"
+_SIGNATURE = re.compile(r"^[^\S\n]*+#life[ \t]*+(?:\d|$)", re.I | re.M)
+_PLACED_BLOCK = re.compile(rf"^[^\S\n]*+#p{_PAIR}(?!\S)", re.I | re.M)
+_BLOCK = re.compile(r"^[^\S\n]*+#p(?![^\s\d+-])(.*)", re.I | re.M)
+_PLACE = re.compile(rf"{_PAIR}(?!\S)")
+_NOT_A_PAIR = re.compile(rf"^(?!{_PAIR}[ \t]*+$)[ \t]*+(.{{1,40}})", re.M)
 _TOO_FAR = re.compile(r"[1-9][0-9]{18}")
+_NORMAL_RULE = re.compile(r"N|n(?!\S)")
+_RULE_TAGS = "Rr"
+_ALPHABET = symbols.Alphabet(".", "*OoXx", "\n", "", has_counts=False)
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether the opening comments name the format or place a block."""
-    return bool(_SIGNATURE.search(text, 0, start))
+    """Whether the opening comments name the format, or a block is placed."""
+    if "#" not in text:
+        return False
+    stop = len(text) if text.startswith((".", "*"), start) else start
+    return bool(_SIGNATURE.search(text, 0, start) or _PLACED_BLOCK.search(text, 0, stop))
 
 
-def read(text: str) -> PatternFile:
+def read(text: str) -> Contents:
     """Read either version. They are told apart by their data, since files mislabel themselves."""
-    notes, data = split_notes(text)
+    lines, data = hash_lines.split(text)
     cells = _listed_cells(data) if re.match(r"\s*+[-+\d]", data) else _block_cells(text)
-    return PatternFile(Pattern.from_cells(cells, parse_rule(notes.rule)[0]), notes.comments)
+    resets = (n for n in reversed(range(len(lines))) if _NORMAL_RULE.match(lines[n]))
+    rule = Rule.parse(hash_lines.rule(lines[next(resets, 0) :], _RULE_TAGS) or "B3/S23")
+    return Contents(in_order(cells), rule, hash_lines.notes(lines, _RULE_TAGS))
 
 
-def _listed_cells(data: str) -> NDArray[np.int64]:
+def _listed_cells(data: str) -> Cells:
+    data = symbols.plain_spaces(data)
+    check_population(data.count("\n"))
     if found := _NOT_A_PAIR.search(data):
         line = data.count("\n", 0, found.start()) + 1
-        raise PatternError(f"line {line} is {found[3][:40]!r}, not the x and y of a cell")
+        raise PatternError(f"line {line} is {found[3]!r}, not the x and y of a cell")
     if found := _TOO_FAR.search(data):
         check_span(int(found[0]))
-    check_population(data.count("\n"))
-    return np.loadtxt(io.StringIO(data), np.int64, ndmin=2)
+    return np.fromstring(data, np.int64, sep=" ").reshape(-1, 2)
 
 
-def _block_cells(text: str) -> NDArray[np.int64]:
-    parts = ["", *_BLOCK.split(text)]
+def _block_cells(text: str) -> Cells:
+    check_count(text.count("\n"), MAX_LINES, "lines")
+    parts = ["", *_BLOCK.split(symbols.plain_spaces(text))]
     rows: list[str] = []
     shifts, heights = [], []
+    x = y = 0
     for place, block in zip(parts[::2], parts[1::2], strict=True):
-        found = re.fullmatch(_PAIR, place.strip() or "0 0")
-        if not found:
+        if found := _PLACE.match(place):
+            x, y = map(int, found.groups())
+            check_span(max(abs(x), abs(y)))
+        elif place.strip():
             raise PatternError(f"'#P' is followed by {place.strip()[:40]!r}, not by x and y")
-        x, y = map(int, found.groups())
-        check_span(max(abs(x), abs(y)))
         lines = [line for line in map(str.strip, block.split("\n")) if line and line[0] != "#"]
         shifts.append((x, y - len(rows)))
         heights.append(len(lines))
         rows += lines
+        y += len(lines)  # where a bare `#P` goes on
     # All the blocks are read as one picture, and each row is then moved to its place.
-    cells = picture_cells("\n".join(rows))
+    cells = symbols.cells("\n".join(rows), _ALPHABET)
     cells += np.repeat(shifts, heights, axis=0)[cells[:, 1]]
     return cells

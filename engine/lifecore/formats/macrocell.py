@@ -6,99 +6,135 @@ Up to our 16 x 16 leaves, a square is held as one integer, with bit `16 * y + x`
 """
 
 import re
+from array import array
 
 import numpy as np
 
+from lifecore.cells import NO_CELLS
 from lifecore.errors import PatternError, TooLargeError
-from lifecore.formats.common import PatternFile, parse_rule, position_line, split_notes
-from lifecore.pattern import Pattern
+from lifecore.formats import centring, hash_lines, symbols
+from lifecore.formats.common import MAX_NODES, NO_NOTES, Contents, Notes, check_count
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
+from lifecore.rule import Rule, parse_with_states
 
+_MARK, _OUR_MARK = re.compile(r"\[M\d\]", re.I), "[M2] (lifelex)"
+_LINE = re.compile(r"\S.*")
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\s+".join([r"([0-9]{1,18})"] * 5))
+_GENERATION = re.compile(r"g\s*+(\d{1,4000})", re.I)
+_TIMELINE = re.compile(r"frames\s++(\d{1,18})", re.I)
+_FRAME = re.compile(r"frame\s++\d++\s++(\d{1,18})", re.I)
+_RULE_TAGS = "Rr"
 _TO_BITS, _FROM_BITS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
 _ROWS = [f"{row:08b}"[::-1].translate(_FROM_BITS).rstrip(".") + "$" for row in range(256)]
 
 
 def recognises(text: str, start: int) -> bool:
     """Whether the data begins with the format's mark."""
-    return text[start : start + 4].upper() == "[M2]"
+    return bool(_MARK.match(text, start))
 
 
-def read(text: str) -> PatternFile:
+def read(text: str) -> Contents:
     """Read a macrocell file as a tree, without listing its cells."""
-    notes, text = split_notes(text)
-    rule, states = parse_rule(notes.rule)
-    lines = [(n, line) for n, line in enumerate(map(str.strip, text.split("\n")), 1) if line][1:]
-    if not lines:
-        return PatternFile(Pattern.from_cells([], rule), notes.comments)
-    levels, squares, nodes = [0], [0], [[0] * 5]  # by the file's node number
-    for number, line in lines:
+    check_count(text.count("\n"), MAX_NODES, "lines")
+    settings, text = hash_lines.split(text)
+    rule, states = parse_with_states(hash_lines.rule(settings, _RULE_TAGS) or "B3/S23")
+    notes = hash_lines.notes(settings, _RULE_TAGS, [0, *_numbers(_GENERATION, settings)][-1])
+    lines, nodes = _LINE.finditer(text), _Nodes(states)
+    mark = next(lines)[0].rstrip()
+    for line in lines:
         try:
-            node, square = _parse_line(line, states, levels, squares)
+            nodes.add(line[0].rstrip())
         except PatternError as error:
-            raise type(error)(f"macrocell line {number}, {line[:40]!r}, {error}") from None
-        levels.append(node[0])
-        squares.append(square)
-        nodes.append(node)
-    if max(levels[:-1]) >= levels[-1]:
+            number = text.count("\n", 0, line.start()) + 1
+            raise type(error)(f"macrocell line {number}, {line[0][:40]!r}, {error}") from None
+    _check_whole(nodes.levels, settings)
+    if len(nodes.levels) == 1:
+        return Contents(NO_CELLS, rule, notes)
+    # lifelex 0.1.0 gave the corner in a comment. Golly heeds none, so we heed nobody else's.
+    position = hash_lines.position(settings) if mark == _OUR_MARK else None
+    return Contents(nodes.tree(*position or centring.corner(nodes.levels[-1])), rule, notes)
+
+
+def _numbers(setting: re.Pattern[str], lines: list[str]) -> list[int]:
+    return [int(found[1]) for found in map(setting.match, lines) if found]
+
+
+def _check_whole(levels: list[int], settings: list[str]) -> None:
+    """The last node is the root of all the others, or of those after a timeline's frames."""
+    frames = _numbers(_FRAME, settings)
+    if len(frames) < sum(_numbers(_TIMELINE, settings)):
+        raise PatternError("the macrocell is cut off: its timeline lacks frames")
+    if max(levels[max(frames, default=0) + 1 : -1], default=-1) >= levels[-1]:
         raise PatternError("the macrocell is cut off: its last node is not the root of the others")
-    left, top = notes.position or _centred(levels[-1])
-    return PatternFile(Pattern.from_tree(_tree(nodes, squares, left, top), rule), notes.comments)
 
 
-def _parse_line(
-    line: str, states: int, levels: list[int], squares: list[int]
-) -> tuple[list[int], int]:
-    """A line's level and children, and its cells if it is no larger than a leaf."""
-    if not (found := _NODE.fullmatch(line)):
-        if not _PICTURE.fullmatch(line):
-            raise PatternError("is neither an 8 x 8 picture nor five numbers")
-        bits = "".join([row.ljust(16, ".") for row in line.split("$")])
-        return [3, 0, 0, 0, 0], int(bits[::-1].translate(_TO_BITS), 2)
-    level, *children = node = list(map(int, found.groups()))
-    if level > MAX_LEVEL:
-        raise TooLargeError(f"is wider than the limit of 2^{MAX_LEVEL} cells")
-    if level == 0 or (level == 1 and max(children) >= states):
-        raise PatternError("has a level or a cell state that the rule lacks")
-    if level > 1 and any(c and (c >= len(levels) or levels[c] != level - 1) for c in children):
-        raise PatternError("has a child that is not an earlier node of half its width")
-    if level > LEAF_LEVEL:
-        return node, 0
-    nw, ne, sw, se = (child % 2 if level == 1 else squares[child] for child in children)
-    half = 1 << level - 1
-    return node, nw | ne << half | sw << 16 * half | se << 17 * half
+class _Nodes:
+    """The nodes read so far, by the file's numbers."""
+
+    def __init__(self, states: int) -> None:
+        self.levels = [0]
+        self._states = states
+        # Below a leaf's level, the cells. From there on, a place among the leaves or the branches.
+        self._values = [0]
+        self._leaves, self._branches = bytearray(), array("i")
+
+    def add(self, line: str) -> None:
+        level, value = self._node(found) if (found := _NODE.fullmatch(line)) else _picture(line)
+        self.levels.append(level)
+        self._values.append(self._leaf(value) if level == LEAF_LEVEL else value)
+
+    def _node(self, found: re.Match[str]) -> tuple[int, int]:
+        level, *children = map(int, found.groups())
+        if level > MAX_LEVEL:
+            raise TooLargeError(f"is wider than the limit of 2^{MAX_LEVEL} cells")
+        if level == 0 or (level == 1 and max(children) >= self._states):
+            raise PatternError("has a level or a cell state that the rule lacks")
+        if level == 1 and symbols.BOUNDARY in children:
+            raise PatternError(f"has {symbols.BOUNDARY_FAULT}")
+        levels = self.levels
+        if level > 1 and any(c and (c >= len(levels) or levels[c] != level - 1) for c in children):
+            raise PatternError("has a child that is not an earlier node of half its width")
+        nw, ne, sw, se = [child % 2 if level == 1 else self._values[child] for child in children]
+        if level > LEAF_LEVEL:
+            self._branches.extend((level, nw, ne, sw, se))
+            return level, len(self._branches) // 5
+        half = 1 << level - 1
+        return level, nw | ne << half | sw << 16 * half | se << 17 * half
+
+    def _leaf(self, square: int) -> int:
+        self._leaves += square.to_bytes(32, "little")
+        return len(self._leaves) // 32
+
+    def tree(self, left: int, top: int) -> Quadtree:
+        """The last node as a Quadtree, which numbers its leaves first and has a branch on top."""
+        level, value = self.levels[-1], self._values[-1]
+        if level <= LEAF_LEVEL:
+            leaf = value if level == LEAF_LEVEL else self._leaf(value)
+            self._branches = array("i", (LEAF_LEVEL + 1, leaf, 0, 0, 0))
+        leaves = np.frombuffer(self._leaves, "<u2").astype(np.uint16, copy=False).reshape(-1, 16)
+        nodes = np.frombuffer(self._branches, np.int32).reshape(-1, 5)
+        nodes[nodes[:, 0] > nodes[-1, 0]] = LEAF_LEVEL + 1, 0, 0, 0, 0  # a timeline's larger frames
+        children = nodes[:, 1:]
+        children[(nodes[:, :1] > LEAF_LEVEL + 1) & (children > 0)] += len(leaves)
+        return Quadtree(leaves, nodes, left, top)
 
 
-def _tree(nodes: list[list[int]], squares: list[int], left: int, top: int) -> Quadtree:
-    """Renumber the file's nodes as a Quadtree has them: leaves first."""
-    if nodes[-1][0] <= LEAF_LEVEL:
-        nodes = [*nodes[:-1], [LEAF_LEVEL, 0, 0, 0, 0], [LEAF_LEVEL + 1, len(nodes) - 1, 0, 0, 0]]
-    table = np.array(nodes, np.int32)
-    leaves = (table[:, 0] == LEAF_LEVEL).nonzero()[0]
-    branches = (table[:, 0] > LEAF_LEVEL).nonzero()[0]
-    ids = np.zeros(len(table), np.int32)
-    ids[np.concatenate([leaves, branches])] = np.arange(len(leaves) + len(branches)) + 1
-    table = table[branches]
-    table[:, 1:] = ids[table[:, 1:]]
-    rows = np.frombuffer(b"".join([squares[n].to_bytes(32, "little") for n in leaves]), "<u2")
-    return Quadtree(rows.reshape(-1, 16).astype(np.uint16), table, left, top)
+def _picture(line: str) -> tuple[int, int]:
+    """The level and cells of an 8 x 8 picture."""
+    if not _PICTURE.fullmatch(line):
+        raise PatternError("is neither an 8 x 8 picture nor five numbers")
+    bits = "".join([row.ljust(16, ".") for row in line.split("$")])
+    return 3, int(bits[::-1].translate(_TO_BITS), 2)
 
 
-def _centred(level: int) -> tuple[int, int]:
-    """Where Golly puts a root's corner: its south-east quarter starts at x = 0, y = 1."""
-    half = 1 << level - 1
-    return -half, 1 - half
-
-
-def write(pattern: Pattern) -> str:
-    """A macrocell file. The format has no position, so a comment keeps one that is off centre."""
-    header = f"[M2] (lifelex)\n#R {pattern.rule}\n"
-    if not pattern.population:
+def write(tree: Quadtree, rule: Rule, notes: Notes = NO_NOTES) -> str:
+    """A macrocell file that has the cells where Golly will find them."""
+    generation = f"#G {notes.generation}\n" if notes.generation else ""
+    # Of a macrocell's comments, Golly shows and keeps only those that begin with `#C`.
+    header = f"{_OUR_MARK}\n#R {rule}\n{generation}{hash_lines.write(notes, '#C#N', '#C#O')}"
+    if not tree.population:
         return header
-    tree = pattern.tree
-    if (tree.left, tree.top) != _centred(tree.level):
-        header += position_line(tree.left, tree.top)
     numbers: dict[str, int] = {}
 
     def add(line: str) -> int:
@@ -111,20 +147,11 @@ def write(pattern: Pattern) -> str:
         picture = "".join([_ROWS[row] for row in rows]).rstrip("$")
         return add(picture and picture + "$")
 
+    leaves, levels = centring.centred(tree)
     # Each leaf's bytes, regrouped as four quarters of eight rows.
-    halves = tree.leaves.astype("<u2").view(np.uint8).reshape(-1, 2, 8, 2)
+    halves = leaves.astype("<u2").view(np.uint8).reshape(-1, 2, 8, 2)
     quarters = halves.transpose(0, 1, 3, 2).reshape(-1, 4, 8)
-    nodes, first_node = tree.nodes.tolist(), len(tree.leaves) + 1
-    used = {first_node + len(nodes) - 1}
-    for node_id in reversed(range(first_node, first_node + len(nodes))):
-        if node_id in used:
-            used.update(nodes[node_id - first_node][1:])
-    number_of = {0: 0}
-    for node_id in sorted(used - {0}):
-        if node_id < first_node:
-            level, children = LEAF_LEVEL, list(map(add_picture, quarters[node_id - 1].tolist()))
-        else:
-            level, *child_ids = nodes[node_id - first_node]
-            children = [number_of[child] for child in child_ids]
-        number_of[node_id] = add_node(level, children)
+    below = [add_node(LEAF_LEVEL, list(map(add_picture, leaf.tolist()))) for leaf in quarters]
+    for level, nodes in enumerate(levels, LEAF_LEVEL + 1):
+        below = [add_node(level, children) for children in np.array(below)[nodes].tolist()]
     return header + "\n".join(numbers) + "\n"

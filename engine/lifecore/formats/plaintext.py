@@ -1,52 +1,106 @@
-"""Plaintext (`.cells`): rows of `.` and `O`, with comments after `!`."""
+"""Pictures: rows of `.` and `O`. As in Golly, the first character chooses between two dialects.
+
+A file that opens with a `!` comment is dblife, of which `.cells` is a part: a number repeats the
+next cell, and spaces are nothing. In any other, a space or a comma is a dead cell, and `$` is ten.
+"""
 
 import re
 import textwrap
 
-import numpy as np
-from numpy.typing import NDArray
-
+from lifecore.cells import Cells
 from lifecore.errors import PatternError
-from lifecore.formats.common import PatternFile, check_population, parse_rule, split_notes
-from lifecore.pattern import Pattern
+from lifecore.formats import hash_lines, symbols
+from lifecore.formats.common import MAX_LINES, Contents, Notes, check_count
+from lifecore.rule import Rule, looks_like_rule
 
 _LIVE = "Oo*Xx"
-_ROW = re.compile(rf"^[^\S\n]*+[.{_LIVE}][.{_LIVE} \t]*+$", re.MULTILINE)
-_COMMENT = re.compile(r"^[^\S\n]*+(?:! ?(.*)|#.*)\n?", re.MULTILINE)
-_RULE = re.compile(r"^rule *[:=] *(\S+) *$", re.I | re.MULTILINE)
-_STRAY = re.compile(rf"[^.{_LIVE}\n]")
+_OTHER_LIVE = re.compile(r"[.,$\s]*+([A-Za-z@+%&])")
+_ROW = re.compile(rf"(?=[,$ \t]*+[^,$ \t])[.,${_LIVE} \t]++")
+_COMMAND = r"[\dhjklyubn]*+@!"  # moves dblife's cursor; to Golly it is an empty row
+_DBLIFE_ROW = re.compile(rf"(?:\d*+[.{_LIVE}][ \t]*+)++|{_COMMAND}", re.I)
+_COMMAND_LINE = re.compile(rf"^[^\S\n]*+{_COMMAND}", re.I | re.M)
+_IDLE_COUNT = re.compile(r"\d(?![\d.OoXx*])|(?<!\d)0")
+_IS_DBLIFE = re.compile(r"\s*+!")
+_ALL_HASHES = re.compile(r"(?:[.#\s]++|!.*+)*+")
+_INDENT = re.compile(r"^(?:\t| ++[.\t])", re.M)  # as opposed to spaces that are dead cells
+_SPREAD_OUT = re.compile(r"\s*+(?:\S(?:\s++|\Z))++")
+
+_COMMENT = re.compile(r"^[^\S\n]*+(?:! ?(.*)|#.*)\n?", re.M)
+_BANG_COMMENT = re.compile(r"^[^\S\n]*+! ?(.*)\n?", re.M)
+_FIELD = re.compile(r"^ *+(name|author|rule) *+[:=] *+(\S.*)", re.I | re.M)
+_RULE_TAGS = "r"
+_SAMPLE_LINES, _SAMPLE_LENGTH = 50, 20_000
 
 
 def recognises(text: str, start: int) -> bool:
     """Whether most lines near the top are rows of cells. Prose may open with `***` too."""
-    lines = [line.strip() for line in text[start:].split("\n", 50)[:50]]
-    rows = [bool(_ROW.match(line)) for line in lines if line and line[0] not in "!#"]
-    if not rows or (len(rows) == 1 and lines[0].lower() == "x"):  # an RLE header, cut off
+    sample = text[start : start + _SAMPLE_LENGTH].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = [line for line in map(str.strip, sample) if line and line[0] not in "!#"]
+    if not lines or lines in (["x"], ["X"]):  # an RLE header, cut off
         return False
+    picture = _with_usual_symbol("\n".join(lines)).replace("#", "O")
+    row = _DBLIFE_ROW if _IS_DBLIFE.match(text) else _ROW
+    rows = [bool(row.fullmatch(line)) for line in picture.split("\n")]
     return rows[0] and 2 * sum(rows) > len(rows)
 
 
-def read(text: str) -> PatternFile:
-    """Read plaintext. A blank line between rows is a row of dead cells."""
-    comments = "\n".join(_COMMENT.findall(text))
-    notes, picture = split_notes(text)[0], _COMMENT.sub("", text)
-    if "." not in picture:  # then spaces stand for the dead cells
-        picture = textwrap.dedent(picture).replace(" ", ".")
-    cells = picture_cells("\n".join(map(str.strip, picture.strip().split("\n"))))
-    rule = _RULE.search(comments)
-    pattern = Pattern.from_cells(cells, parse_rule(rule[1] if rule else notes.rule)[0])
-    return PatternFile(pattern, f"{notes.comments}\n{comments}".strip())
+def read(text: str) -> Contents:
+    """Read a picture. A blank line between rows is a row of dead cells."""
+    check_count(text.count("\n"), MAX_LINES, "lines")
+    lines = hash_lines.split(text)[0]
+    if "#" in text and _ALL_HASHES.fullmatch(text):  # then `#` is a cell, and begins no comment
+        lines, parts = [], _BANG_COMMENT.split(text.lstrip("\n"))
+        picture = "".join(parts[::2]).replace("#", "O")
+    else:
+        parts = _COMMENT.split(text.lstrip("\n"))
+        picture = "".join(parts[::2])
+    picture = symbols.plain_spaces(picture)
+    cells = _dblife_cells(picture) if _IS_DBLIFE.match(text) else _text_cells(picture.lstrip("\n"))
+    comments = "\n".join([comment or "" for comment in parts[1::2]])
+    return Contents(cells, *_rule_and_notes(lines, comments))
 
 
-def picture_cells(picture: str) -> NDArray[np.int64]:
-    """The x and y of the live cells in lines of `.` and `O` or `*`."""
-    if found := _STRAY.search(picture):
+def _rule_and_notes(lines: list[str], comments: str) -> tuple[Rule, Notes]:
+    fields = {key.lower(): value.rstrip() for key, value in reversed(_FIELD.findall(comments))}
+    rule = hash_lines.leading_rule(stated := fields.get("rule", ""))
+    if stated.partition("(")[0].rstrip() != rule and not looks_like_rule(rule):  # a sentence
+        rule = ""
+    notes = hash_lines.notes(lines, _RULE_TAGS)
+    return Rule.parse(rule or hash_lines.rule(lines, _RULE_TAGS) or "B3/S23"), Notes(
+        f"{notes.comments}\n{comments}".strip(),
+        fields.get("name", notes.title),
+        fields.get("author", notes.author),
+    )
+
+
+def _with_usual_symbol(picture: str) -> str:
+    """A picture with dots may have a live symbol of its own, but only one, or prose would pass."""
+    found = _OTHER_LIVE.match(picture)
+    return picture.replace(found[1], "O") if found and "." in picture else picture
+
+
+def _dblife_cells(picture: str) -> Cells:
+    picture = _with_usual_symbol(_COMMAND_LINE.sub("", picture) if "@!" in picture else picture)
+    has_counts = any(map(picture.__contains__, "0123456789"))
+    if has_counts and (found := _IDLE_COUNT.search(picture)):
         row = picture.count("\n", 0, found.start()) + 1
-        raise PatternError(f"row {row} of the cells has {found[0]!r}, which is not '.', 'O' or '*'")
-    check_population(len(picture) - picture.count(".") - picture.count("\n"))
-    characters = np.frombuffer(f"\n{picture}".encode(), np.uint8)
-    is_line_end = characters == ord("\n")
-    line_ends = is_line_end.nonzero()[0]
-    live = (~is_line_end & (characters != ord("."))).nonzero()[0]
-    ys = line_ends.searchsorted(live) - 1
-    return np.array([live - line_ends[ys] - 1, ys]).T
+        raise PatternError(f"row {row} of the cells has a number that repeats no cell")
+    if "." not in picture and not has_counts:  # then spaces stand for the dead cells
+        picture = textwrap.dedent(picture).replace(" ", ".")
+    return symbols.cells(picture, symbols.Alphabet(".", _LIVE, "\n", symbols.BLANKS, has_counts))
+
+
+def _text_cells(picture: str) -> Cells:
+    margin = 0
+    if "." in picture and (" " in picture or "\t" in picture):
+        if _SPREAD_OUT.fullmatch(picture) and re.search(r"\S \S", picture):
+            raise PatternError("the picture has spaces between all its cells; take them out")
+        if _INDENT.search(picture):  # copying may have left it uneven, so the first row's counts
+            rows = picture.split("\n")
+            first = next(filter(str.strip, rows))
+            margin, picture = len(first) - len(first.lstrip()), "\n".join(map(str.lstrip, rows))
+    check_count(picture.count("$"), MAX_LINES, "'$' signs")
+    picture = _with_usual_symbol(picture).replace("$", "." * 10)
+    cells = symbols.cells(picture, symbols.Alphabet(f".,{symbols.BLANKS}", _LIVE, "\n", "", False))
+    cells[:, 0] += margin
+    return cells

@@ -1,116 +1,192 @@
 """Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then runs such as `bo$2bo$3o!`."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells
+from lifecore.cells import Cells, bounds
 from lifecore.errors import PatternError
-from lifecore.formats.common import (
-    MAX_SPAN,
-    PatternFile,
-    check_population,
-    check_span,
-    parse_rule,
-    position_line,
-    split_notes,
-)
-from lifecore.pattern import MAX_CELLS, Pattern
-from lifecore.rule import Rule
+from lifecore.formats import hash_lines, symbols
+from lifecore.formats.common import NO_NOTES, Contents, Notes, check_population, check_span
+from lifecore.rule import Rule, looks_like_rule, parse_with_states
 
-_HEADER = re.compile(r"\s*+x\s*=\s*(-?\d{1,400})(?:[,;]|[^\S\n])++y\s*=\s*(-?\d{1,400})(.*)", re.I)
-_FIELD = re.compile(r"(?:^|[\s,;])(\w++)\s*+=")
-# Without a header: a live cell, a row end or an end mark among the runs, and nothing else.
-_BARE_RUNS = re.compile(r"(?=[^oax]*+.)(?=[^$!]*+(?:\$|(?<=\S)!))[\dboax.$\s]++(?:!|\Z)", re.I)
+_SIZE = r"x\s*+=\s*+(-?\d{1,400})(?:[,;]|[^\S\n])++y\s*+=\s*+(-?\d{1,400})"
+_HEADER = re.compile(rf"{_SIZE}(.*)", re.I)
+_RULE_FIELD = re.compile(r"(?<![a-z])rule(?:\w*+\s*+=|\b)[\s=:]*+", re.I)
+_NEXT_FIELD = re.compile(r"[\s,;]\w++\s*+=\s*+[^\s,;]*+")
+_RUNS_WORD = re.compile(r".*[$!].*|[\db]*+o[\dbo]*+")
+_LONGEST_HEADER = 1000
 
-_LETTERS = {2: (".b", "oaxyz"), 7: (".bdf", "oace")}  # dead and live, by the number of states
-_STRAY = 255
+_BARE_RUNS = re.compile(r"(?=[\db.$\s]*+[oax])([\dboax.$\s]++)(!|\Z)", re.I)
+_ONLY_IN_RUNS = re.compile(r"[bB\d]")
+_RUNS = re.compile(r"(?:[^!#=]++|#.*+)*+")  # up to the end mark, or into the next header
+_NEXT_HEADER = re.compile(rf"[\n!][^\S\n]*+(?={_SIZE})", re.I)
+# Prose may follow an end mark, so there a pattern begins only with a line that can be nothing else.
+_HEADER_LINE = rf"(?i:{_SIZE}[,; \t]*+(?:$|rule|\w++ *+=))"
+_RUNS_LINE = r"(?=[\d$]*+[bo])(?=[bo]*+[\d$]|[bo]{16})[\dbo$]++(?:!|[^\S\n]*+$)"
+_NEXT_PATTERN = re.compile(rf"(?:\n|!(?= *+x))[^\S\n]*+(?={_HEADER_LINE}|{_RUNS_LINE})", re.M)
+_TO_LAST_PLAIN_LINE = re.compile(r"(?s:.*)\n[^\S\n]*+[^\s#].*|[^\S\n]*+[^\s#].*|")
+
+_GENERATION = re.compile(r"cxrle\b.*\bgen\s*+=\s*+(\d{1,4000})", re.I)
+_OPENING_PLACE = re.compile(rf"p{hash_lines.PLACE}", re.I)
+_HIGH_STATE = re.compile(r"[p-y][A-X]")
+_RULE_TAGS = "r"  # `#R` may begin a comment, such as `#R pentomino`
+
+
+class Parts(NamedTuple):
+    """One pattern's share of a file."""
+
+    preface: str
+    header: re.Match[str] | None
+    runs: str
+    is_closed: bool
+    afterword: str
 
 
 def recognises(text: str, start: int) -> bool:
     """Whether the data begins with a header, or is nothing but runs."""
-    return bool(_HEADER.match(text, start) or _BARE_RUNS.match(text, start))
+    if _HEADER.match(text, start):
+        return True
+    if not (found := _BARE_RUNS.match(text, start)):
+        return False
+    runs, end_mark = found.groups()
+    if not end_mark:  # cut off, unless it is a picture, where `$$` is twenty dead cells
+        return "$" in runs and ("$$" not in runs or bool(_ONLY_IN_RUNS.search(runs)))
+    if "$" in runs or not runs[-1].isspace():
+        return True
+    # The `!` may begin a picture's comment instead.
+    return "!" not in text[:start] and bool(_ONLY_IN_RUNS.search(runs))
 
 
-def read(text: str) -> PatternFile:
-    """Read RLE. The header's size is used only to tell whether a file without `!` is whole."""
-    notes, text = split_notes(text)
-    header = _HEADER.match(text)
-    rule, states = parse_rule((header and _header_rule(header[3])) or notes.rule)
-    body, end_mark, afterword = text[header.end() if header else 0 :].partition("!")
-    pattern = Pattern(_cells(body, rule, states), rule)
-    if not end_mark and not (header and _is_whole(pattern, header, body)):
+def split(text: str, start: int) -> Iterator[Parts]:
+    """The patterns in a file. Each takes the `#` lines that lead up to it."""
+    top = 0
+    while True:
+        header = _HEADER.match(text, start)
+        first = header.end() if header else start
+        last = _reach(_RUNS, text, first, len(text))
+        is_closed = text.startswith("!", last)
+        found = _NEXT_PATTERN.search(text, last) if is_closed else _NEXT_HEADER.search(text, first)
+        rest = last + 1 if is_closed else first
+        end = _reach(_TO_LAST_PLAIN_LINE, text, rest, found.end()) if found else len(text)
+        if is_closed:
+            yield Parts(text[top:start], header, text[first:last], True, text[rest:end])
+        else:
+            yield Parts(text[top:start], header, text[first : end + 1], False, "")
+        if not found:
+            return
+        top, start = end, found.end()
+
+
+def _reach(expression: re.Pattern[str], text: str, start: int, stop: int) -> int:
+    found = expression.match(text, start, stop)
+    return found.end() if found else start
+
+
+def read(parts: Parts) -> Contents:
+    """Read one pattern. The header's size only tells whether runs without `!` are whole."""
+    before, bang_comments = hash_lines.split(parts.preface)
+    among, runs = hash_lines.split(parts.runs)
+    after, afterword = hash_lines.split(parts.afterword)
+    # As in Golly, the last word on the rule counts, and what follows `!` has no say.
+    rule, states = parse_with_states(
+        (among and hash_lines.rule([line for line in among if line[:1] == "r"], _RULE_TAGS))
+        or (parts.header and _header_rule(parts.header[3]))
+        or hash_lines.rule(before + among, _RULE_TAGS)
+        or "B3/S23"
+    )
+    cells = _cells(runs, states)
+    if not parts.is_closed and not (parts.header and _is_whole(cells, parts.header, runs, states)):
         raise PatternError("the RLE is cut off: it stops without its closing '!'")
-    comments = f"{notes.comments}\n{afterword.strip()}".strip()
-    return PatternFile(pattern.moved(*notes.position) if notes.position else pattern, comments)
+    shift, generation = _opening_settings(before)
+    notes = hash_lines.notes(before + among, _RULE_TAGS, generation)
+    if after or (afterword + bang_comments).strip():
+        remarks = [notes.comments, bang_comments, *map(hash_lines.comment, after), afterword]
+        notes = notes._replace(comments="\n".join(filter(None, map(str.strip, remarks))))
+    return Contents(cells, rule, notes, shift)
 
 
-def _header_rule(rest: str) -> str | None:
-    """The rule among the `key = value` fields that follow the size."""
-    junk, *fields = (part.strip().strip(",; \t") for part in _FIELD.split(rest))
-    if junk:
-        raise PatternError(f"the RLE header has {junk[:40]!r} where 'rule = ...' belongs")
-    pairs = zip(fields[::2], fields[1::2], strict=True)
-    return next((value for key, value in pairs if key.lower().startswith("rule")), None)
+def _opening_settings(lines: list[str]) -> tuple[tuple[int, int], int]:
+    """The corner and the generation. Golly heeds them only before any other line."""
+    if lines and (found := _OPENING_PLACE.match(lines[0])):
+        return (int(found[1]), int(found[2])), 0
+    opening = list(takewhile(lambda line: line[:5].upper() == "CXRLE", lines))
+    if not opening:
+        return (0, 0), 0
+    generations = [0, *(int(found[1]) for found in filter(None, map(_GENERATION.match, opening)))]
+    return hash_lines.position(opening) or (0, 0), generations[-1]
 
 
-def _is_whole(pattern: Pattern, header: re.Match[str], body: str) -> bool:
+@lru_cache(maxsize=64)
+def _header_rule(rest: str) -> str:
+    """The rule, if any, in what follows the size. Other fields and remarks are passed over."""
+    rest = rest.rstrip()
+    if len(rest) > _LONGEST_HEADER:
+        raise PatternError(f"the RLE header runs on for more than {_LONGEST_HEADER:,} characters")
+    before, *value = _RULE_FIELD.split(rest, 1)
+    after = _NEXT_FIELD.sub(" ", "".join(value))
+    rule = hash_lines.leading_rule(after)
+    for word in re.findall(r"[^\s,;()]+", f"{_NEXT_FIELD.sub(' ', before)} {after[len(rule) :]}"):
+        # Passing over cells, or a rule that lacks its key, would give another pattern.
+        if _RUNS_WORD.fullmatch(word) or (not rule and (looks_like_rule(word) or word.istitle())):
+            raise PatternError(f"the RLE header has {word[:40]!r}, which is no 'key = value'")
+    return rule
+
+
+def _is_whole(cells: Cells, header: re.Match[str], runs: str, states: int) -> bool:
     """Whether the cells fill the header's box, and the last row is complete or its line is."""
-    left, top, width, height = pattern.bounds
+    left, top, width, height = bounds(cells)
     if (left + width, top + height) != (int(header[1]), int(header[2])) or not width:
         return False
-    last = body.rstrip()[-1].lower()
-    if last == "$" or pattern.cells[-1, 0] == left + width - 1:
+    end = len(runs.rstrip())
+    if runs[end - 1] == "$" or cells[-1, 0] == left + width - 1:
         return True
-    return last in _LETTERS[2][1] + _LETTERS[7][1] and "\n" in body[len(body.rstrip()) :]
+    return runs[end - 1] in _alphabet(states).live and "\n" in runs[end:]
 
 
 @cache
-def _translation(states: int) -> bytes:
-    from lifecore.kernels import runs
-
-    dead, live = _LETTERS[states]
-    codes = {str(digit): digit for digit in range(10)} | {"$": runs.ROW_END}
-    codes |= dict.fromkeys(dead, runs.DEAD) | dict.fromkeys(live, runs.LIVE)
-    codes |= dict.fromkeys(" \t\n\v\f", runs.SPACE)
-    return bytes(codes.get(chr(byte).lower(), _STRAY) for byte in range(256))
-
-
-def _cells(body: str, rule: Rule, states: int) -> Cells:
-    """The live cells, in reading order."""
-    from lifecore.kernels import runs  # loads Numba
-
-    body = body if body.isascii() else "".join(body.split())  # spaces of other kinds
-    symbols = body.encode("ascii", "replace").translate(_translation(states))
-    if (at := symbols.find(_STRAY)) >= 0:
-        context = "".join(body[max(at - 12, 0) : at + 13].split())
-        raise PatternError(f"the RLE has {body[at]!r}, which is no cell of {rule}, in {context!r}")
-    # Most patterns have fewer cells than characters, and take one pass.
-    text, population = np.frombuffer(symbols, np.uint8), min(len(symbols), MAX_CELLS)
-    while True:
-        cells = np.empty((population, 2), np.int64)
-        population = runs.decode(text, MAX_SPAN, cells)
-        check_span(MAX_SPAN if population == runs.TOO_WIDE else 0)
-        check_population(population)
-        if population <= len(cells):
-            return cells[:population]
+def _alphabet(states: int) -> symbols.Alphabet:
+    """Golly's letters, and their other case where that has no meaning of its own."""
+    dead, live, boundary = symbols.state_letters(states)
+    dead, live = dead + re.sub("[O-X]", "", dead).lower(), live + live.lower()
+    live += "opqrstuvwxyz" + ("OXYZ" if states == 2 else "O")
+    ignored = symbols.BLANKS + "\n"
+    return symbols.Alphabet(f".bB{dead}", live, "$", ignored, True, boundary + boundary.lower())
 
 
-def write(pattern: Pattern) -> str:
-    """RLE in lines of 70 characters, with Golly's `#CXRLE Pos` unless the corner is the origin."""
-    left, top, width, height = pattern.bounds
-    check_population(pattern.population)
+def _cells(runs: str, states: int) -> Cells:
+    if states > len(symbols.STATE_LETTERS) + 1:
+        runs = runs.replace("pA", "A")  # state 25, the last of a Super rule
+    # Looking for single letters first is much the quicker.
+    if any(map(runs.__contains__, "pqrstuvwxy")) and (found := _HIGH_STATE.search(runs)):
+        raise PatternError(f"the runs have {found[0]!r}, which is no cell of their rule")
+    return symbols.cells(runs, _alphabet(states))
+
+
+def check_size(population: int, width: int, height: int) -> None:
+    """Refuse what RLE cannot hold, before its cells are listed."""
+    check_population(population)
     check_span(max(width, height))
-    position = position_line(left, top) if left or top else ""
-    runs = _format_runs(pattern.cells_in_box())
-    return f"{position}x = {width}, y = {height}, rule = {pattern.rule}\n{runs}\n"
 
 
-def _format_runs(cells: Cells) -> str:
+def heading(left: int, top: int, notes: Notes = NO_NOTES) -> str:
+    """The lines above the header. `#CXRLE` is left out where it would give only zeros."""
+    generation = f" Gen={notes.generation}" if notes.generation else ""
+    settings = f"#CXRLE Pos={left},{top}{generation}\n" if left or top or generation else ""
+    return settings + hash_lines.write(notes, "#N", "#O")
+
+
+def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule) -> str:
+    """RLE in lines of 70 characters, of cells that are counted from the corner of their box."""
     from lifecore.kernels import runs
 
+    left, top, width, height = box
     text = np.empty(4 * len(cells) + 1, np.uint8)
     while (length := runs.encode(cells, text)) > len(text):
         text = np.empty(length, np.uint8)
-    return text[:length].tobytes().decode()
+    header = f"x = {width}, y = {height}, rule = {rule}"
+    return f"{heading(left, top)}{header}\n{text[:length].tobytes().decode()}\n"

@@ -1,0 +1,113 @@
+"""Between files and Patterns: choosing a reader, and writing with the notes kept."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from lifecore.errors import PatternError
+from lifecore.formats import life, macrocell, mcell, plaintext, rle
+from lifecore.formats.common import Contents, Notes
+from lifecore.pattern import Pattern
+
+SUFFIXES = frozenset({".rle", ".mc", ".cells", ".lif", ".life", ".mcl"})
+
+_FIRST_DATA = re.compile(r"^[^\S\n]*+([^\s#!])", re.MULTILINE)
+
+
+class NotAPatternError(PatternError):
+    """The content is plainly something else, as opposed to a pattern that is broken."""
+
+
+@dataclass(frozen=True)
+class PatternFile:
+    """A pattern, and what its file says of it. `comments` has the title's and author's lines."""
+
+    pattern: Pattern
+    comments: str = ""
+    title: str = ""
+    author: str = ""
+    generation: int = 0
+
+
+def decode(data: bytes) -> str:
+    """A file's text. Only comments leave ASCII, so a stray byte cannot change a pattern."""
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def read(data: bytes | str) -> PatternFile:
+    """Read a file that holds one pattern, or raise PatternError."""
+    readings = _readings(data)
+    first = next(readings)
+    if next(readings, None):
+        raise PatternError("the file holds more than one pattern; read_all gives each of them")
+    return _file(first())
+
+
+def read_all(data: bytes | str) -> Iterator[PatternFile | PatternError]:
+    """Each pattern in a file, or the error that it earned. The call raises NotAPatternError."""
+    return map(_file_or_error, _readings(data))
+
+
+def write_rle(file: PatternFile) -> str:
+    """RLE with the file's title, author, comments and generation."""
+    left, top, _, _ = file.pattern.bounds
+    return rle.heading(left, top, _notes(file)) + file.pattern.moved(-left, -top).to_rle()
+
+
+def write_macrocell(file: PatternFile) -> str:
+    """A macrocell with the file's title, author, comments and generation."""
+    return macrocell.write(file.pattern.tree, file.pattern.rule, _notes(file))
+
+
+def _notes(file: PatternFile) -> Notes:
+    return Notes(file.comments, file.title, file.author, file.generation)
+
+
+def _file(contents: Contents) -> PatternFile:
+    pattern = Pattern(contents.shape, contents.rule)
+    return PatternFile(
+        pattern.moved(*contents.shift) if any(contents.shift) else pattern, *contents.notes
+    )
+
+
+def _file_or_error(reading: Callable[[], Contents]) -> PatternFile | PatternError:
+    try:
+        return _file(reading())
+    except PatternError as error:
+        return error.with_traceback(None)  # whose frames would keep the text alive
+
+
+def _readings(data: bytes | str) -> Iterator[Callable[[], Contents]]:
+    """For each pattern in a file, the call that reads it."""
+    text = _plain_lines(decode(data) if isinstance(data, bytes) else data)
+    found = _FIRST_DATA.search(text)
+    start = found.start(1) if found else len(text)
+    if rle.recognises(text, start):
+        return (partial(rle.read, parts) for parts in rle.split(text, start))
+    for reader in (macrocell, mcell, life, plaintext):
+        if reader.recognises(text, start):
+            return iter([partial(reader.read, text)])
+    raise NotAPatternError(f"not a pattern: {_what_it_is(text, start)}")
+
+
+def _plain_lines(text: str) -> str:
+    """Without DOS's end mark or the byte-order marks of joined files, and with bare line feeds."""
+    text = text.removesuffix("\x1a").replace("\ufeff", "")
+    if "\r" in text:
+        for line_end in ("\r\r\n", "\r\n", "\r"):
+            text = text.replace(line_end, "\n")
+    return text
+
+
+def _what_it_is(text: str, start: int) -> str:
+    if not text.strip():
+        return "it is empty"
+    if "\0" in text:
+        return "it is binary data, or text in an encoding other than UTF-8"
+    if start == len(text):
+        return "it holds only comments"
+    if text[start] == "<":
+        return "it is a web page or other markup"
+    line = text[start : start + 40].partition("\n")[0]
+    return f"{line!r} does not begin RLE, macrocell, plaintext, Life 1.05, Life 1.06 or MCell"

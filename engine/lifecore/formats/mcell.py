@@ -1,0 +1,61 @@
+"""MCell (`.mcl`): nothing but `#` lines, with runs such as `.A$..A$3A` after `#L`."""
+
+import re
+
+from lifecore.errors import PatternError
+from lifecore.formats import hash_lines, symbols
+from lifecore.formats.common import Contents
+from lifecore.rule import parse_with_states
+
+_SIGNATURE = re.compile(r"\s*+#mcell", re.I)
+_SETTINGS = {"GAME", "RULE", "GOLLY", "BOARD", "WRAP"}
+_BOARD = re.compile(r"(\d++)\s*+x\s*+(\d++)", re.I)
+_PREFIXES = "abcdefghij"  # of the states past 24
+_HALF_A_RUN = re.compile(rf"[{_PREFIXES}](?![A-X])|\d$", re.MULTILINE)
+
+
+def recognises(text: str, start: int) -> bool:
+    """Whether the first line names the format."""
+    return bool(_SIGNATURE.match(text))
+
+
+def read(text: str) -> Contents:
+    """Read a pattern of the game `Life`."""
+    lines, rest = hash_lines.split(text)
+    if rest := rest.strip():
+        raise PatternError(f"the MCell file has {rest[:40]!r} on a line without '#'")
+    settings: dict[str, str] = {}
+    rows, comments = [], []
+    for line in lines:
+        key, value = [*line.split(None, 1), "", ""][:2]
+        if (key := key.upper()) == "L":
+            rows.append(value)
+        elif key in _SETTINGS:
+            settings.setdefault("RULE" if key == "GOLLY" else key, value)
+        elif len(key) == 1:
+            comments.append(line)
+    rule, states = parse_with_states(_rule(settings))
+    if not rows:
+        raise PatternError("the MCell file is cut off: it has no '#L' line")
+    runs = "\n".join(rows)
+    if found := _HALF_A_RUN.search(runs):
+        raise PatternError(f"the runs have {found[0]!r} with no cell after it")
+    return Contents(symbols.cells(runs, _alphabet(states)), rule, hash_lines.notes(comments, ""))
+
+
+def _rule(settings: dict[str, str]) -> str:
+    """The rule as Golly spells it, with the board as its grid."""
+    if (game := settings.get("GAME", "Life")).lower() != "life":
+        raise PatternError(f"the MCell game {game[:40]!r} is not supported, only 'Life'")
+    rule = hash_lines.leading_rule(settings.get("RULE", "B3/S23"))
+    if board := _BOARD.match(settings.get("BOARD", "")):
+        return f"{rule}:{'P' if settings.get('WRAP', '0') == '0' else 'T'}{board[1]},{board[2]}"
+    return rule
+
+
+def _alphabet(states: int) -> symbols.Alphabet:
+    ignored = symbols.BLANKS + "\n"
+    if states == 2:  # then the states are only colours
+        return symbols.Alphabet(".", symbols.STATE_LETTERS, "$", ignored + _PREFIXES, True)
+    dead, live, boundary = symbols.state_letters(states)
+    return symbols.Alphabet(f".{dead}", live, "$", ignored, True, boundary)

@@ -1,0 +1,80 @@
+"""From the symbols in which a format draws cells, to a list of cells."""
+
+import string
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lifecore.cells import MAX_CELLS, Cells
+from lifecore.errors import PatternError
+from lifecore.formats.common import MAX_SPAN, check_population, check_span
+
+BLANKS = " \t\v\f"
+STATE_LETTERS = string.ascii_uppercase[:24]  # for states 1 to 24
+BOUNDARY = 6  # the one state of History and Super rules that is neither dead nor alive
+BOUNDARY_FAULT = "the boundary state 6, which kills its neighbours as no Life-like cell does"
+
+_STRAY = 255
+_WIDE_SPACES = dict.fromkeys([0x85, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ")
+
+
+class Alphabet(NamedTuple):
+    """What each symbol stands for. With `has_counts`, a number repeats the symbol after it."""
+
+    dead: str
+    live: str
+    row_end: str
+    ignored: str
+    has_counts: bool
+    boundary: str = ""
+
+
+def state_letters(states: int) -> tuple[str, str, str]:
+    """The dead letters, the live letters and the boundary's, in a rule with that many states."""
+    letters = STATE_LETTERS[: states - 1]
+    boundary = letters[BOUNDARY - 1 : BOUNDARY]
+    return letters[1::2].replace(boundary, ""), letters[::2], boundary
+
+
+def plain_spaces(text: str) -> str:
+    """The text with ASCII's space for the others, which come with copying from a web page."""
+    return text if text.isascii() else text.translate(_WIDE_SPACES)
+
+
+def cells(text: str, alphabet: Alphabet) -> Cells:
+    """The live cells, in reading order."""
+    from lifecore.kernels import runs  # loads Numba
+
+    text = plain_spaces(text)
+    symbols = text.encode("ascii", "replace").translate(_translation(alphabet))
+    if (at := symbols.find(_STRAY)) >= 0:
+        raise PatternError(_stray(text, at, alphabet))
+    # Most patterns have fewer cells than characters, and take one pass.
+    codes, population = np.frombuffer(symbols, np.uint8), min(len(symbols), MAX_CELLS)
+    while True:
+        listed = np.empty((population, 2), np.int64)
+        population = runs.decode(codes, MAX_SPAN, listed)
+        check_span(MAX_SPAN if population == runs.TOO_WIDE else 0)
+        check_population(population)
+        if population <= len(listed):
+            return listed[:population]
+
+
+@cache
+def _translation(alphabet: Alphabet) -> bytes:
+    from lifecore.kernels import runs
+
+    codes = {str(digit): digit for digit in range(10) if alphabet.has_counts}
+    codes |= dict.fromkeys(alphabet.ignored, runs.SPACE) | {alphabet.row_end: runs.ROW_END}
+    codes |= dict.fromkeys(alphabet.live, runs.LIVE) | dict.fromkeys(alphabet.dead, runs.DEAD)
+    return bytes(codes.get(chr(byte), _STRAY) for byte in range(256))
+
+
+def _stray(text: str, at: int, alphabet: Alphabet) -> str:
+    if alphabet.row_end == "\n":
+        row = text.count("\n", 0, at) + 1
+        return f"row {row} of the cells has {text[at]!r}, which is not '.', 'O' or '*'"
+    context = "".join(text[max(at - 12, 0) : at + 13].split())
+    cause = BOUNDARY_FAULT if text[at] in alphabet.boundary else "which is no cell of their rule"
+    return f"the runs have {text[at]!r}, {cause}, in {context!r}"
