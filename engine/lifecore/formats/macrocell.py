@@ -92,9 +92,9 @@ class _Nodes:
             raise PatternError("has a level or a cell state that the rule lacks")
         if level == 1 and symbols.BOUNDARY in children:
             raise PatternError(f"has {symbols.BOUNDARY_FAULT}")
-        levels = self.levels
-        if level > 1 and any(c and (c >= len(levels) or levels[c] != level - 1) for c in children):
-            raise PatternError("has a child that is not an earlier node of half its width")
+        for child in children if level > 1 else ():
+            if child and (child >= len(self.levels) or self.levels[child] != level - 1):
+                raise PatternError("has a child that is not an earlier node of half its width")
         nw, ne, sw, se = [child % 2 if level == 1 else self._values[child] for child in children]
         if level > LEAF_LEVEL:
             self._branches.extend((level, nw, ne, sw, se))
@@ -114,7 +114,8 @@ class _Nodes:
             self._branches = array("i", (LEAF_LEVEL + 1, leaf, 0, 0, 0))
         leaves = np.frombuffer(self._leaves, "<u2").astype(np.uint16, copy=False).reshape(-1, 16)
         nodes = np.frombuffer(self._branches, np.int32).reshape(-1, 5)
-        nodes[nodes[:, 0] > nodes[-1, 0]] = LEAF_LEVEL + 1, 0, 0, 0, 0  # a timeline's larger frames
+        if max(self.levels) > level:  # a timeline's larger frames, which no Quadtree has
+            nodes[nodes[:, 0] > nodes[-1, 0]] = LEAF_LEVEL + 1, 0, 0, 0, 0
         children = nodes[:, 1:]
         children[(nodes[:, :1] > LEAF_LEVEL + 1) & (children > 0)] += len(leaves)
         return Quadtree(leaves, nodes, left, top)

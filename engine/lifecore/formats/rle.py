@@ -64,11 +64,14 @@ def recognises(text: str, start: int) -> bool:
 
 def split(text: str, start: int) -> Iterator[Parts]:
     """The patterns in a file. Each takes the `#` lines that lead up to it."""
-    top = 0
+    # `find` is far quicker than `_RUNS`, but done for every pattern it could take quadratic time.
+    top, end_mark = 0, text.find("!", start)
     while True:
         header = _HEADER.match(text, start)
         first = header.end() if header else start
-        last = _reach(_RUNS, text, first, len(text))
+        is_plain = first <= end_mark and text.find("=", first, end_mark) < 0
+        is_plain = is_plain and text.find("#", first, end_mark) < 0
+        last = end_mark if is_plain else _reach(_RUNS, text, first, len(text))
         is_closed = text.startswith("!", last)
         found = _NEXT_PATTERN.search(text, last) if is_closed else _NEXT_HEADER.search(text, first)
         rest = last + 1 if is_closed else first
