@@ -70,6 +70,7 @@ AS_IN_GOLLY = [
     ("..\n##\n.#", [(0, 1), (1, 1), (1, 2)], LIFE),
     ("#MCell 4.20\n#RULE 23/36\n#RULE 2/2\n#L .B2$\n#L 2aA", [(1, 0), (0, 2), (1, 2)], HIGH),
     ("#MCell 4.20\n#GOLLY B36/S23\n#BOARD 0x0\n#L A", [(0, 0)], HIGH),
+    ("#MCell 4.20\n#L A\n#RULE 23/36", [(0, 0)], LIFE),
     ("[M2]\n", [], LIFE),
     ("[M2]\n#R23/36 (HighLife)\n#CXRLE Pos=5,5\n*$\n4 0 0 0 1", [(0, 1)], HIGH),
     (TIMELINE, [(0, 1), (0, 2), (0, 3)], LIFE),

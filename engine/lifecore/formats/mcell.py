@@ -8,7 +8,6 @@ from lifecore.formats.common import Contents
 from lifecore.rule import parse_with_states
 
 _SIGNATURE = re.compile(r"\s*+#mcell", re.I)
-_SETTINGS = {"GAME", "RULE", "GOLLY", "BOARD", "WRAP"}
 _BOARD = re.compile(r"(\d++)\s*+x\s*+(\d++)", re.I)
 _PREFIXES = "abcdefghij"  # of the states past 24
 _HALF_A_RUN = re.compile(rf"[{_PREFIXES}](?![A-X])|\d$", re.MULTILINE)
@@ -30,8 +29,10 @@ def read(text: str) -> Contents:
         key, value = [*line.split(None, 1), "", ""][:2]
         if (key := key.upper()) == "L":
             rows.append(value)
-        elif key in _SETTINGS:
-            settings.setdefault("RULE" if key == "GOLLY" else key, value)
+        elif key in ("RULE", "GOLLY") and not rows:  # Golly heeds the first, before any cell
+            settings.setdefault("RULE", value)
+        elif key in ("GAME", "BOARD", "WRAP"):
+            settings[key] = value
         elif len(key) == 1:
             comments.append(line)
     rule, states = parse_with_states(_rule(settings))
