@@ -5,6 +5,9 @@ from numpy.typing import NDArray
 
 Cells = NDArray[np.int64]
 
+MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
+MAX_COORDINATE = 1 << 60  # likewise
+
 NO_CELLS: Cells = np.empty((0, 2), np.int64)
 
 
@@ -26,7 +29,7 @@ def in_order(cells: Cells) -> Cells:
 def inside(cells: Cells, low: Cells, high: Cells) -> Cells:
     """The rows whose x and y are in the box with these corners."""
     x, y = cells[:, 0], cells[:, 1]
-    return cells[(x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1])]
+    return cells.compress((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]), axis=0)
 
 
 def bounds(cells: Cells) -> tuple[int, int, int, int]:

@@ -8,17 +8,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifecore.cells import Cells, bounds, in_order
+from lifecore.cells import MAX_CELLS, MAX_COORDINATE, Cells, bounds, in_order
 from lifecore.engines.threads import thread_count
 from lifecore.errors import PatternError, TooLargeError
+from lifecore.formats import macrocell, rle
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array
 
-MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
-MAX_COORDINATE = 1 << 60  # likewise
 MAX_ARRAY_AREA = 1 << 31
 _MOST_HASHED = 2_000_000  # cells, one by one
 _MOST_THREADS = 4  # by default; more would mostly wait for each other
@@ -191,14 +190,11 @@ class Pattern:
         return array
 
     def to_rle(self) -> str:
-        from lifecore.formats import rle
-
-        return rle.write(self)
+        rle.check_size(self.population, self.width, self.height)
+        return rle.write(self.cells_in_box(), self.bounds, self._rule)
 
     def to_macrocell(self) -> str:
-        from lifecore.formats import macrocell
-
-        return macrocell.write(self)
+        return macrocell.write(self.tree, self._rule)
 
     def cells_in_box(self) -> Cells:
         """The cells, counted from the corner of the bounding box."""

@@ -4,7 +4,7 @@ They return early when a grid is full or a slice of work is done; `grid.generati
 they got.
 
 A *model* is five arrays. Part i follows row `kinds[i]` of `orbits`, from `corners[i]`. That row has
-a PERIOD, the shift in it, and the FIRST of its phases: phase p is `cells[starts[p] : starts[p + 1]]`.
+a PERIOD, its shift, and the FIRST of its phases. Phase p is `cells[starts[p] : starts[p + 1]]`.
 """
 
 from lifecore.kernels import SLICE
@@ -56,12 +56,11 @@ def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
                 for row in range(first, stop):
                     bits = (rows_of(grid, tile)[row] + 0 << across) >> SIDE * east
                     rows_of(marks, target)[row + down - SIDE * south] |= bits & _COLUMNS
-                grid.work += across + down > 0
 
 
 @brief
 def sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -> None:
-    """Step to generation `stop`, adding each earlier one to `marks`, which moves (dx, dy) in `time`.
+    """Step to generation `stop`, adding each earlier one to `marks`, moving (dx, dy) in `time`.
 
     The marks' populations are not counted.
     """
@@ -73,7 +72,7 @@ def sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -
             if is_new and int32s(address_of(grid, tile))[POPULATION]:
                 place = int64s(address_of(grid, tile))
                 _mark(marks, grid, tile, SIDE * place[X] - x, SIDE * place[Y] - y)
-        grid.work += grid.count >> 6
+        grid.work += grid.count >> (2 if dx | dy else 6)
         is_first = False
         if marks.is_full or not advance(grid, 1):
             return

@@ -21,7 +21,7 @@ _USUAL_MEETINGS = 64
 class Constellation:
     """Part i is `orbits[i]`, in its first phase at time 0, with its origin at `corners[i]`.
 
-    It stays in a box that moves at `velocities[i]`, with corners `lows[i]` and `highs[i]` at time 0.
+    It stays in a box moving at `velocities[i]`, with corners `lows[i]` and `highs[i]` at time 0.
     """
 
     def __init__(self, orbits: Sequence[Orbit], corners: NDArray[np.int64]) -> None:

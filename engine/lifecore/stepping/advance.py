@@ -2,11 +2,10 @@
 
 from collections import deque
 
-from lifecore.cells import Cells, in_order
+from lifecore.cells import MAX_CELLS, Cells, in_order
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
 from lifecore.kernels.blocks import to_blocks
-from lifecore.pattern import MAX_CELLS
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 from lifecore.stepping.universe import Universe

@@ -1,15 +1,17 @@
 """What an endless stream or area consists of: separate objects, or cells that are all joined."""
 
+from collections.abc import Iterator
 from math import lcm
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.history import History
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit, phases_of
-from lifecore.objects.splitting import finest_groups
+from lifecore.objects.splitting import finest_groups, split
 
 _SPANS = (4, 32, 192, 1536)  # generations; each finds slower objects than the last, at more cost
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
@@ -19,55 +21,93 @@ def contents(history: History, unit: Cells, steps: Cells, period: int) -> tuple[
     """The objects in `unit` when it is repeated along `steps` without end, and how many of its
     cells are instead joined to their own copies, as in a wick or an agar."""
     unit = unit - unit[0]
-    unit -= _unit_of(unit, steps) @ steps
     for span in (*_SPANS, *[period] * (period > _SPANS[-1])):
-        if found := _within(history, unit, steps, span, span >= period):
-            return found
+        lattice = _Lattice(steps, span, history)
+        things, rest = lattice.far_apart(unit)
+        if close := lattice.close_together(rest) if len(rest) else ([], 0):
+            things += close[0]
+            if span >= period or lcm(*(thing.period for thing in things)) <= span:
+                return things, close[1]
     raise NotEstablishedError("its output was not recognised")
 
 
-def _unit_of(cells: Cells, steps: Cells) -> Cells:
-    """How many whole steps of each kind lead to each cell."""
-    duals = steps if len(steps) == 1 else steps[::-1, ::-1] * (1, -1)
-    return np.asarray(cells @ duals.T // (steps * duals).sum(axis=1))
+class _Lattice:
+    """Runs enough copies of a unit that, for `span` generations, the middle one sees no end."""
 
+    def __init__(self, steps: Cells, span: int, history: History) -> None:
+        self._steps, self._span, self._history = steps, span, history
+        self._to_units = np.linalg.pinv(steps.astype(float))
+        self._per_cell = np.abs(self._to_units).sum(axis=0)
+        self._reach = 1 + ((span + max(span, _ROOM)) * self._per_cell).astype(np.int64)
 
-def _within(
-    history: History, unit: Cells, steps: Cells, span: int, is_long: bool
-) -> tuple[list[Orbit], int] | None:
-    to_units = np.linalg.pinv(steps.astype(float))
-    per_cell = np.abs(to_units).sum(axis=0)
-    reach = 1 + ((span + max(span, _ROOM)) * per_cell).astype(np.int64)
-    if len(unit) * np.prod(2.0 * reach + 1) * (span + 1) > history.most_cells:
-        raise NotEstablishedError("its output is too large to identify")
-    sample = unit
-    for step, copies in zip(steps, reach.tolist(), strict=True):
-        sample = (sample + np.arange(-copies, copies + 1)[:, None, None] * step).reshape(-1, 2)
-    cells, starts = phases_of(sample, history.rule, span + 1, history.memory, history.meter)
-    # The sample's cut ends decay, but that cannot reach in further than light does.
-    is_sound = np.abs(cells @ to_units - 0.5) <= reach + 0.5 - (span + 1) * per_cell
-    is_sound = is_sound[:, 0] & is_sound[:, -1]
-    cells, phases = cells[is_sound], np.repeat(np.arange(span + 1), np.diff(starts))[is_sound]
-    history.meter.charge(2 * len(cells))
-    # Only in the last phase is every spark linked to the object that it came from.
-    labels, cells = (
-        finest_groups(cells, phases, history.rule)[phases == span],
-        cells[phases == span],
-    )
-    labels = np.unique(labels, return_inverse=True)[1]
-    clusters = Clusters(cells, labels, history.rule, span, history.memory, history.meter)
+    def folded(self, cells: Cells) -> Cells:
+        """Each cell's copy in the middle unit."""
+        steps = self._steps
+        duals = steps if len(steps) == 1 else steps[::-1, ::-1] * (1, -1)
+        return np.asarray(cells - cells @ duals.T // (steps * duals).sum(axis=1) @ steps)
 
-    units = _unit_of(cells, steps)
-    in_middle, originals = ~units.any(axis=1), (cells - units @ steps) @ (1, 1 << 32)
-    things, joined = [], 0
-    for cluster in np.unique(labels[in_middle]).tolist():
-        members = clusters.members(cluster)
-        if len(np.unique(originals[members])) < len(members):
-            joined += int(in_middle[members].sum())
-        elif in_middle[members[originals[members].argmin()]]:  # so each object counts in one unit
-            if not (orbit := clusters.orbit(cluster)):
+    def far_apart(self, unit: Cells) -> tuple[list[Orbit], Cells]:
+        """The objects that keep off each other's ground, which is quick to see, and the rest."""
+        clusters = self._history.clusters(self._sample(unit, 1), self._span)
+        things: list[Orbit] = []
+        rest = [unit[:0]]
+        for cluster, cells, is_endless in self._in_middle(clusters):
+            if not is_endless and (orbit := clusters.orbit(cluster)):
+                things += split(orbit)
+            else:
+                rest.append(cells)
+        left = np.concatenate(rest)
+        is_whole = len(left) + sum(len(thing.phase(0)) for thing in things) == len(unit)
+        return (things, left) if is_whole else ([], unit)
+
+    def close_together(self, unit: Cells) -> tuple[list[Orbit], int] | None:
+        """The objects and joined cells as a census would split them; None if some are neither."""
+        history, span = self._history, self._span
+        sample, machine = self._sample(unit, span + 1), (history.memory, history.meter)
+        cells, starts = phases_of(sample, history.rule, span + 1, *machine)
+        # The sample's cut ends decay, but that cannot reach in further than light does.
+        sound = self._reach + 0.5 - (span + 1) * self._per_cell
+        is_sound = np.all(np.abs(cells @ self._to_units - 0.5) <= sound, axis=1)
+        cells, phases = cells[is_sound], np.repeat(np.arange(span + 1), np.diff(starts))[is_sound]
+        history.meter.charge(4 * len(cells))
+        # Only in the last phase is every spark linked to the object that it came from.
+        last = phases == span
+        labels = np.unique(finest_groups(cells, phases, history.rule)[last], return_inverse=True)[1]
+        clusters = Clusters(cells[last], labels, history.rule, span, *machine)
+        things, joined = [], 0
+        for cluster, members, is_endless in self._in_middle(clusters):
+            if is_endless:
+                joined += len(members)
+            elif orbit := clusters.orbit(cluster):
+                things.append(orbit)
+            else:
                 return None
-            things.append(orbit)
-    is_whole = joined + sum(len(thing.phase(0)) for thing in things) == in_middle.sum() > 0
-    saw_all_phases = is_long or lcm(*(thing.period for thing in things)) <= span
-    return (things, joined) if is_whole and saw_all_phases else None
+        found = joined + sum(len(thing.phase(0)) for thing in things)
+        return (things, joined) if found == self._is_middle(cells[last]).sum() > 0 else None
+
+    def _sample(self, unit: Cells, generations: int) -> Cells:
+        if len(unit) * np.prod(2.0 * self._reach + 1) * generations > self._history.most_cells:
+            raise NotEstablishedError("its output is too large to identify")
+        sample = self.folded(unit)
+        for step, copies in zip(self._steps, self._reach.tolist(), strict=True):
+            sample = (sample + np.arange(-copies, copies + 1)[:, None, None] * step).reshape(-1, 2)
+        return sample
+
+    def _is_middle(self, cells: Cells) -> NDArray[np.bool_]:
+        return np.asarray(np.all(self.folded(cells) == cells, axis=1))
+
+    def _in_middle(self, clusters: Clusters) -> Iterator[tuple[int, Cells, bool]]:
+        """The middle unit's clusters, each with its cells and whether it holds copies of those.
+
+        One that reaches into other units belongs where its least cell lies. Of an endless one, only
+        the cells in the middle unit are given.
+        """
+        originals = self.folded(clusters.cells) @ (1, 1 << 32)
+        is_middle = self._is_middle(clusters.cells)
+        for cluster in np.unique(clusters.labels[is_middle]).tolist():
+            members = clusters.members(cluster)
+            keys = originals[members].tolist()
+            if len(set(keys)) < len(keys):
+                yield cluster, clusters.cells[members[is_middle[members]]], True
+            elif is_middle[members[keys.index(min(keys))]]:
+                yield cluster, clusters.cells[members], False

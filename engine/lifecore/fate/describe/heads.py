@@ -31,14 +31,18 @@ def columns(ending: Growth, products: Products, history: History) -> dict[str, A
     # Along the sides of an area, whole objects are cut between families, and cannot be counted.
     for velocity in sorted({*products.producers, *(heads if degree == 1 else ())}):
         produces = velocity in products.producers
-        head = _Head(ending, velocity, produces, history)
-        if not produces:
-            free, machinery = head.survey(min(ending.period, _SHORT_SPAN))
-        if produces or len(machinery):
-            free, machinery = head.survey(longest := head.least_period(ending.period))
+        machinery, span = np.empty(0, np.int64), min(ending.period, _SHORT_SPAN)
+        if velocity in heads:
+            head = _Head(ending, velocity, history, with_output=False)
+            if produces or len((found := head.survey(span))[1]):
+                found = head.survey(span := head.least_period(ending.period))
+            free, machinery = found
+            left += free
+        if produces and not len(machinery):  # as where two streams collide and make a third
+            head = _Head(ending, velocity, history, with_output=True)
+            _, machinery = head.survey(span := head.least_period(ending.period))
         if produces:
-            periods.append(head.least_period(longest, machinery))
-        left += free
+            periods.append(head.least_period(span, machinery))
     period = lcm(*periods)
     share = Fraction(period, ending.period)
     shifts = {tuple(int(n * share) for n in vector(producer)) for producer in products.producers}
@@ -51,14 +55,13 @@ def columns(ending: Growth, products: Products, history: History) -> dict[str, A
 class _Head:
     """All that moves at one velocity, seen from on board, in a box that holds it."""
 
-    def __init__(self, ending: Growth, velocity: int, produces: bool, history: History) -> None:
+    def __init__(self, ending: Growth, velocity: int, history: History, with_output: bool) -> None:
         self._history, self._base = history, ending.generation
         self._pace = velocity_of(*vector(velocity), ending.period)
         here = [family for family in ending.families if velocity in family.velocities]
         tips = np.concatenate([f.tips()[f.velocities.index(velocity)] for f in here])
         self._own = np.concatenate([tips[:0], *(f.corners for f in here if not f.dimension)])
-        # One that produces may have no cells but its newest output.
-        self._anchors = tips if produces else self._own
+        self._anchors = tips if with_output else self._own
         cells = to_cells(self._anchors)
         self._low, self._high = cells.min(axis=0) - NEAR, cells.max(axis=0) + NEAR
 

@@ -23,7 +23,7 @@ class SumOfParts:
 
 @dataclass(frozen=True)
 class Polynomials:
-    """One for each residue of the period, measured when asked for from `settled` at `generation`."""
+    """One for each residue of the period, measured on demand from `settled` at `generation`."""
 
     start: int
     generation: int

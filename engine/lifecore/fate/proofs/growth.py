@@ -2,16 +2,16 @@
 
 Claim: running step k of the families for a period P gives their step k + 1, for every k.
 
-A cell one period on depends only on its *window*, the cells within P of it. Take a shift that is the
-sum of m of a family's velocities, n_X of them being X. It moves the family's step k - m onto its step
-k, less the cells within n_X - 1 units of the side opposite each X. Call those sides, and all the
-families for which the shift is no such sum, the *obstacles* to the shift.
+A cell one period on depends only on its *window*, the cells within P of it. Take a shift that is
+the sum of m of a family's velocities, n_X of them being X. It moves the family's step k - m onto
+its step k, less the cells within n_X - 1 units of the side opposite each X. Call those sides, and
+all the families for which the shift is no such sum, the *obstacles* to the shift.
 
-A window without obstacles is a copy of one m steps earlier, and so is the cell that the families have
-for it a step later. Any window that matters lies within 2 P of a family. So if every piece of every
-family stays that far from the obstacles to some shift, and the claim holds for the first m steps, it
-holds for all. Pieces and obstacles are convex and their corners move steadily, so they stay apart if
-there is a direction in which the gap is wide enough and does not shrink.
+A window without obstacles is a copy of one m steps earlier, and so is the cell that the families
+have for it a step later. Any window that matters lies within 2 P of a family. So if every piece of
+every family stays that far from the obstacles to some shift, and the claim holds for the first m
+steps, it holds for all. Pieces and obstacles are convex and their corners move steadily, so they
+stay apart if there is a direction in which the gap is wide enough and does not shrink.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,7 +36,7 @@ class Shift(NamedTuple):
     periods: int
 
 
-# The shift for each piece of a family. A piece is named by the halves that lead to it: "", "0", "01".
+# The shift for each piece of a family, named by the halves that lead to it: "", "0", "01".
 Plan = Mapping[str, Shift]
 
 

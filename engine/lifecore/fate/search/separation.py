@@ -62,7 +62,7 @@ def separation(
 def _plan(
     whole: Floats, fronts: dict[Shift, Floats], wait: float, meter: Meter
 ) -> tuple[float, Plan]:
-    """The periods, `wait` at least, until each piece is clear for some shift. Halving often helps."""
+    """The periods, `wait` at least, until each piece is clear for some shift."""
     shifts, deepest = list(fronts), _DEEPEST[len(whole) - 1]
     plan: dict[str, Shift] = {}
     names, pieces = [""], whole[:, None]

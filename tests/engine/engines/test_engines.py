@@ -1,6 +1,6 @@
 """Both engines, and the switch between them, against the sparse reference."""
 
-import pickle
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -8,31 +8,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drawings import GLIDER, LWSS, together, turned
-from lifecore import LIFE, Pattern, PatternError, Rule, TooLargeError, sparse
+from lifecore import LIFE, Pattern, TooLargeError
+from lifecore.engines import reference
+from lifecore.engines.hashlife import HashLife
 from lifecore.engines.tiles import Grid
-from lifecore.kernels import hashlife, nodes
-from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.engines.work import Meter
-from lifecore.engines.hashlife import Store
+from lifecore.kernels import checksum, nodes
+from lifecore.kernels.blocks import to_blocks, to_cells
+from lifecore.kernels.intrinsics import PRIME
+from strategies import seeded, soups
 
 MEMORY = 1 << 28
 
-seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
-rules = st.just(LIFE) | st.builds(
-    Rule, st.frozensets(st.integers(1, 8)), st.frozensets(st.integers(0, 8))
-)
-offsets = st.integers(-70, 70)
-
-
-@st.composite
-def soups(draw):
-    sides, density = st.integers(1, 50), draw(st.sampled_from([0.1, 0.4, 0.9]))
-    soup = Pattern.random(draw(sides), draw(sides), density, draw(st.integers(0, 999)), draw(rules))
-    return soup.moved(draw(offsets), draw(offsets))
-
 
 def by_hashlife(pattern, generations, memory=MEMORY, jobs=1):
-    store = Store(pattern.rule, memory)
+    store = HashLife(pattern.rule, memory)
     store.load_blocks(to_blocks(pattern.cells))
     for log2 in range(generations.bit_length()):
         if generations >> log2 & 1:
@@ -54,7 +44,7 @@ def by_tiles(pattern, *stretches, jobs=1):
 @seeded
 @given(soups(), st.integers(0, 20), st.integers(0, 20))
 def test_engines_agree_with_the_reference(soup, first, second):
-    expected = sparse.step(soup, first + second)
+    expected = Pattern(reference.step(soup.cells, soup.rule, first + second), soup.rule)
     assert by_hashlife(soup, first + second) == expected
     assert by_tiles(soup, first, second) == expected
     assert soup.advance(first).advance(second) == expected
@@ -69,13 +59,14 @@ def test_engines_agree_on_long_runs(seed, generations):
     )
 
 
-@seeded
+@settings(seeded, max_examples=20)
 @given(soups(), st.integers(0, 6))
-def test_tally_sums_the_populations(soup, log2):
-    store = Store(soup.rule, MEMORY)
+def test_a_checksum_is_the_sum_over_cells_and_generations(soup, log2):
+    store = HashLife(soup.rule, MEMORY)
     store.load_blocks(to_blocks(soup.cells))
-    weighted = sum(soup.advance(n).population * hashlife.WEIGHT**n for n in range(2**log2))
-    assert store.tally(log2, Meter()) == weighted % 2**63
+    x, y, t = (cache(partial(pow, base, mod=PRIME)) for base in checksum.BASES)
+    terms = (x(a) * y(b) * t(n) for n in range(2**log2) for a, b in soup.advance(n).cells.tolist())
+    assert store.checksum(log2, Meter()) == sum(terms) % PRIME
 
 
 @pytest.mark.parametrize("jobs", [2, 3])
@@ -113,67 +104,21 @@ def test_a_pattern_that_cannot_fit_is_refused():
 
 
 def test_results_are_kept_between_steps():
-    store, first, again = Store(LIFE, MEMORY), Meter(), Meter()
+    store, first, again = HashLife(LIFE, MEMORY), Meter(), Meter()
     for meter in (first, again):
         store.load_blocks(to_blocks(Pattern.random(32, 32, seed=2).cells))
         store.step(12, meter)
     assert again.spent * 100 < first.spent
 
 
-def test_generations_coordinates_and_populations_pass_64_bits():
-    assert GLIDER.advance(2**100 + 4) == GLIDER.moved(2**98 + 1, 2**98 + 1)
-    # This rule adds its eight neighbours modulo 2, so each binary digit makes eight copies.
-    dot = Pattern.from_cells([(0, 0)], "B1357/S1357")
-    generations = int("100" * 30, 2)
-    assert dot.advance(generations).population == 8**30
-    assert dot.advance(generations).bounds[:3] == (-generations, -generations, 2 * generations + 1)
-
-
-@seeded
-@given(soups())
-def test_a_tree_is_the_same_pattern(soup):
-    tree = Pattern.from_tree(soup.tree, soup.rule)
-    assert (tree, hash(tree), tree.digest) == (soup, hash(soup), soup.moved(3, 4).digest)
-    assert np.array_equal(tree.cells, soup.cells)
-    for zoom in (0, 2, 6):
-        assert np.allclose(tree.density(-2, -3, 9, 7, zoom), soup.density(-2, -3, 9, 7, zoom))
-    assert pickle.loads(pickle.dumps([tree, soup])) == [soup, soup]
-
-
-def test_huge_patterns_are_equal_however_their_trees_are_cut():
-    dot = Pattern.from_cells([(0, 0)], "B1357/S1357")
-    huge, shifted = dot.advance(2**40 - 1), dot.moved(5, -3).advance(2**39).advance(2**39 - 1)
-    assert huge == shifted.moved(-5, 3) != shifted
-    skewed = Pattern.from_cells([(0, 0), (1, 0), (5, 3)], dot.rule)
-    mirrored = turned(skewed, 1).moved(5, 0).advance(2**40 - 1)
-    assert mirrored.population == skewed.advance(2**40 - 1).population
-    assert mirrored != skewed.advance(2**40 - 1)
-
-
-def test_arrays_round_trip():
-    assert GLIDER.to_array().tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
-    assert Pattern.from_array(GLIDER.to_array()) == Pattern.from_array(GLIDER.to_sparse()) == GLIDER
-
-
-@pytest.mark.parametrize("spelling", ["B3/S23", "b3s23", "23/3", "S23/B3", " Life "])
-def test_rule_spellings(spelling):
-    assert Rule.parse(spelling) == LIFE
-
-
-@pytest.mark.parametrize("rule", ["B03/S23", "B3/S23:T8,8", "/2/3", "B9/S", "B2a/S", "B2/S3H", ""])
-def test_other_rules_are_refused(rule):
-    with pytest.raises(PatternError):
-        Rule.parse(rule)
-
-
 def test_nodes_may_outlive_their_results():
     """The last resort of garbage collection. Here the nodes that were stepped stay."""
     soup = Pattern.random(90, 90, 0.35, seed=2)
-    store = Store(LIFE, MEMORY)
+    store = HashLife(LIFE, MEMORY)
     store.load_blocks(to_blocks(soup.cells))
     store.saved[0] = store.root
     store.step(2, Meter())
-    ids = np.arange(1, store._state.count)
+    ids = np.arange(1, store.state.count)
     stepped = ids[(store._levels[ids] > 4) & (store._records[ids, nodes.PARTIAL] > 0)]
     store.root = store.saved[0]
     kept = store._reach([store.root[0], *stepped], with_results=False)

@@ -25,12 +25,26 @@ from drawings import (
     turned,
 )
 from lifecore import Pattern, PatternError, analyze
-from lifecore.fate.decide import MEMORY, find_ending
-from lifecore.fate.proofs.families import is_union, to_keys
-from lifecore.fate.search.hunches import Watch
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.history import Run
 from lifecore.engines.work import Meter
+from lifecore.fate.decide import MEMORY, find_ending
+from lifecore.fate.history import History
+from lifecore.fate.proofs.families import is_union, to_keys
+from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.search.fitting import fit
+from lifecore.fate.search.hunches import Watch
+
+
+def model_of(ending, history, generation):
+    """Families fitted afresh in the phase of `generation`, and the cycles from them to it."""
+    cycles, phase = divmod(generation - ending.generation, ending.cycle)
+    scale = ending.cycle // ending.period
+    velocities = sorted({v * scale for family in ending.families for v in family.velocities})
+    for wait in (0, 1, 4):  # a chance alignment can spoil a fit
+        times = (ending.generation + phase + (wait + k) * ending.cycle for k in range(3))
+        snapshots = [to_keys(history.cells(time)) for time in times]
+        if families := fit(snapshots, velocities, ending.degree, history.meter):
+            return families, cycles - wait
+    pytest.fail("no families fit")
 
 
 def check_ending(pattern, effort=1):
@@ -38,15 +52,15 @@ def check_ending(pattern, effort=1):
     found = analyze(pattern, effort)
     assert found.evidence == "proved"
     pattern = Pattern.from_cells(pattern.cells_in_box(), pattern.rule)
-    run = Run(pattern, MEMORY, Meter())
-    ending, _ = find_ending(run, Watch(run))
+    history = History.of(pattern, MEMORY, Meter())
+    ending, _ = find_ending(history, Watch(history))
 
     def agrees(generation):
         real = pattern.advance(generation)
         if isinstance(ending, Parts):
-            cells = ending.assembly.draw(generation - ending.generation)
+            cells = ending.constellation.draw(generation - ending.generation)
             return real == Pattern.from_cells(cells, pattern.rule)
-        return is_union(to_keys(real.cells), *ending.model_of(run, generation))
+        return is_union(to_keys(real.cells), *model_of(ending, history, generation))
 
     start = found.stabilizes_at
     far = 10**15 + 1 if isinstance(ending, Parts) else 2 * ending.generation + 1
