@@ -12,7 +12,7 @@ from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels import SLICE, hashlife, nodes
 from lifecore.kernels.intrinsics import PRIME, aligned_zeros
-from lifecore.quadtree import MAX_LEVEL
+from lifecore.quadtree import MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
 
 _ALONE = 40_000  # work that a step does before other threads are worth waking
@@ -90,6 +90,23 @@ class HashLife(Store):
             meter.charge(self.state.work)
         corner = pow(checksum.ACROSS * checksum.DOWN, -1 << level - 1, PRIME)
         return total * corner % PRIME
+
+    def fingerprint(self, meter: Meter) -> int:
+        """A hash of the root's cells that is the same wherever they lie."""
+        from lifecore.kernels import checksum
+
+        root, level = self._prepare(0, SLICE)
+        checksum.of_node(self.head, root, level, *checksum.tables())
+        meter.charge(self.state.work)
+        upright, turned = self._prints[root].tolist()
+        return int((upright - 1) * (turned - 1) * checksum.over_side(level) % PRIME)
+
+    def are_same(self, one: Quadtree, other: Quadtree) -> bool:
+        """Whether two trees with the same centre have the same cells. The root is lost."""
+        self.load_tree(one)
+        self.saved[0] = self._prepare(0, 0)
+        self.load_tree(other)
+        return self._prepare(0, 0) == self.saved[0]
 
     def _prepare(self, log2: int, work: float, wider: int = 0) -> tuple[int, int]:
         level = max(self.state.level, log2 + 1) + 2 + wider

@@ -179,8 +179,8 @@ class Store:
     def _index(self) -> None:
         self._slots = np.zeros(1 << (3 * self.capacity // 2).bit_length(), np.int32)
         self._populations = np.zeros(self.capacity, np.int64)
-        self._sums = np.zeros((self.capacity, 2), np.int64)
-        for name in ("records", "levels", "marks", "slots", "populations", "sums"):
+        self._sums, self._prints = np.zeros((2, self.capacity, 2), np.int64)
+        for name in ("records", "levels", "marks", "slots", "populations", "sums", "prints"):
             setattr(self.state, name, start_of(getattr(self, f"_{name}")))
         self.state.slot_mask = len(self._slots) - 1
         nodes.fill_slots(self.head)

@@ -9,10 +9,8 @@ from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.unsettled import unsettled
 from lifecore.fate.history import History
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.hunches import Hunch, Watch
-from lifecore.fate.search.witnesses import NotYet, witnesses
+from lifecore.fate.search.witnesses import Ending, NotYet, witnesses
 from lifecore.pattern import Pattern
 
 BUDGET = 10_000_000  # work at effort 1
@@ -31,7 +29,7 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
     return describe(pattern, ending, history, hunch, 2 * meter.budget)
 
 
-def find_ending(history: History, watch: Watch) -> tuple[Parts | Growth, Hunch]:
+def find_ending(history: History, watch: Watch) -> tuple[Ending, Hunch]:
     """An ending that has passed its check, and the hunch that led to it."""
     start = 0
     while True:

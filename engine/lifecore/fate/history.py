@@ -5,8 +5,10 @@ from bisect import bisect_right, insort
 import numpy as np
 
 from lifecore.cells import Cells, inside
+from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.formats.centring import recut
 from lifecore.kernels import checksum, probes
 from lifecore.kernels.blocks import cell_count, to_cells
 from lifecore.kernels.intrinsics import PRIME
@@ -20,6 +22,7 @@ from lifecore.stepping.universe import Checkpoint, Universe
 
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
 _BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
+_RECUT_NODE = 50  # work, to list a node and cut it afresh
 _CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
 
 
@@ -69,8 +72,8 @@ class History:
         """Go on after an error, which may have left the engine between two generations."""
         self._universe.restore(self._checkpoints[0])
 
-    def at(self, generation: int) -> Universe:
-        """The universe, brought to that generation."""
+    def at(self, generation: int, keep: bool = True) -> Universe:
+        """The universe, brought to that generation. Without `keep`, it makes no checkpoint."""
         universe = self._universe
         if generation != universe.generation:
             if generation > LAST_GENERATION:
@@ -79,7 +82,7 @@ class History:
             if not nearest <= universe.generation < generation:
                 universe.restore(self._checkpoints[nearest])
             universe.advance(generation - universe.generation)
-            if not universe.is_on_tiles:  # where a checkpoint is free
+            if keep and not universe.is_on_tiles:  # where a checkpoint is free
                 self.save()
         return universe
 
@@ -110,6 +113,14 @@ class History:
 
     def pattern(self, generation: int) -> Pattern:
         return Pattern.from_tree(self.at(generation).to_store().tree(0, 0), self.rule)
+
+    def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
+        """Whether one generation is another, moved. Trees are compared, of any population."""
+        trees = self.pattern(earlier).moved(dx, dy).tree, self.pattern(later).tree
+        self.meter.charge(_RECUT_NODE * sum(len(tree.nodes) for tree in trees))
+        if not (trees[0].population and trees[1].population):
+            return trees[0].population == trees[1].population
+        return HashLife(self.rule, self.memory).are_same(*map(recut, trees))
 
     def clusters(self, cells: Cells, span: int, velocity: Velocity = AT_REST) -> Clusters:
         return Clusters.over(cells, self.rule, span, self.memory, self.meter, velocity)

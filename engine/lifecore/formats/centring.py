@@ -55,6 +55,16 @@ def centred(tree: Quadtree) -> tuple[NDArray[np.uint16], list[_Ids]]:
     return _leaves(tree, windows, x, y), levels[::-1]
 
 
+def recut(tree: Quadtree) -> Quadtree:
+    """The same cells, at least one, in a tree whose root is at `corner`."""
+    leaves, levels = centred(tree)
+    rows, first, count = [], 1, len(leaves)
+    for level, nodes in enumerate(levels, LEAF_LEVEL + 1):
+        rows.append(np.column_stack([np.full(len(nodes), level), nodes + first]))
+        first, count = first + count, len(nodes)
+    return Quadtree(leaves, np.concatenate(rows, dtype=np.int32), *corner(level))
+
+
 def _level_to_hold(tree: Quadtree) -> int:
     left, top, width, height = tree.bounds
     reach = max(-left, left + width, 1 - top, top + height - 1)

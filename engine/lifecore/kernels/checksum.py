@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lifecore.kernels.hashlife import BASE_LEVEL, BASE_WORK, frame_of, step, step_base
 from lifecore.kernels.intrinsics import PRIME, int8s, int32s, int64s, times
 from lifecore.kernels.jit import Rows, entry, helper
-from lifecore.kernels.nodes import LEAF_LEVEL, UNKNOWN, Header
+from lifecore.kernels.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 
 # Digits of pi, e and the golden ratio, each raised to the next primitive root.
 ACROSS, DOWN, LATER = BASES = (
@@ -25,19 +25,29 @@ ACROSS, DOWN, LATER = BASES = (
 )
 _X, _Y, _T = range(3)
 _LEVELS = 64
-_LEAF_BYTES = 2 << LEAF_LEVEL
+_LEAF_BYTES, _LAST = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
 
 
 @cache
 def tables() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each base to the powers 2**n, and the sum for each value of each byte of a leaf."""
+    """Each base to the powers 2**n, and the sum for each value of each byte of a leaf.
+
+    The bytes of a leaf that is turned round follow.
+    """
     powers = [[pow(base, 1 << n, PRIME) for n in range(_LEVELS)] for base in BASES]
-    of_bytes = np.zeros((_LEAF_BYTES, 256), np.int64)
+    of_bytes = np.zeros((2 * _LEAF_BYTES, 256), np.int64)
     for bit in range(8):
         cells = [(8 * (byte & 1) + bit, byte >> 1) for byte in range(_LEAF_BYTES)]
+        cells += [(_LAST - x, _LAST - y) for x, y in cells]
         terms = [[pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) % PRIME] for x, y in cells]
         of_bytes[:, 1 << bit : 2 << bit] = (of_bytes[:, : 1 << bit] + terms) % PRIME
     return np.array(powers), of_bytes
+
+
+@cache
+def over_side(level: int) -> int:
+    """What makes the product of a node's two sums the same at every level."""
+    return pow(ACROSS * DOWN, 1 - (1 << level), PRIME)
 
 
 @helper
@@ -93,3 +103,30 @@ def of_step(store: Header, node: int, level: int, log2: int, powers: Rows, of_by
             total = _reduced(total + times(weight, part))
     memo[0], memo[1] = stamp, total
     return total
+
+
+@entry
+def of_node(store: Header, node: int, level: int, powers: Rows, of_bytes: Rows) -> int:
+    """The address of two words: one more than the sum for a node as it is, and as turned round.
+
+    Moving the cells multiplies one sum by as much as it divides the other.
+    """
+    address: int = store.prints + 16 * node
+    if int64s(address)[0]:
+        return address
+    upright = turned = 0
+    store.work += 1
+    if level == LEAF_LEVEL:
+        upright = _of_leaf(record(store, node), of_bytes)
+        turned = _of_leaf(record(store, node), of_bytes[_LEAF_BYTES:])
+    for quadrant in range(4 if level > LEAF_LEVEL else 0):
+        child = int32s(record(store, node))[quadrant] + 0
+        if child:
+            sums = int64s(of_node(store, child, level - 1, powers, of_bytes))
+            east, south = powers[_X, level - 1], powers[_Y, level - 1]
+            weight = times(east if quadrant & 1 else 1, south if quadrant & 2 else 1)
+            upright = _reduced(upright + times(weight, sums[0] - 1))
+            weight = times(1 if quadrant & 1 else east, 1 if quadrant & 2 else south)
+            turned = _reduced(turned + times(weight, sums[1] - 1))
+    int64s(address)[0], int64s(address)[1] = upright + 1, turned + 1
+    return address

@@ -38,7 +38,16 @@ from lifecore.kernels.intrinsics import (
 from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 
 HEADER = Layout(
-    *("records", "slots", "levels", "marks", "populations", "sums", "frames"),  # addresses
+    *(
+        "records",
+        "slots",
+        "levels",
+        "marks",
+        "populations",
+        "sums",
+        "prints",
+        "frames",
+    ),  # addresses
     *("count", "room", "slot_mask", "rule", "work", "work_limit"),
     *("root", "level", "thread", "threads", "end", "halt"),
 )

@@ -3,6 +3,9 @@
 from lifecore.kernels.jit import Numbers, OutNumbers, brief, entry
 from lifecore.kernels.tiles import Header, advance
 
+_LONG_EVIDENCE = 6  # the part of the samples that must match; less is sooner, and oftener wrong
+_LEAST_LONG_EVIDENCE = 64
+
 
 @brief
 def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> bool:
@@ -26,6 +29,24 @@ def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> boo
             if count - 1 - last >= period + evidence:
                 law[0], law[1], law[2] = degree, period, last + 1 - first
                 return True
+    return False
+
+
+@entry
+def find_long_law(series: Numbers, evidence: int, law: OutNumbers) -> bool:
+    """As `find_law`, or else whether the samples end as they did one long period earlier, apart
+    from a constant. That shows after little more than one period, not two or three."""
+    count = len(series)
+    if find_law(series, count, evidence, law):
+        return True
+    evidence = max(evidence, count // _LONG_EVIDENCE, _LEAST_LONG_EVIDENCE)
+    for period in range(count // 3, count - evidence):
+        gain, last = series[count - 1] - series[count - 1 - period], count - 1
+        while last >= period and series[last] - series[last - period] == gain:
+            last -= 1
+        if count - 1 - last >= evidence and gain >= 0:
+            law[0], law[1], law[2] = gain > 0, period, last + 1 - period
+            return True
     return False
 
 

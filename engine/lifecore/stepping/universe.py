@@ -100,6 +100,11 @@ class Universe:
         self.generation += 1 << log2
         return total
 
+    def fingerprint(self) -> int:
+        """A hash of the cells that is the same wherever they lie."""
+        self.meter.charge(ROUND_TRIP)
+        return self.to_store().fingerprint(self.meter)
+
     def blocks(self) -> NDArray[np.int64]:
         most = self.memory // _BYTES_PER_BLOCK
         blocks = self._tile_run.blocks() if self._tile_run else self.to_store().blocks(most)

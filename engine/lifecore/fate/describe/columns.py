@@ -1,8 +1,8 @@
 """An ending as the columns of an analysis. Each group of them is found, or given up, on its own."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
-from math import lcm
 from typing import Any, TypeVar
 
 from lifecore.analysis import Analysis, Fate
@@ -14,10 +14,14 @@ from lifecore.fate.describe.products import products
 from lifecore.fate.history import History
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.hunches import Hunch
 from lifecore.objects import statistics
 from lifecore.objects.census import census, count_objects
 from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import velocity_of
+from lifecore.objects.periods import least_period
 from lifecore.pattern import Pattern
 
 T = TypeVar("T")
@@ -43,11 +47,17 @@ class _Attempts:
 
 
 def describe(
-    pattern: Pattern, ending: Parts | Growth, history: History, hunch: Hunch, allowance: float
+    pattern: Pattern,
+    ending: Parts | Recurrence | Growth,
+    history: History,
+    hunch: Hunch,
+    allowance: float,
 ) -> Analysis:
     attempt = _Attempts(history, allowance)
     if isinstance(ending, Parts):
         columns = _of_parts(ending, history, hunch, attempt)
+    elif isinstance(ending, Recurrence):
+        columns = _of_recurrence(ending, history, attempt)
     else:
         columns = _of_growth(ending, history, hunch, attempt)
     return Analysis(pattern, evidence="proved", detail=" ".join(attempt.reasons) or None, **columns)
@@ -68,10 +78,59 @@ def _of_parts(ending: Parts, history: History, hunch: Hunch, attempt: _Attempts)
         return columns | {"fate": "dies"}
     if len(velocities) > 1:
         still = [orbit.period for orbit in whole.copies if not (orbit.dx or orbit.dy)]
-        return columns | {"fate": "disperses", "period": lcm(*still) if still else whole.period}
+        return columns | {
+            "fate": "disperses",
+            "period": math.lcm(*still) if still else whole.period,
+        }
     (dx, dy, time), period = velocities.pop(), whole.period
     columns |= _motion(period, dx * period // time, dy * period // time)
     return columns | _statistics(whole, columns["fate"] == "oscillator", attempt)
+
+
+def _of_recurrence(ending: Recurrence, history: History, attempt: _Attempts) -> Columns:
+    if least := attempt("period", _least, ending, history):
+        ending, columns = least, _motion(least.period, least.dx, least.dy)
+    else:
+        history.meter.budget = math.inf  # one generation more, which the fate depends on
+        is_still = Recurrence(ending.generation, 1, 0, 0).holds(history)
+        columns = {"fate": _motion(1 if is_still else ending.period, ending.dx, ending.dy)["fate"]}
+    start = attempt("stabilizes_at", lifespan.of_recurrence, ending, history)
+    columns |= _law(start, ending.generation, ending.period, 0, history, attempt)
+    if whole := attempt("census or statistics", _as_parts, ending, history):
+        columns["census"] = census(attempt("census", count_objects, whole.copies) or {})
+        columns |= _statistics(whole, columns["fate"] == "oscillator", attempt)
+    return columns
+
+
+def _least(ending: Recurrence, history: History) -> Recurrence:
+    dx, dy, time = velocity_of(ending.dx, ending.dy, ending.period)
+
+    def of(turns: int) -> Recurrence:
+        return Recurrence(ending.generation, turns * time, turns * dx, turns * dy)
+
+    return of(least_period(ending.period // time, lambda turns: of(turns).holds(history)))
+
+
+def _as_parts(ending: Recurrence, history: History) -> Constellation:
+    if history.population(ending.generation) * ending.period > 20 * history.most_cells:
+        raise NotEstablishedError("it has too many cells and phases to list")
+    velocity = velocity_of(ending.dx, ending.dy, ending.period)
+    whole = constellation(history, history.cells(ending.generation), ending.period, velocity)
+    if not (whole and Parts(whole, ending.generation).holds(history)):
+        raise NotEstablishedError("its parts were not found")
+    return whole
+
+
+def _law(
+    start: int | None, base: int, cycle: int, degree: int, history: History, attempt: _Attempts
+) -> Columns:
+    columns: Columns = {"stabilizes_at": start}
+    if start is not None:
+        columns["final_population"] = attempt("final_population", history.population, start)
+    if settled := attempt("population law", history.pattern, base):
+        start = base if start is None else start
+        columns["population_law"] = Polynomials(start, base, settled, cycle, degree)
+    return columns
 
 
 def _motion(period: int, dx: int, dy: int) -> Columns:
@@ -102,12 +161,7 @@ def _of_growth(ending: Growth, history: History, hunch: Hunch, attempt: _Attempt
         "growth_rate": Fraction(corners, degree * ending.period**degree),
     }
     start = attempt("stabilizes_at", lifespan.of_growth, ending, history, hunch)
-    if start is not None:
-        columns["stabilizes_at"] = start
-        columns["final_population"] = attempt("final_population", history.population, start)
-    if settled := attempt("population law", history.pattern, base):
-        start = base if start is None else start
-        columns["population_law"] = Polynomials(start, base, settled, ending.cycle, degree)
+    columns |= _law(start, base, ending.cycle, degree, history, attempt)
     if made := attempt("growth_kind, period or census", products, ending, history):
         columns["growth_kind"] = made.kind
         columns |= attempt("period or census", heads.columns, ending, made, history) or {}

@@ -1,6 +1,7 @@
 """When an ending began: one past the last generation whose cells are not the ending's, run back."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ from lifecore.fate.polynomials import extrapolate, extrapolate_powers
 from lifecore.fate.proofs.families import vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.hunches import Hunch
 from lifecore.kernels.checksum import ACROSS, DOWN, LATER
 from lifecore.kernels.geometry import FOR_EVER
@@ -37,6 +39,11 @@ def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1)
         else:
             low, leap = probe, leap * (2 if leap < 16 else 8)
     return high
+
+
+def of_recurrence(ending: Recurrence, history: History) -> int:
+    """What repeats once repeats from then on."""
+    return first_true(lambda t: replace(ending, generation=t).holds(history), -1, ending.generation)
 
 
 def of_parts(ending: Parts, history: History, hint: int) -> int:

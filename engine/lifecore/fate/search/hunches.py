@@ -1,17 +1,33 @@
-"""Watching the population for signs that a proof is worth trying."""
+"""Watching a pattern for signs that a proof is worth trying.
 
-from collections.abc import Iterator
+Most patterns end while they are watched closely. For the rest, three watchers take turns, since no
+one pace suits every ending:
+
+    steadily     every fourth generation        long periods of machines that run from the start
+    from afar    in stretches that double       late endings, and periods with many factors of 2
+    for a twin   in baby steps and giant steps  any period P of the whole, in 2 sqrt(P) looks
+"""
+
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.engines.tiles import PASS
 from lifecore.fate.history import History
 from lifecore.kernels import population_law
 
-_CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000
-_FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192  # while the time since the start doubles
-_LOOKS = 4  # for a law, in that time
+_CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000  # after which HashLife may well be the better engine
+_LEAST_EVIDENCE = 8  # samples that a law must foretell; each failure doubles that
+_EVIDENCE_SHARE = 4  # up to this part of all the samples
+# While the time doubles. More samples find longer periods, and keep HashLife's steps short.
+_FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
+_CHEAP = 1_000_000  # work that is not worth saving
+_LOOKS = 4  # for a law, while the time doubles
+_STEADY_PER_CELL = 4000  # work for each cell of the pattern; a long period takes a large machine
+_TWIN_SHARE = 4  # times less work than the others get, until they have had their fill
 
 
 @dataclass(frozen=True)
@@ -19,7 +35,8 @@ class Hunch:
     """After `lapse` and up to `generation`, the population kept to a polynomial for each residue.
 
     The true period may be `period` over a power of two, or a multiple that population hides.
-    A period of 0 says only that the population has stayed much the same.
+    A period of 0 says only that there is no law yet, and a degree of 0 then that it is not growing.
+    A `twin` is more: the cells at `generation` look like those `period` earlier.
     """
 
     generation: int
@@ -27,91 +44,132 @@ class Hunch:
     period: int
     lapse: int
     stride: int  # generations between samples
+    is_twin: bool = False
+
+
+Watcher = Iterator[Hunch | None]  # None ends a turn that has shown nothing
 
 
 class Watch:
-    """Runs a pattern on. Each hunch that comes to nothing makes it ask for more evidence."""
-
     def __init__(self, history: History) -> None:
         self._history = history
         self._law = np.zeros(3, np.int64)
-        self._failures = self._reached = 0
+        self._failures = self._watched = 0  # how far every fourth generation has been seen
+        self._is_level = False
+        self._seen: dict[int, int] = {}  # the generation of each fingerprint
         self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
     def hunches(self, start: int) -> Iterator[Hunch]:
         """Hunches from generation `start` on, without end."""
-        self._failures = 0
-        yield from self._closely(start)
-        yield from self._from_afar(start)
+        meter, self._failures = self._history.meter, 0
+        size = self._history.population(start)
+        if start and (twin := self._twin(start)):  # a jump lands just before something happens
+            yield twin
+        series = yield from self._closely(start)
+        steady, twins = self._steadily(start, series), self._for_a_twin()
+        spent = dict.fromkeys((self._from_afar(start), steady, twins), 0)
+        while True:
+            ready = dict(spent)
+            if spent[steady] > _STEADY_PER_CELL * size:
+                del ready[steady]
+            if not self._is_level:
+                del ready[twins]
+            watcher, before = min(ready, key=ready.__getitem__), meter.spent
+            if hunch := next(watcher):
+                yield hunch
+            spent[watcher] += (meter.spent - before) * (_TWIN_SHARE if watcher is twins else 1)
 
-    def _evidence(self, count: int) -> int:
-        return max(8, min(8 << self._failures, count // 4))
+    def _evidence(self, samples: int) -> int:
+        most = samples // _EVIDENCE_SHARE
+        return max(_LEAST_EVIDENCE, min(_LEAST_EVIDENCE << self._failures, most))
 
-    def _hunch(self, first: int, stride: int, count: int) -> Hunch:
+    def _hunch(self, first: int, stride: int, samples: int) -> Hunch:
         degree, period, since = self._law.tolist()
         self._failures += 1
         self._history.save()
-        return Hunch(
-            first + stride * (count - 1),
-            degree,
-            stride * period,
-            first + stride * (since - 1),
-            stride,
-        )
+        last, lapse = (first + stride * (place - 1) for place in (samples, since))
+        return Hunch(last, degree, stride * period, lapse, stride)
 
-    def _note(self) -> None:
-        self.populations.append((self._reached, self._history.population(self._reached)))
+    def _look(self, first: int, stride: int, series: NDArray[np.int64]) -> Hunch | None:
+        self._note(first + stride * (len(series) - 1))
+        evidence = self._evidence(len(series))
+        found = population_law.find_long_law(series, evidence, self._law)
+        return self._hunch(first, stride, len(series)) if found else None
+
+    def _note(self, generation: int) -> None:
+        self.populations.append((generation, self._history.population(generation)))
         self._history.save()
 
-    def _closely(self, start: int) -> Iterator[Hunch]:
-        """On tiles and all in a kernel, which is where most patterns end."""
-        history, series, count, work = (
-            self._history,
-            np.empty(_CLOSE_SAMPLES, np.int64),
-            1,
-            _CLOSE_WORK,
-        )
-        series[0] = history.population(start)
-        self._reached, quiet_until = start, 0
-        while count < _CLOSE_SAMPLES and work > series[0]:
-            some, evidence = series[: max(256, 2 * count)], self._evidence(count)
-            if count < quiet_until:  # the same hunch again would fail again
-                some, evidence = series[:quiet_until], _CLOSE_SAMPLES
-            universe, spent = history.at(self._reached), history.meter.spent
-            count = universe.probe(population_law.watch, some, count, evidence, work, self._law)
-            work -= history.meter.spent - spent
-            self._reached = start + PASS * (count - 1)
-            if self._law[1]:
-                yield self._hunch(start, PASS, count)
-                quiet_until = count + count * min(self._failures - 1, 4) // 8
-            else:
-                self._note()
+    def _twin(self, generation: int) -> Hunch | None:
+        fingerprint = self._history.at(generation, keep=False).fingerprint()
+        other = self._seen.setdefault(fingerprint, generation)
+        first, last = sorted((other, generation))
+        return Hunch(last, 0, last - first, first - 1, 1, is_twin=True) if first < last else None
 
-    def _from_afar(self, start: int) -> Iterator[Hunch]:
-        """In stretches that double the time, with as many samples as cost little."""
-        history, samples = self._history, 2 * _FEWEST_SAMPLES
-        stretch = max(PASS * _FEWEST_SAMPLES, 1 << (self._reached - start).bit_length() >> 1)
+    def _closely(self, start: int) -> Generator[Hunch, None, NDArray[np.int64]]:
+        """On tiles and all in a kernel. Returns the populations."""
+        history, series, samples = self._history, np.empty(_CLOSE_SAMPLES, np.int64), 1
+        series[0] = history.population(start)
+        self._watched, quiet_until, work = start, 0, _CLOSE_WORK
+        while samples < _CLOSE_SAMPLES and work > series[0]:
+            some, evidence = series[: max(256, 2 * samples)], self._evidence(samples)
+            if samples < quiet_until:  # the same hunch again would fail again
+                some, evidence = series[:quiet_until], _CLOSE_SAMPLES
+            universe, spent = history.at(self._watched), history.meter.spent
+            samples = universe.probe(population_law.watch, some, samples, evidence, work, self._law)
+            work -= history.meter.spent - spent
+            self._watched = start + PASS * (samples - 1)
+            if self._law[1]:
+                yield self._hunch(start, PASS, samples)
+                quiet_until = samples + samples * min(self._failures - 1, 4) // 8
+            else:
+                self._note(self._watched)
+        return series[:samples]
+
+    def _steadily(self, start: int, series: NDArray[np.int64]) -> Watcher:
         while True:
-            first = self._reached
+            more = PASS * max(len(series) // (2 * _LOOKS), _FEWEST_SAMPLES)
+            series = np.append(series, self._history.at(self._watched).advance(more, 0, PASS))
+            self._watched += more
+            yield self._look(start, PASS, series)
+
+    def _from_afar(self, start: int) -> Watcher:
+        """With as many samples as cost little."""
+        history, samples, reached, stretch = self._history, 2 * _FEWEST_SAMPLES, start, 0
+        series, stride = np.empty(0, np.int64), PASS
+        while True:
+            if not stretch or self._watched > reached:
+                reached, series = self._watched, np.array([history.population(self._watched)])
+            stretch = max(
+                PASS * _FEWEST_SAMPLES, 1 << (reached - start).bit_length() >> 1, 2 * stretch
+            )
             samples = min(samples, stretch // PASS)
-            stride, own_work = stretch // samples, 0
-            series = np.empty(samples + 1, np.int64)
-            series[0] = history.population(first)
-            for done in range(1, samples + 1, samples // _LOOKS):
-                spent, count = history.meter.spent, done + samples // _LOOKS
-                series[done:count] = history.at(self._reached).advance(
-                    stretch // _LOOKS, stretch, stride
-                )
-                self._reached = first + stride * (count - 1)
+            thinning, stride = stretch // samples // stride, stretch // samples
+            series, own_work = series[::-thinning][::-1] if thinning else series[-1:], 0
+            for _ in range(_LOOKS):
+                spent, universe = history.meter.spent, history.at(reached)
+                series = np.append(series, universe.advance(stretch // _LOOKS, stretch, stride))
+                reached += stretch // _LOOKS
                 own_work += history.meter.spent - spent
-                self._note()
-                if population_law.find_law(series, count, self._evidence(count), self._law):
-                    yield self._hunch(first, stride, count)
-            if series[samples // 2 :].min() <= np.median(series[: samples // 2]):
-                yield Hunch(self._reached, 0, 0, first, stride)
-            if 4 * own_work < max(history.meter.spent, 1_000_000):
+                twin = self._is_level and not universe.is_on_tiles and self._twin(reached)
+                yield twin or self._look(reached - stride * (len(series) - 1), stride, series)
+            earlier, later = series[-samples : -samples // 2], series[-samples // 2 :]
+            self._is_level = bool(later.min() <= np.median(earlier))
+            yield Hunch(reached, int(not self._is_level), 0, reached - stretch, stride)
+            if 4 * own_work < max(history.meter.spent, _CHEAP):
                 samples = min(2 * samples, _MOST_SAMPLES)
             elif 2 * own_work > history.meter.spent:
                 samples = max(samples // 2, _FEWEST_SAMPLES)
-            stretch *= 2
+
+    def _for_a_twin(self) -> Watcher:
+        """Some giant step lands, a period on, on one of the baby steps before it."""
+        now = self._watched
+        for log2 in count(4):
+            turn = 1 << log2 >> 2
+            for stride in (1, 1 << log2):
+                for look in range(1, 1 + (1 << log2)):
+                    now += stride
+                    if (twin := self._twin(now)) or look % turn == 0:
+                        self._history.save()
+                        yield twin

@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from lifecore.engines.tiles import PASS
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
 from lifecore.fate.proofs.families import REACH, to_keys
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.fitting import guess
 from lifecore.fate.search.hunches import Hunch
 from lifecore.fate.search.separation import separation
 from lifecore.kernels.geometry import FOR_EVER
 from lifecore.objects.clusters import NEAR
+
+Ending = Parts | Recurrence | Growth
 
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
@@ -29,27 +33,44 @@ class NotYet:
     generation: int
 
 
-def witnesses(history: History, hunch: Hunch) -> Iterator[Parts | Growth | NotYet]:
+def witnesses(history: History, hunch: Hunch) -> Iterator[Ending | NotYet]:
     """The likeliest first. The next is asked for only if the last has failed its check."""
-    return _growth(history, hunch) if hunch.degree else _parts(history, hunch)
+    if hunch.is_twin:
+        yield from _recurrence(history, hunch)
+    elif hunch.degree == 0:
+        if history.population(hunch.generation) <= history.most_cells:
+            yield from _parts(history, hunch)
+        if hunch.period:
+            yield from _recurrence(history, hunch)
+    elif hunch.period:
+        yield from _growth(history, hunch)
+
+
+def _recurrence(history: History, hunch: Hunch) -> Iterator[Recurrence]:
+    """Neither populations nor fingerprints show a half turn, so the period may be twice theirs."""
+    earlier = hunch.generation - hunch.period
+    for period in (hunch.period, 2 * hunch.period):
+        ends = earlier, earlier + period
+        if len({history.at(end).fingerprint() for end in ends}) == 1:
+            (left, top, _, _), (x, y, _, _) = (history.pattern(end).bounds for end in ends)
+            yield Recurrence(earlier, period, x - left, y - top)
 
 
 def _parts(history: History, hunch: Hunch) -> Iterator[Parts | NotYet]:
     """Survey for a short span first, then for longer ones while that costs only a share."""
-    cells = history.cells(hunch.generation)
-    affordable = max(history.meter.spent, _FREE_CELL_GENERATIONS) // (len(cells) + _OVERHEAD_CELLS)
+    population = history.population(hunch.generation)
+    affordable = max(history.meter.spent, _FREE_CELL_GENERATIONS) // (population + _OVERHEAD_CELLS)
     if hunch.period:
         odd_part = hunch.period // (hunch.period & -hunch.period)
-        spans = [
-            4 * odd_part,
-            min(16 * odd_part, 4 * affordable),
-            min(4 * hunch.period, affordable),
-        ]
+        spans = [4 * odd_part, 16 * odd_part, 4 * hunch.period]
+        spans = [span for span in spans if span <= max(4 * affordable, PASS)]
     else:
-        spans = [min(hunch.generation // 2, affordable)]
+        spans = [min(hunch.generation // 2, 2 * affordable)]
     longest = 0
     for span in spans:
-        if span > longest and (whole := constellation(history, cells, longest := span)):
+        if span > longest and (
+            whole := constellation(history, history.cells(hunch.generation), longest := span)
+        ):
             meetings = whole.meetings(NEAR, history.meter)
             if ahead := [max(first, 0) for first, last, _, _ in meetings if 0 <= last < FOR_EVER]:
                 yield NotYet(hunch.generation + min(ahead))
@@ -86,6 +107,9 @@ def _first_look(hunch: Hunch, period: int) -> int:
 
 
 def _keeps_to(history: History, hunch: Hunch, period: int) -> bool:
-    start = _first_look(hunch, period)
-    *known, last = (history.population(start + k * period) for k in range(hunch.degree + 2))
-    return extrapolate(known, len(known)) == last
+    """Whether the population has a law of that period up to the first look."""
+    last, order = _first_look(hunch, period), hunch.degree + 1
+    first = last - period * min((last - hunch.lapse - 1) // period, _WARM_UP)
+    known = [history.population(first + k * period) for k in range(order)]
+    later = range(first + order * period, last + order * period + 1, period)
+    return all(history.population(t) == extrapolate(known, k) for k, t in enumerate(later, order))

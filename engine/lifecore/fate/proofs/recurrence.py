@@ -1,0 +1,20 @@
+"""Endings that repeat as a whole, however large they are and however long that takes."""
+
+from dataclasses import dataclass
+
+from lifecore.fate.history import History
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    """From `generation` on, the pattern is itself again after each `period`, moved by (dx, dy)."""
+
+    generation: int
+    period: int
+    dx: int
+    dy: int
+
+    def holds(self, history: History) -> bool:
+        """The rule is the same everywhere and always, so what has happened once happens again."""
+        later = self.generation + self.period
+        return self.period >= 1 and history.is_moved(self.generation, later, self.dx, self.dy)
