@@ -16,6 +16,8 @@ _FIRST_CAPACITY, _SMALL = 1 << 14, 1 << 18
 _LEAST_CAPACITY, _MAX_CAPACITY = 1 << 10, 1 << 29
 NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
 
+EVERYWHERE = np.array([[-1 << 62] * 2, [1 << 62] * 2])
+
 
 class Store:
     """Holds one pattern, the *root*, centred on (0, 0), and all that HashLife has learnt.
@@ -92,14 +94,17 @@ class Store:
         half = 1 << level - 1
         return Quadtree(self._records[leaves].view(np.uint16), rows, x - half, y - half)
 
-    def blocks(self, most: int) -> NDArray[np.int64] | None:
-        """The root's blocks; None if there are more than `most`, or they lie past 2**61."""
+    def blocks(self, most: int, window: NDArray[np.int64] = EVERYWHERE) -> NDArray[np.int64] | None:
+        """The root's blocks that are in or beside a window of blocks.
+
+        None if there are more than `most`, or they lie past 2**61.
+        """
         root, level = self.root
         if level > 62:
             return None
         out = np.empty((min(most, self.population) + 1, 3), np.int64)
         corner = -1 << level - 4
-        count = nodes.unbuild(self.head, root, level, corner, corner, out, 0)
+        count = nodes.unbuild(self.head, root, level, corner, corner, window, out, 0)
         return out[:count] if count < len(out) else None
 
     def reserve(self, count: int) -> range:

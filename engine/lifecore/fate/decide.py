@@ -5,43 +5,28 @@ import threading
 
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter, OutOfWorkError, check_effort
-from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.errors import TooLargeError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.unsettled import unsettled
 from lifecore.fate.history import History
-from lifecore.fate.search.hunches import Hunch, Watch
-from lifecore.fate.search.witnesses import Ending, NotYet, witnesses
+from lifecore.fate.search.witnesses import Search
 from lifecore.pattern import Pattern
 
-BUDGET = 10_000_000  # work at effort 1
-MEMORY = 640 << 20  # bytes at effort 1; it grows with the square root of the effort
-_WORTH_A_JUMP = 1024  # generations; shorter jumps would hide a period that spans many meetings
+# At effort 1. More work decides later and slower endings, and is all spent on patterns with none.
+_BUDGET = 6_000_000
+_BUDGET_PER_CELL, _MOST_FOR_CELLS = 2000, 20_000_000
+_CEILING = 200_000_000  # for a hunch that looks like being proved
+_DESCRIBING = 20_000_000  # for each group of columns, or as much as the proof took
+MEMORY = 640 << 20  # bytes; it grows with the square root of the effort
 
 
 def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
-    meter, watch = Meter(BUDGET * check_effort(effort), stop), None
+    budget = _BUDGET + min(_BUDGET_PER_CELL * pattern.population, _MOST_FOR_CELLS)
+    meter, search = Meter(budget * check_effort(effort), stop), None
     try:
         history = History.of(pattern, int(MEMORY * math.sqrt(max(effort, 1))), meter)
-        watch = Watch(history)
-        ending, hunch = find_ending(history, watch)
+        search = Search(history, _CEILING * effort)
+        ending, hunch = search.ending()
     except (OutOfWorkError, TooLargeError) as error:
-        return unsettled(pattern, watch, error)
-    return describe(pattern, ending, history, hunch, 2 * meter.budget)
-
-
-def find_ending(history: History, watch: Watch) -> tuple[Ending, Hunch]:
-    """An ending that has passed its check, and the hunch that led to it."""
-    start = 0
-    while True:
-        for hunch in watch.hunches(start):
-            try:
-                tried = witnesses(history, hunch)
-                found = next((w for w in tried if isinstance(w, NotYet) or w.holds(history)), None)
-            except TooManyCellsError as error:
-                found, watch.obstacle = None, str(error)
-            if isinstance(found, NotYet):
-                if found.generation > 2 * hunch.generation + _WORTH_A_JUMP:
-                    start = found.generation
-                    break
-            elif found:
-                return found, hunch
+        return unsettled(pattern, search, error)
+    return describe(pattern, ending, history, hunch, max(_DESCRIBING * effort, meter.spent))

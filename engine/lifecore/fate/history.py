@@ -6,6 +6,7 @@ import numpy as np
 
 from lifecore.cells import Cells, inside
 from lifecore.engines.hashlife import HashLife
+from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.formats.centring import recut
@@ -96,7 +97,7 @@ class History:
 
     def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
         """Those in the box with these corners."""
-        blocks = inside(self._blocks(generation), low >> 3, high >> 3)
+        blocks = inside(self._blocks(generation, window := np.array([low, high]) >> 3), *window)
         self._allow(cell_count(blocks))
         return inside(to_cells(blocks), low, high)
 
@@ -105,11 +106,11 @@ class History:
             raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
         self.meter.charge(cells // CELLS_LISTED)
 
-    def _blocks(self, generation: int) -> Cells:
+    def _blocks(self, generation: int, window: Cells = EVERYWHERE) -> Cells:
         universe = self.at(generation)
         self.save()
         blocks = self._checkpoints[generation].blocks
-        return universe.blocks() if blocks is None else blocks
+        return universe.blocks(window) if blocks is None else blocks
 
     def pattern(self, generation: int) -> Pattern:
         return Pattern.from_tree(self.at(generation).to_store().tree(0, 0), self.rule)

@@ -263,18 +263,25 @@ def build(store: Header, blocks: OutRows, start: int, stop: int, level: int, x: 
 
 
 @entry
-def unbuild(store: Header, node: int, level: int, x: int, y: int, out: OutRows, count: int) -> int:
-    """Append a node's blocks to the `count` in `out`. Returns the new count; stops when full."""
-    if node == 0:
-        return count
+def unbuild(
+    store: Header, node: int, level: int, x: int, y: int, window: Rows, out: OutRows, count: int
+) -> int:
+    """Append a node's blocks to the `count` in `out`. Returns the new count; stops when full.
+
+    Leaves that lie wholly outside the `window`, a low and a high corner, are left out.
+    """
     half = 1 << level - LEAF_LEVEL
+    if node == 0 or x > window[1, 0] or y > window[1, 1]:
+        return count
+    if x + 2 * half <= window[0, 0] or y + 2 * half <= window[0, 1]:
+        return count
     for quadrant in range(4):
         left, top = x + half * (quadrant & 1), y + half * (quadrant >> 1)
         if count == len(out):
             break
         if level > LEAF_LEVEL:
             child = int32s(record(store, node))[quadrant] + 0
-            count = unbuild(store, child, level - 1, left, top, out, count)
+            count = unbuild(store, child, level - 1, left, top, window, out, count)
             continue
         rows, bits = int8s(record(store, node) + 16 * (quadrant >> 1) + (quadrant & 1)), 0
         for row in range(8):

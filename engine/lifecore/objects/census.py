@@ -5,19 +5,22 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from lifecore.census_entry import CensusEntry
+from lifecore.engines.work import Meter
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import split
 
 Kind = tuple[str, int, int, int]  # apgcode, period, dx, dy
+_WORK_PER_CELL = 2  # of each phase, to split it
 
 
 def kind_of(thing: Orbit) -> Kind:
     return thing.apgcode, thing.period, thing.dx, thing.dy
 
 
-def count_objects(orbits: Mapping[Orbit, int]) -> Counter[Kind]:
+def count_objects(orbits: Mapping[Orbit, int], meter: Meter) -> Counter[Kind]:
     """The objects in so many copies of each orbit."""
     counts: Counter[Kind] = Counter()
+    meter.charge(sum(len(orbit.cells) for orbit in orbits) * _WORK_PER_CELL)
     for orbit, copies in orbits.items():
         for thing in split(orbit):
             counts[kind_of(thing)] += copies

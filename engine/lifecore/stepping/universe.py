@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells
 from lifecore.engines.hashlife import HashLife
+from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.tiles import PASS
 from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
@@ -105,9 +106,10 @@ class Universe:
         self.meter.charge(ROUND_TRIP)
         return self.to_store().fingerprint(self.meter)
 
-    def blocks(self) -> NDArray[np.int64]:
+    def blocks(self, window: NDArray[np.int64] = EVERYWHERE) -> NDArray[np.int64]:
+        """All of them, or at least those in a window of blocks."""
         most = self.memory // _BYTES_PER_BLOCK
-        blocks = self._tile_run.blocks() if self._tile_run else self.to_store().blocks(most)
+        blocks = self._tile_run.blocks() if self._tile_run else self.to_store().blocks(most, window)
         if blocks is None:
             raise TooLargeError("the pattern is too large or too wide to list its cells")
         self.meter.charge(len(blocks) // BLOCKS_LISTED)

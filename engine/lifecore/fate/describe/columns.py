@@ -12,11 +12,13 @@ from lifecore.fate.describe import heads, lifespan
 from lifecore.fate.describe.population import Polynomials, SumOfParts
 from lifecore.fate.describe.products import products
 from lifecore.fate.history import History
+from lifecore.fate.proofs.collection import Collection
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.witnesses import Ending
 from lifecore.objects import statistics
 from lifecore.objects.census import census, count_objects
 from lifecore.objects.constellation import Constellation
@@ -48,7 +50,7 @@ class _Attempts:
 
 def describe(
     pattern: Pattern,
-    ending: Parts | Recurrence | Growth,
+    ending: Ending,
     history: History,
     hunch: Hunch,
     allowance: float,
@@ -56,6 +58,8 @@ def describe(
     attempt = _Attempts(history, allowance)
     if isinstance(ending, Parts):
         columns = _of_parts(ending, history, hunch, attempt)
+    elif isinstance(ending, Collection):
+        columns = {"fate": "disperses", "period": len(ending.members)}
     elif isinstance(ending, Recurrence):
         columns = _of_recurrence(ending, history, attempt)
     else:
@@ -71,7 +75,7 @@ def _of_parts(ending: Parts, history: History, hunch: Hunch, attempt: _Attempts)
         "stabilizes_at": start,
         "final_population": None if start is None else law(start),
         "population_law": law,
-        "census": census(attempt("census", count_objects, whole.copies) or {}),
+        "census": census(attempt("census", count_objects, whole.copies, history.meter) or {}),
     }
     velocities = {orbit.velocity for orbit in whole.copies}
     if not velocities:
@@ -97,7 +101,9 @@ def _of_recurrence(ending: Recurrence, history: History, attempt: _Attempts) -> 
     start = attempt("stabilizes_at", lifespan.of_recurrence, ending, history)
     columns |= _law(start, ending.generation, ending.period, 0, history, attempt)
     if whole := attempt("census or statistics", _as_parts, ending, history):
-        columns["census"] = census(attempt("census", count_objects, whole.copies) or {})
+        columns["census"] = census(
+            attempt("census", count_objects, whole.copies, history.meter) or {}
+        )
         columns |= _statistics(whole, columns["fate"] == "oscillator", attempt)
     return columns
 
@@ -115,7 +121,9 @@ def _as_parts(ending: Recurrence, history: History) -> Constellation:
     if history.population(ending.generation) * ending.period > 20 * history.most_cells:
         raise NotEstablishedError("it has too many cells and phases to list")
     velocity = velocity_of(ending.dx, ending.dy, ending.period)
-    whole = constellation(history, history.cells(ending.generation), ending.period, velocity)
+    whole = constellation(
+        history, history.clusters(history.cells(ending.generation), ending.period, velocity)
+    )
     if not (whole and Parts(whole, ending.generation).holds(history)):
         raise NotEstablishedError("its parts were not found")
     return whole

@@ -48,7 +48,7 @@ def columns(ending: Growth, products: Products, history: History) -> dict[str, A
     shifts = {tuple(int(n * share) for n in vector(producer)) for producer in products.producers}
     dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
     output = {kind: count * share**degree for kind, count in products.made.items()}
-    counts = count_objects(left) if degree == 1 else None
+    counts = count_objects(left, history.meter) if degree == 1 else None
     return {"period": period, "dx": dx, "dy": dy, "census": census(counts, output)}
 
 

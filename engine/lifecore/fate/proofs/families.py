@@ -12,15 +12,20 @@ so a stream's ends, and an area's three corners, each move with one of the veloc
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
+from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import TooManyCellsError
+from lifecore.fate.history import History
+from lifecore.kernels.geometry import FOR_EVER
 from lifecore.kernels.keys import Keys
 
 REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
+_BANDS_PER_LIST = 8  # since cells may crowd into some of the rows
 
 
 def to_keys(cells: Cells) -> Keys:
@@ -66,22 +71,25 @@ class Family:
         """For each velocity, the cells that move with it."""
         return [self.corners, *(self.corners + self.sizes * step for step in self.steps)]
 
-    def members(self) -> tuple[Keys, Keys]:
-        """The cells that the family adds, and those that it takes away.
-
-        Run back past its start, a stream has a negative length: it takes from the head the cells
-        that the head has yet to make. Sums from 0 to n < -1 are minus the sums from n + 1 to -1.
-        """
-        keys, sizes, adds = self.corners, self.sizes, np.ones(len(self.sizes), np.bool_)
-        for number, step in enumerate(self.steps, 1):
-            counts = np.abs(sizes + 1)
-            firsts = counts.cumsum() - counts - np.minimum(sizes + 1, 0)  # where each i is 0
-            places = np.arange(counts.sum())
-            keys = np.repeat(keys - firsts * step, counts) + places * step
-            adds = np.repeat(adds == (sizes >= 0), counts)
-            if number < self.dimension:
-                sizes = np.repeat(sizes + firsts, counts) - places
-        return (keys, keys[:0]) if adds.all() else (keys[adds], keys[~adds])
+    def members(self, top: int, bottom: int) -> Keys:
+        """Its cells in the rows from `top` to `bottom`."""
+        keys, sizes = self.corners, self.sizes
+        if self.dimension == 2:  # an area is a stream for each i
+            keys, taken = _runs(keys, np.zeros_like(sizes), sizes, self.steps[0])
+            sizes = np.repeat(sizes, sizes + 1) - taken
+        if not self.dimension:
+            sizes = np.zeros_like(sizes)
+        # Keys are in reading order, so those of a band of rows are a range.
+        low, high, step = (
+            (top << 32) - (1 << 31),
+            (bottom << 32) + (1 << 31) - 1,
+            [1, *self.steps][-1],
+        )
+        firsts, lasts = (
+            np.maximum(-((keys - low) // step), 0),
+            np.minimum((high - keys) // step, sizes),
+        )
+        return _runs(keys, firsts, lasts, step)[0]
 
     def population(self, periods: int) -> float:
         """Roughly, for sizing up a proof."""
@@ -90,11 +98,32 @@ class Family:
         )
 
 
-def is_union(keys: Keys, families: Sequence[Family], periods: int) -> bool:
-    """Whether the families, that many periods on, have each of `keys` just once and no more."""
-    added, taken = zip(*(family.after(periods).members() for family in families), strict=True)
-    if sum(map(len, added)) != len(keys) + sum(map(len, taken)):
-        return False
-    if any(map(len, taken)):
-        keys = np.sort(np.concatenate([keys, *taken]))
-    return np.array_equal(np.sort(np.concatenate(added)), keys)
+def _runs(keys: Keys, firsts: Keys, lasts: Keys, step: int) -> tuple[Keys, Keys]:
+    """Each key + i step, for i from its first to its last; and each i."""
+    counts = np.maximum(lasts - firsts + 1, 0)
+    places = np.arange(counts.sum()) + np.repeat(firsts + counts - counts.cumsum(), counts)
+    return np.repeat(keys, counts) + places * step, places
+
+
+def is_union(history: History, generation: int, families: Sequence[Family]) -> bool:
+    """Whether the families have each of a generation's cells just once, and no other.
+
+    They are compared in bands of rows, so that there may be more than can be listed at once.
+    """
+    rows = to_cells(np.concatenate([tips for family in families for tips in family.tips()]))[:, 1]
+    population, found = history.population(generation), 0
+    bands, top, height = (
+        1 + _BANDS_PER_LIST * population // history.most_cells,
+        rows.min(),
+        np.ptp(rows) + 1,
+    )
+    for first, stop in pairwise(int(top + height * n // bands) for n in range(bands + 1)):
+        corners = np.array([(-FOR_EVER, first), (FOR_EVER, stop - 1)])
+        real = to_keys(history.cells_within(generation, *corners))
+        model = np.concatenate([family.members(first, stop - 1) for family in families])
+        history.meter.charge(len(model) // CELLS_LISTED)
+        model.sort()
+        if not np.array_equal(model, real):
+            return False
+        found += len(real)
+    return found == population

@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells
 from lifecore.fate.history import History
-from lifecore.fate.proofs.families import Family, is_union, to_cells, to_keys, vector
+from lifecore.fate.proofs.families import Family, is_union, to_cells, vector
 
 Exact = NDArray[Any]  # of Python's integers, which do not overflow
 
@@ -69,11 +69,12 @@ class Growth:
         return (
             max(speeds) <= self.period
             and all(family.sizes.min() >= 0 for family in self.families)
+            and all(step > 0 for family in self.families for step in family.steps)
             and all(shift.periods >= 1 for shift in self.shifts)
             and self.is_separated()
             and all(
                 is_union(
-                    to_keys(history.cells(self.generation + k * self.period)), self.families, k
+                    history, self.generation + k * self.period, [f.after(k) for f in self.families]
                 )
                 for k in range(max(shift.periods for shift in self.shifts) + 1)
             )

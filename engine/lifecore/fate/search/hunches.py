@@ -27,7 +27,8 @@ _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
 _STEADY_PER_CELL = 4000  # work for each cell of the pattern; a long period takes a large machine
-_TWIN_SHARE = 4  # times less work than the others get, until they have had their fill
+_FIRST_SURVEY = 200_000  # work, by which most patterns with one period have shown it
+_TWIN_SHARE, _SURVEY_SHARE = 1 / 4, 1 / 2  # of the work that each of the others gets
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,8 @@ class Watch:
         self._history = history
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
-        self._is_level = False
+        self._is_level, self._furthest = False, 0
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
-        self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
     def hunches(self, start: int) -> Iterator[Hunch]:
@@ -67,18 +67,21 @@ class Watch:
         if start and (twin := self._twin(start)):  # a jump lands just before something happens
             yield twin
         series = yield from self._closely(start)
-        steady, twins = self._steadily(start, series), self._for_a_twin()
-        spent = dict.fromkeys((self._from_afar(start), steady, twins), 0)
+        steady, twins, surveys = self._steadily(start, series), self._for_a_twin(), self._surveys()
+        shares = {self._from_afar(start): 1, steady: 1, twins: _TWIN_SHARE, surveys: _SURVEY_SHARE}
+        spent = dict.fromkeys(shares, 0.0) | {surveys: _FIRST_SURVEY * _SURVEY_SHARE}
         while True:
-            ready = dict(spent)
-            if spent[steady] > _STEADY_PER_CELL * size:
-                del ready[steady]
-            if not self._is_level:
-                del ready[twins]
-            watcher, before = min(ready, key=ready.__getitem__), meter.spent
+            resting = [] if self._is_level else [twins]
+            resting += [surveys] * (self._furthest <= start)
+            resting += [steady] * (spent[steady] > _STEADY_PER_CELL * size)
+            ready = (watcher for watcher in shares if watcher not in resting)
+            watcher = min(ready, key=lambda watcher: spent[watcher] / shares[watcher])
+            before = meter.spent
             if hunch := next(watcher):
                 yield hunch
-            spent[watcher] += (meter.spent - before) * (_TWIN_SHARE if watcher is twins else 1)
+            spent[watcher] += meter.spent - before
+            if watcher is surveys:  # the same one again would fail again
+                spent[surveys] = max(spent[surveys], meter.spent * _SURVEY_SHARE)
 
     def _evidence(self, samples: int) -> int:
         most = samples // _EVIDENCE_SHARE
@@ -137,7 +140,7 @@ class Watch:
     def _from_afar(self, start: int) -> Watcher:
         """With as many samples as cost little."""
         history, samples, reached, stretch = self._history, 2 * _FEWEST_SAMPLES, start, 0
-        series, stride = np.empty(0, np.int64), PASS
+        series, stride, in_all = np.empty(0, np.int64), PASS, 0
         while True:
             if not stretch or self._watched > reached:
                 reached, series = self._watched, np.array([history.population(self._watched)])
@@ -156,11 +159,16 @@ class Watch:
                 yield twin or self._look(reached - stride * (len(series) - 1), stride, series)
             earlier, later = series[-samples : -samples // 2], series[-samples // 2 :]
             self._is_level = bool(later.min() <= np.median(earlier))
-            yield Hunch(reached, int(not self._is_level), 0, reached - stretch, stride)
-            if 4 * own_work < max(history.meter.spent, _CHEAP):
+            self._furthest, in_all = reached, in_all + own_work
+            if 4 * own_work < max(in_all, _CHEAP):
                 samples = min(2 * samples, _MOST_SAMPLES)
-            elif 2 * own_work > history.meter.spent:
+            elif 2 * own_work > in_all:
                 samples = max(samples // 2, _FEWEST_SAMPLES)
+
+    def _surveys(self) -> Watcher:
+        """Parts with unrelated periods show no law, but each shows its own period alone."""
+        while True:
+            yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
 
     def _for_a_twin(self) -> Watcher:
         """Some giant step lands, a period on, on one of the baby steps before it."""

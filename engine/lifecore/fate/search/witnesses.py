@@ -1,29 +1,40 @@
-"""From a hunch to witnesses that may pass their checks."""
+"""From hunches to witnesses, until one passes its check."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from lifecore.engines.tiles import PASS
+from lifecore.errors import TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
+from lifecore.fate.proofs.collection import Collection
 from lifecore.fate.proofs.families import REACH, to_keys
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.fitting import guess
-from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.hunches import Hunch, Watch
+from lifecore.fate.search.members import Collector
 from lifecore.fate.search.separation import separation
 from lifecore.kernels.geometry import FOR_EVER
-from lifecore.objects.clusters import NEAR
+from lifecore.objects.clusters import NEAR, Clusters
 
-Ending = Parts | Recurrence | Growth
+Single = Parts | Recurrence | Growth
+Ending = Single | Collection
 
+_WORTH_A_JUMP = 1024  # generations; shorter jumps would hide a period that spans many meetings
+_FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
+# Cell-generations that a survey may cover: however little has been spent, and for each unit that has.
+_FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
+_OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
+_LONGEST_GROWING_SURVEY = 1024  # generations; what streams cover grows with its square
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
-_FREE_CELL_GENERATIONS = 400_000  # that a survey may cover however little has been spent
-_OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
-_FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
+_PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
+_USUAL_WAIT = 64  # periods; a longer one is not heads parting, but something on its way
+_WORK_PER_CELL = 2  # to run to the generations that a proof compares, and compare them
+_MOST_LISTS = 16  # times the cells that can be listed at once, in a generation that is compared
 
 
 @dataclass(frozen=True)
@@ -33,83 +44,165 @@ class NotYet:
     generation: int
 
 
-def witnesses(history: History, hunch: Hunch) -> Iterator[Ending | NotYet]:
-    """The likeliest first. The next is asked for only if the last has failed its check."""
-    if hunch.is_twin:
-        yield from _recurrence(history, hunch)
-    elif hunch.degree == 0:
-        if history.population(hunch.generation) <= history.most_cells:
-            yield from _parts(history, hunch)
-        if hunch.period:
-            yield from _recurrence(history, hunch)
-    elif hunch.period:
-        yield from _growth(history, hunch)
+class Search:
+    """A promising hunch may take the meter past its budget, as far as `ceiling`."""
 
+    def __init__(self, history: History, ceiling: float = 0) -> None:
+        self.watch = Watch(history)
+        self.obstacle = ""  # the last limit that kept a hunch from being followed
+        self.hunch: Hunch | None = None
+        self._history, self._ceiling = history, ceiling
+        self._collector: Collector | None = Collector(
+            history, lambda member: Search(member).single()
+        )
+        self._cuts = self.false_laws = 0
+        self.was_interrupted = False  # in following a hunch of a long period
 
-def _recurrence(history: History, hunch: Hunch) -> Iterator[Recurrence]:
-    """Neither populations nor fingerprints show a half turn, so the period may be twice theirs."""
-    earlier = hunch.generation - hunch.period
-    for period in (hunch.period, 2 * hunch.period):
-        ends = earlier, earlier + period
-        if len({history.at(end).fingerprint() for end in ends}) == 1:
-            (left, top, _, _), (x, y, _, _) = (history.pattern(end).bounds for end in ends)
-            yield Recurrence(earlier, period, x - left, y - top)
+    def ending(self) -> tuple[Ending, Hunch]:
+        """An ending that has passed its check, and the hunch that led to it."""
+        meter, start = self._history.meter, 0
+        while True:
+            for hunch in self.watch.hunches(start):
+                budget, self.hunch = meter.budget, hunch
+                self.was_interrupted = hunch.period > 0 and self.false_laws < 2
+                try:
+                    found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
+                except TooManyCellsError as error:
+                    found, self.obstacle = None, str(error)
+                finally:
+                    meter.budget = budget
+                self.was_interrupted = False
+                self.false_laws += hunch.degree > 0 and hunch.period > 0
+                if isinstance(found, NotYet):
+                    if found.generation > 2 * hunch.generation + _WORTH_A_JUMP:
+                        start = found.generation
+                        break
+                elif found:
+                    return found, hunch
 
+    def single(self) -> Single:
+        """The ending of one member of a collection, which is not cut up again."""
+        self._collector = None
+        ending, _ = self.ending()
+        assert not isinstance(ending, Collection)
+        return ending
 
-def _parts(history: History, hunch: Hunch) -> Iterator[Parts | NotYet]:
-    """Survey for a short span first, then for longer ones while that costs only a share."""
-    population = history.population(hunch.generation)
-    affordable = max(history.meter.spent, _FREE_CELL_GENERATIONS) // (population + _OVERHEAD_CELLS)
-    if hunch.period:
+    def _is_final(self, witness: Ending | NotYet) -> bool:
+        return isinstance(witness, NotYet) or witness.holds(self._history)
+
+    def _allow(self, work: float) -> None:
+        meter = self._history.meter
+        meter.budget = max(meter.budget, min(meter.spent + work, self._ceiling))
+
+    def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
+        """The likeliest first. The next is asked for only if the last has failed its check."""
+        if not hunch.period:
+            yield from self._by_survey(hunch, start)
+            return
         odd_part = hunch.period // (hunch.period & -hunch.period)
-        spans = [4 * odd_part, 16 * odd_part, 4 * hunch.period]
-        spans = [span for span in spans if span <= max(4 * affordable, PASS)]
-    else:
-        spans = [min(hunch.generation // 2, 2 * affordable)]
-    longest = 0
-    for span in spans:
-        if span > longest and (
-            whole := constellation(history, history.cells(hunch.generation), longest := span)
+        period = hunch.period if hunch.is_twin else PASS * odd_part
+        self._allow(_PROOF_PERIODS * self._history.meter.spent * period / hunch.generation)
+        if hunch.degree:
+            yield from self._growth(hunch)
+            return
+        for span in (
+            () if hunch.is_twin else sorted({4 * odd_part, 16 * odd_part, 4 * hunch.period})
         ):
-            meetings = whole.meetings(NEAR, history.meter)
+            if span <= max(self._affordable_span(hunch.generation) // _SURVEY_PER_WORK, PASS):
+                cells = self._history.cells(hunch.generation)
+                yield from self._parts(self._history.clusters(cells, span), hunch.generation)
+        yield from self._recurrence(hunch)
+
+    def _affordable_span(self, generation: int) -> int:
+        """0 if the cells cannot be listed."""
+        population = self._history.population(generation)
+        allowed = _SURVEY_PER_WORK * max(self._history.meter.spent, _FREE_SURVEY)
+        return allowed // (population + _OVERHEAD_CELLS) * (population <= self._history.most_cells)
+
+    def _parts(
+        self, clusters: Clusters, generation: int, regroup: bool = False
+    ) -> Iterator[Parts | NotYet]:
+        if whole := constellation(self._history, clusters, regroup):
+            meetings = whole.meetings(NEAR, self._history.meter)
             if ahead := [max(first, 0) for first, last, _, _ in meetings if 0 <= last < FOR_EVER]:
-                yield NotYet(hunch.generation + min(ahead))
-            yield Parts(whole, hunch.generation)
+                yield NotYet(generation + min(ahead))
+            yield Parts(whole, generation)
 
+    def _by_survey(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
+        """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
+        start, and have finished colliding at the end, so those two are tried in turn."""
+        history, generation = self._history, hunch.generation
+        span = min(self._affordable_span(generation), generation // 2)
+        if hunch.degree:
+            self._cuts += 1
+            generation = start if self._cuts % 2 else generation
+            span = min(self._affordable_span(generation), _LONGEST_GROWING_SURVEY) * bool(
+                self._collector
+            )
+        if span < PASS:
+            return
+        clusters = history.clusters(history.cells(generation), span)
+        if not hunch.degree:
+            yield from self._parts(clusters, generation, regroup=True)
+        if self._collector and (
+            found := self._collector.collect(clusters, generation, history.meter.spent / 2)
+        ):
+            self._allow(history.meter.spent)
+            yield found
 
-def _growth(history: History, hunch: Hunch) -> Iterator[Growth | NotYet]:
-    """Try the periods that the hunch allows, shortest first, then multiples that it could hide."""
-    twos = hunch.period & -hunch.period
-    allowed = (hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2))
-    least = next((period for period in allowed if _keeps_to(history, hunch, period)), 0)
-    for multiple in _MULTIPLES if least else ():
-        period = least * multiple
-        if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:
-            break  # a long shot is not worth running on for
-        start = _first_look(hunch, period)
-        snapshots = [to_keys(history.cells(start + k * period)) for k in range(3)]
-        families = guess(snapshots, period, hunch.degree, history.meter)
-        if not (families and (apart := separation(families, start, period, history.meter))):
-            continue
-        last = apart.wait + 4 * apart.witness.cycle // period
-        too_many = sum(family.population(last) for family in families) > history.most_cells
-        if too_many or last * period > REACH:
-            yield NotYet(min(start + last * period, _FURTHEST_JUMP * start))
-        start += apart.wait * period
-        families = [family.after(apart.wait) for family in apart.witness.families]
-        yield replace(apart.witness, families=families, generation=start)
-        yield NotYet(start)  # something happened on the way
+    def _recurrence(self, hunch: Hunch) -> Iterator[Recurrence]:
+        """Neither populations nor fingerprints show a half turn, so the period may be twice theirs."""
+        history, earlier = self._history, hunch.generation - hunch.period
+        for period in (hunch.period, 2 * hunch.period):
+            ends = earlier, earlier + period
+            if len({history.at(end).fingerprint() for end in ends}) == 1:
+                (left, top, _, _), (x, y, _, _) = (history.pattern(end).bounds for end in ends)
+                yield Recurrence(earlier, period, x - left, y - top)
+
+    def _growth(self, hunch: Hunch) -> Iterator[Growth | NotYet]:
+        """Try the periods that the hunch allows, shortest first, then multiples that it could hide."""
+        history, twos = self._history, hunch.period & -hunch.period
+        allowed = (
+            hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2)
+        )
+        least = next((period for period in allowed if self._keeps_to(hunch, period)), 0)
+        for multiple in _MULTIPLES if least else ():
+            period = least * multiple
+            if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:
+                break  # a long shot is not worth running on for
+            start = _first_look(hunch, period)
+            snapshots = [to_keys(history.cells(start + k * period)) for k in range(3)]
+            families = guess(snapshots, period, hunch.degree, history.meter)
+            if not (families and (apart := separation(families, start, period, history.meter))):
+                continue
+            last = apart.wait + 2 * apart.witness.cycle // period
+            cells = sum(family.population(last) for family in families)
+            is_usual = apart.wait <= _USUAL_WAIT
+            if (
+                cells > history.most_cells * (_MOST_LISTS if is_usual else 1)
+                or last * period > REACH
+            ):
+                yield NotYet(min(start + last * period, _FURTHEST_JUMP * start))
+            if is_usual:
+                self._allow(history.meter.spent * last * period / start + _WORK_PER_CELL * cells)
+            start += apart.wait * period
+            families = [family.after(apart.wait) for family in apart.witness.families]
+            yield replace(apart.witness, families=families, generation=start)
+            yield NotYet(start)  # something happened on the way
+
+    def _keeps_to(self, hunch: Hunch, period: int) -> bool:
+        """Whether the population has a law of that period up to the first look."""
+        last, order, population = (
+            _first_look(hunch, period),
+            hunch.degree + 1,
+            self._history.population,
+        )
+        first = last - period * min((last - hunch.lapse - 1) // period, _WARM_UP)
+        known = [population(first + k * period) for k in range(order)]
+        later = range(first + order * period, last + order * period + 1, period)
+        return all(population(t) == extrapolate(known, k) for k, t in enumerate(later, order))
 
 
 def _first_look(hunch: Hunch, period: int) -> int:
     """A multiple of the period, late enough for every stream to be a few units long."""
     return -(-max(hunch.generation, hunch.lapse + _WARM_UP * period) // period) * period
-
-
-def _keeps_to(history: History, hunch: Hunch, period: int) -> bool:
-    """Whether the population has a law of that period up to the first look."""
-    last, order = _first_look(hunch, period), hunch.degree + 1
-    first = last - period * min((last - hunch.lapse - 1) // period, _WARM_UP)
-    known = [history.population(first + k * period) for k in range(order)]
-    later = range(first + order * period, last + order * period + 1, period)
-    return all(history.population(t) == extrapolate(known, k) for k, t in enumerate(later, order))

@@ -1,0 +1,135 @@
+"""Endings whose members are each proved alone, and so need no period in common.
+
+Claim: if the pattern is its members at some generation, and from then on no two of them are ever
+NEAR each other, it is those members for ever.
+
+Each member lies in convex *hulls* whose sides move steadily. A part's is its box. Any other cell is
+a copy of a cell in its member's first periods, moved by that member's shifts; in a growing member,
+by those of one family, with both cells within a period's reach of that family. So the first periods
+are run, and how far they reach is measured.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+
+from lifecore.cells import Cells, in_order, inside
+from lifecore.engines.work import CELLS_SCANNED
+from lifecore.fate.history import History
+from lifecore.fate.proofs.families import to_cells
+from lifecore.fate.proofs.growth import Exact, Growth
+from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.kernels.geometry import TIME
+from lifecore.objects.clusters import NEAR, envelope
+
+
+class Hulls(NamedTuple):
+    """At generation t, hull h reaches (reach[h, d] + rate[h, d] t) / time in direction d."""
+
+    reach: Exact
+    rate: Exact
+    time: int
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """Its first periods are measured in so many `stretches`; more fit a moving hull closer."""
+
+    ending: Parts | Recurrence | Growth
+    history: History
+    stretches: int = 1
+    _hulls: dict[bytes, Hulls] = field(default_factory=dict)
+
+    def hulls(self, directions: Cells) -> Hulls:
+        key = directions.tobytes()
+        if key not in self._hulls:
+            ending = self.ending
+            is_parts = isinstance(ending, Parts)
+            self._hulls[key] = (
+                _boxes(ending, directions) if is_parts else _measured(self, directions)
+            )
+        return self._hulls[key]
+
+
+@dataclass(frozen=True)
+class Collection:
+    """From `generation` on, the pattern is `members`, whose generation 0 is its `origin`."""
+
+    members: Sequence[Member]
+    origin: int
+    generation: int
+    directions: Cells
+
+    def holds(self, history: History) -> bool:
+        now = self.generation - self.origin
+        return (
+            all(m.ending.generation <= now and m.history.rule == history.rule for m in self.members)
+            and all(member.ending.holds(member.history) for member in self.members)
+            and all(
+                ((gaps + parting * now > 0) & (parting >= 0)).any(axis=2).all()
+                for _, _, gaps, parting in self.clearances()
+            )
+            and np.array_equal(
+                in_order(history.cells(self.generation)),
+                in_order(np.concatenate([member.history.cells(now) for member in self.members])),
+            )
+        )
+
+    def clearances(self) -> Iterator[tuple[int, int, Exact, Exact]]:
+        """For each two members, any two of their hulls and each direction: how much more than NEAR
+        they are apart at the members' generation 0, and how fast that grows, in some unit."""
+        both = np.concatenate([self.directions, -self.directions])
+        ahead, behind = slice(len(self.directions)), slice(len(self.directions), None)
+        margins = NEAR * np.abs(self.directions).sum(axis=1).astype(object)
+        for (a, one), (b, other) in combinations(enumerate(m.hulls(both) for m in self.members), 2):
+            self.members[a].history.meter.charge(one.reach.size * len(other.reach) // 2)
+            gaps, parting = (
+                -(mine[:, None, ahead] * other.time + theirs[None, :, behind] * one.time)
+                for mine, theirs in ((one.reach, other.reach), (one.rate, other.rate))
+            )
+            yield a, b, gaps - margins * one.time * other.time, parting
+
+
+def _boxes(ending: Parts, directions: Cells) -> Hulls:
+    whole, along = ending.constellation, directions.T.astype(object)
+    times = whole.velocities[:, TIME:].astype(object)
+    time = lcm(*times.ravel())
+    reach = whole.highs @ np.maximum(along, 0) + whole.lows @ np.minimum(along, 0)
+    rate = whole.velocities[:, :TIME] @ along * (time // times)
+    return Hulls(reach * time - rate * ending.generation, rate, time)
+
+
+def _measured(member: Member, directions: Cells) -> Hulls:
+    ending, history = member.ending, member.history
+    period, steps = ending.period, 1
+    if isinstance(ending, Growth):
+        steps = max(shift.periods for shift in ending.shifts)
+        velocities = [to_cells(family.velocities) for family in ending.families]
+        tips = [
+            to_cells(np.concatenate([*f.tips(), *f.after(steps).tips()])) for f in ending.families
+        ]
+        zones = [(cells.min(axis=0) - period, cells.max(axis=0) + period) for cells in tips]
+    else:
+        velocities, zones = [np.array([(ending.dx, ending.dy)])], [None]
+    rate = np.array([(shifts @ directions.T).max(axis=0) for shifts in velocities], object)
+    reaches: list[list[Exact]] = [[] for _ in zones]
+    times = {
+        ending.generation + steps * period * n // member.stretches
+        for n in range(member.stretches + 1)
+    }
+    for start, stop in pairwise(sorted(times)):
+        used = envelope(
+            history.cells(start), history.rule, stop - start, history.memory, history.meter
+        )
+        covered = np.minimum(rate * start, rate * (stop - 1))
+        for number, zone in enumerate(zones):
+            history.meter.charge(len(used) * (1 + len(directions) // 8) // CELLS_SCANNED)
+            if len(cells := inside(used, *zone) if zone else used):
+                reach = np.array([(cells @ along).max() for along in directions]).astype(object)
+                reaches[number].append(reach * period - covered[number])
+    return Hulls(np.array([np.max(each, axis=0) for each in reaches]), rate, period)
