@@ -1,12 +1,14 @@
 """Fixtures for the pipeline: a private cache, a web server on loopback, and the command line."""
 
 import threading
+from contextlib import suppress
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from urllib3.util import Retry
 
 from lifelex.cli import main
 
@@ -62,6 +64,16 @@ def private_cache(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def naps(monkeypatch):
+    """The waits between retries, which are noted instead of taken."""
+    waits = []
+    monkeypatch.setattr(
+        Retry, "_sleep_backoff", lambda retry: waits.append(retry.get_backoff_time())
+    )
+    return waits
+
+
 @pytest.fixture
 def lexicon_text():
     return LEXICON
@@ -93,6 +105,10 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         server.asked.append(self.headers)
         tag = f'"{sha256(server.body).hexdigest()}"'
+        if server.script and callable(server.script[0]):
+            with suppress(ConnectionError):
+                server.script.pop(0)(self.wfile)
+            return
         if server.script:
             status, headers, body = server.script.pop(0)
         elif self.headers["If-None-Match"] == tag:
@@ -112,7 +128,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server():
-    """Serves `body` at `url`, after any (status, headers, body) replies in `script`."""
+    """Serves `body` at `url`, after any replies in `script`.
+
+    A reply is (status, headers, body), or a function that writes to the connection.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}/lexicon.txt"
         server.body, server.script, server.asked = LEXICON.encode(), [], []

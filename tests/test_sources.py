@@ -2,9 +2,7 @@
 
 import gzip
 import os
-import zipfile
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -12,22 +10,7 @@ import pytest
 import lifelex
 from lifelex import limits, tables
 from lifelex.sources import Collection
-
-GLIDER = b"#C flies\nx = 3, y = 3\nbo$2bo$3o!\n"
-
-
-def zipped(members):
-    data = BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+from support import GLIDER, write, zipped
 
 
 def test_a_mixed_folder(cli, tmp_path):

@@ -1,11 +1,13 @@
 """One HTTP download, with time-outs, retries and a size limit."""
 
 import re
-import time
+from concurrent.futures import Future
 from dataclasses import dataclass
+from threading import Thread
 
 import requests
 from requests.adapters import HTTPAdapter
+from urllib3.exceptions import HTTPError, ProtocolError, ReadTimeoutError
 from urllib3.util import Retry
 
 from lifelex import limits
@@ -20,6 +22,8 @@ _RETRIES = Retry(
     retry_after_max=300,
     raise_on_status=False,
 )
+_TIMEOUT, _SHORT_TIMEOUT = (10.0, 20.0), (2.0, 4.0)  # seconds to connect, and between bytes
+_HEADERS = {"User-Agent": "lifelex", "Accept-Encoding": "identity"}
 # What a server says about its copy, and the header that asks whether that still holds.
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
@@ -35,44 +39,62 @@ def download(url: str, earlier: Download | None = None, *, patient: bool = True)
 
     A caller that has something else to go on with is not `patient`: it gets one short try.
     """
-    headers = {"User-Agent": "lifelex", **(earlier.conditions if earlier else {})}
+    seconds = limits.DOWNLOAD_SECONDS if patient else limits.SHORT_DOWNLOAD_SECONDS
+    retries, timeout = (_RETRIES, _TIMEOUT) if patient else (Retry(0), _SHORT_TIMEOUT)
+    outcome: Future[Download] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(_get(url, earlier, retries, timeout))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # Sockets time out only between bytes, so the deadline is kept from outside.
+    Thread(target=run, daemon=True).start()
     try:
-        with requests.Session() as session:
-            for scheme in ("http://", "https://"):
-                session.mount(scheme, HTTPAdapter(max_retries=_RETRIES if patient else 0))
-            timeout = (10, 20) if patient else (2, 4)
-            with session.get(url, headers=headers, stream=True, timeout=timeout) as response:
-                if earlier and response.status_code == 304:
-                    return earlier
-                if response.status_code != 200:
-                    raise ValueError(f"HTTP {response.status_code} {response.reason}")
-                conditions = {
-                    ask: response.headers[said]
-                    for said, ask in _CONDITIONS.items()
-                    if said in response.headers
-                }
+        return outcome.result(seconds)
+    except TimeoutError:
+        cause = f"the download took more than {seconds} s"
+    except (OSError, HTTPError, ValueError) as error:
+        cause = _cause(error)
+    raise LifelexError(without_password(f"{url}: {cause}"))
+
+
+def _get(
+    url: str, earlier: Download | None, retries: Retry, timeout: tuple[float, float]
+) -> Download:
+    headers = _HEADERS | (earlier.conditions if earlier else {})
+    with requests.Session() as session:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retries))
+        with session.get(url, headers=headers, stream=True, timeout=timeout) as response:
+            if earlier and response.status_code == 304:
+                return earlier
+            if response.status_code != 200:
+                raise ValueError(f"HTTP {response.status_code} {response.reason}")
+            conditions = {
+                ask: response.headers[said]
+                for said, ask in _CONDITIONS.items()
+                if said in response.headers
+            }
+            try:
                 return Download(_body(response), conditions)
-    except (requests.RequestException, ValueError) as error:
-        raise LifelexError(without_password(f"{url}: {_cause(error)}")) from error
+            except (ProtocolError, ReadTimeoutError) as error:  # urllib3 leaves streams to us
+                retries = (response.raw.retries or retries).increment("GET", url, error=error)
+    retries.sleep()
+    return _get(url, earlier, retries, timeout)
 
 
 def _body(response: requests.Response) -> bytes:
-    declared = int(response.headers.get("Content-Length", 0))
-    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
-    body = bytearray()
-    chunks = response.iter_content(1 << 14)
-    with progress_bar("Downloading", declared or None, "B") as advance:
-        while max(declared, len(body)) <= limits.DOWNLOAD_BYTES:
-            if not (chunk := next(chunks, b"")):
-                break
-            if time.monotonic() > deadline:
-                raise ValueError(f"the download took more than {limits.DOWNLOAD_SECONDS} s")
+    """The bytes as sent. urllib3 would decode half a gzip stream, which `unpack` refuses."""
+    declared, body = response.raw.length_remaining, bytearray()
+    with progress_bar("Downloading", declared, "B") as advance:
+        for chunk in response.raw.stream(1 << 14, decode_content=False):
             body += chunk
             advance(len(chunk))
-        else:
-            raise ValueError(
-                f"over the download limit of {limits.megabytes(limits.DOWNLOAD_BYTES)}"
-            )
+            if max(declared or 0, len(body)) > limits.DOWNLOAD_BYTES:
+                limit = limits.megabytes(limits.DOWNLOAD_BYTES)
+                raise ValueError(f"over the download limit of {limit}")
     if not body:
         raise ValueError("the server sent an empty body")
     return bytes(body)
@@ -80,7 +102,7 @@ def _body(response: requests.Response) -> bytes:
 
 def _cause(error: BaseException) -> str:
     """The innermost reason, without the layers that requests and urllib3 wrap around it."""
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+    if isinstance(error.__cause__, ProtocolError):
         return "the connection was dropped part-way"
     while inner := error.__cause__ or error.__context__:
         error = inner

@@ -2,10 +2,12 @@
 
 DOWNLOAD_BYTES = 256 << 20
 DOWNLOAD_SECONDS = 1800
+SHORT_DOWNLOAD_SECONDS = 60  # when there is a local copy to go on with
 FILE_BYTES = 128 << 20  # one file, after unpacking
 ARCHIVE_BYTES = 2048 << 20  # all that one archive unpacks to, inner archives included
 ARCHIVE_DEPTH = 4
 RLE_CELLS = 2_000_000  # a larger pattern is analysed, but its `rle` column is null
+STORED_BYTES = 1024 << 20  # of results in the cache
 
 
 def megabytes(size: int) -> str:

@@ -1,0 +1,43 @@
+"""What several of the pipeline's tests do."""
+
+import subprocess
+import sys
+import zipfile
+from io import BytesIO
+from pathlib import Path
+
+OUTPUT = Path("output")
+GLIDER = b"#C flies\nx = 3, y = 3\nbo$2bo$3o!\n"
+BLOCK = b"2o$2o!"
+TUB = ":tub: (p1)\n\t.*.\n\t*.*\n\t.*.\n\n"
+
+
+def write(folder, files):
+    for name, content in files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_bytes(content)
+
+
+def zipped(members):
+    data = BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def state(*folders):
+    """The bytes and time of every file but the locks."""
+    files = [path for folder in folders for path in Path(folder).rglob("*") if path.is_file()]
+    return {
+        path: (path.read_bytes(), path.stat().st_mtime_ns)
+        for path in files
+        if path.suffix != ".lock"
+    }
+
+
+def start(*arguments, **options):
+    """A command in a process of its own."""
+    command = [sys.executable, "-m", "lifelex", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, text=True, **pipes, **options)
