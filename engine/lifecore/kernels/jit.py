@@ -5,13 +5,16 @@ Kernels allocate nothing and count no references: Python owns all memory and pas
 by other kernels.
 """
 
+import atexit
 import hashlib
 import os
 import pickle
+import shutil
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_type_hints
@@ -43,8 +46,7 @@ def _cache_folder() -> Path:
     sources = [(str(path), path.stat().st_mtime_ns) for path in sorted(here.glob("*.py"))]
     tools = sys.version, numba.__version__, numba.config.BOUNDSCHECK, get_host_cpu_name()
     version = hashlib.sha256(repr((sources, tools)).encode())
-    homes = (numba.config.CACHE_DIR, here / "__pycache__", platformdirs.user_cache_dir("lifecore"))
-    for home in filter(None, homes):
+    for home in filter(None, _homes(here)):
         folder = Path(home, f"kernels-{version.hexdigest()[:16]}")
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -52,7 +54,24 @@ def _cache_folder() -> Path:
             continue
         if os.access(folder, os.W_OK):
             return folder
-    return Path(tempfile.mkdtemp(prefix="lifecore-"))
+    scratch = tempfile.mkdtemp(prefix="lifecore-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    return Path(scratch)
+
+
+def _homes(kernels: Path) -> Iterator[str | Path]:
+    """Where compiled code may be kept, best first."""
+    yield numba.config.CACHE_DIR
+    yield kernels / "__pycache__"
+    with suppress(RuntimeError):  # there is no home at all
+        yield platformdirs.user_cache_dir("lifecore")
+    temporary = Path(tempfile.gettempdir(), f"lifecore-{os.getuid()}")
+    with suppress(OSError):
+        temporary.mkdir(0o700, exist_ok=True)
+        found = temporary.lstat()
+        # What is found here gets run, so nobody else may be able to put it there.
+        if (found.st_uid, found.st_mode & 0o077) == (os.getuid(), 0):
+            yield temporary
 
 
 @cache
