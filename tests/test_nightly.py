@@ -5,33 +5,18 @@ import resource
 import signal
 import socket
 import sqlite3
-import subprocess
-import sys
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from urllib3.util import Retry
 
 import lifelex
 from lifelex import tables
 from lifelex.lexicon import fetch
 from lifelex.tabulate import TABLES
-
-OUTPUT = Path("output")
-TUB = ":tub: (p1)\n\t.*.\n\t*.*\n\t.*.\n\n"
-
-
-@pytest.fixture(autouse=True)
-def naps(monkeypatch):
-    """The waits between retries, which are noted instead of taken."""
-    waits = []
-    monkeypatch.setattr(
-        Retry, "_sleep_backoff", lambda retry: waits.append(retry.get_backoff_time())
-    )
-    return waits
+from support import OUTPUT, TUB, start, state
 
 
 @pytest.fixture
@@ -41,21 +26,8 @@ def closed_port():
         yield f"http://127.0.0.1:{reserved.getsockname()[1]}/"
 
 
-def state(*folders):
-    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
-    return {
-        path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files if path.name != ".lock"
-    }
-
-
 def origin():
     return tables.metadata("patterns", OUTPUT)["sources"][0]["origin"]
-
-
-def start(*arguments, **options):
-    command = [sys.executable, "-m", "lifelex", *map(str, arguments)]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, text=True, **pipes, **options)
 
 
 @pytest.fixture
@@ -163,14 +135,11 @@ def test_a_full_disk_loses_nothing(cli, server, private_cache, room):
     cli("refresh", "--url", server.url)
     server.body = server.body.replace(b"It can hit", b"It may hit")
     before = state(OUTPUT, private_cache / "lexicon")
-    # Held open, the store of results needs no new room, so the tables are what fails.
-    with closing(sqlite3.connect(next(private_cache.rglob("*.sqlite")))) as store:
-        store.execute("SELECT count(*) FROM results")
-        limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
-        process = start("refresh", "--url", server.url, preexec_fn=limit)
-        (line,) = process.communicate()[1].splitlines()
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
+    process = start("refresh", "--url", server.url, preexec_fn=limit)
+    line = process.communicate()[1].splitlines()[-1]
     assert process.returncode == 1
-    assert line.startswith("Error: cannot write")
+    assert line.startswith("Error: cannot write output")
     assert state(OUTPUT, private_cache / "lexicon") == before
 
 
@@ -229,7 +198,7 @@ def test_a_stopped_run_leaves_the_tables_and_resumes(cli, soups, private_cache, 
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == status
     assert state(OUTPUT) == before
-    (OUTPUT / ".census.parquet.0badf00d.part").touch()  # as a kill in mid-write leaves
+    (OUTPUT / ".census.parquet.0badf00d.lifelex-part").touch()  # as a kill in mid-write leaves
     kept = stored_count(private_cache)
     assert f"{kept} from stored" in cli("analyze", soups, "-o", OUTPUT).stdout
     assert state(OUTPUT).keys() == before.keys()

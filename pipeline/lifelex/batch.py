@@ -114,6 +114,8 @@ class _Tasks:
                 if self._stored and result.row["fate"] != "error":
                     self._stored.put(key_of(pattern, self._effort), result)
                 yield place, _done(item, result)
+            if self._stored:
+                self._stored.trim()
 
     def cancel(self) -> None:
         for task in self._running:

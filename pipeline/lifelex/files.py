@@ -3,19 +3,16 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from lifelex.errors import LifelexError
 from lifelex.text import notice
 
-
-def cache_folder() -> Path:
-    """Where the downloaded Lexicon and the stored results are kept."""
-    return Path(os.environ.get("LIFELEX_CACHE") or user_cache_path("lifelex")).expanduser()
+_LOCK, _DRAFT = ".lifelex.lock", "lifelex-part"  # names that nobody else's file has
 
 
 @contextmanager
@@ -34,18 +31,22 @@ def sync(file: BinaryIO) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path`, whole, if the block ends without an error."""
+def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path`, whole, if the block ends without an error.
+
+    One that is not `durable` is quicker, and whole after a kill but not after a power cut.
+    """
     with writing_to(path):
         target = path.resolve()
         if target.exists() and not target.is_file():
             raise LifelexError(f"cannot write {path}: it is not a regular file")
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
+        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.{_DRAFT}")
         try:
             with draft.open("xb") as file:
                 yield file
-                sync(file)
+                if durable:
+                    sync(file)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -54,7 +55,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 @contextmanager
 def locked(folder: Path, files: str) -> Iterator[None]:
     """Be the only writer of the `files` (a glob) in a folder, and clear a killed run's drafts."""
-    lock = FileLock(folder / ".lock")
+    lock = FileLock(folder / _LOCK)
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
@@ -63,8 +64,23 @@ def locked(folder: Path, files: str) -> Iterator[None]:
             notice(f"Waiting for another run that is writing to {folder}")
             lock.acquire()
     try:
-        for draft in folder.glob(f".{files}.*.part"):
-            draft.unlink()
+        clear_drafts(folder, files)
         yield
     finally:
         lock.release()
+
+
+def clear_drafts(folder: Path, files: str) -> None:
+    for draft in folder.glob(f".{files}.*.{_DRAFT}"):
+        draft.unlink()
+
+
+def numbered(path: Path, suffix: str = "") -> Iterator[Path]:
+    """`path`, and then `path-2`, `path-3` and so on, each with the suffix."""
+    yield Path(f"{path}{suffix}")
+    yield from (Path(f"{path}-{number}{suffix}") for number in count(2))
+
+
+def unused(path: Path, suffix: str) -> Path:
+    """The first of the numbered paths at which there is nothing."""
+    return next(one for one in numbered(path, suffix) if not os.path.lexists(one))

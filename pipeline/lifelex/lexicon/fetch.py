@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
-from pathlib import Path
 
 from lifecore import PatternError
+from lifelex.cache_folder import dispensable, lexicon_file
 from lifelex.errors import LifelexError
-from lifelex.files import cache_folder, locked, replacing, sync
+from lifelex.files import locked, replacing
 from lifelex.lexicon.entries import Lexicon, Origin
 from lifelex.lexicon.parse import gather
 from lifelex.lexicon.snapshot import bundled
@@ -49,8 +49,8 @@ def obtain(url: str | None = None) -> Lexicon:
     except LifelexError as error:
         notice(f"Going on with the {'cached copy' if cached else 'bundled snapshot'}: {error}")
         return cached.lexicon if cached else bundled()
-    with _caching(copy):
-        return copy.lexicon
+    _write_cache(copy)
+    return copy.lexicon
 
 
 @contextmanager
@@ -58,11 +58,9 @@ def latest(url: str | None = None) -> Iterator[Lexicon]:
     """The server's copy, which enters the cache only if the block succeeds."""
     cached = _read_cache()
     copy = _fetch(url, cached, patient=True)
-    if cached and replace(copy, lexicon=cached.lexicon) == cached:
-        yield copy.lexicon
-    else:
-        with _caching(copy):
-            yield copy.lexicon
+    yield copy.lexicon
+    if not cached or replace(copy, lexicon=cached.lexicon) != cached:
+        _write_cache(copy)
 
 
 def _fetch(url: str | None, cached: _Copy | None, patient: bool) -> _Copy:
@@ -91,14 +89,9 @@ def _read(url: str, body: bytes, origin: Origin) -> Lexicon:
         raise LifelexError(f"{url}: {error}") from error
 
 
-def _cache_file() -> Path:
-    """A line of JSON and then the bytes as served: one file, so the two always agree."""
-    return cache_folder() / "lexicon" / "download-1"
-
-
-@contextmanager
-def _caching(copy: _Copy) -> Iterator[None]:
-    path = _cache_file()
+@dispensable()
+def _write_cache(copy: _Copy) -> None:
+    path = lexicon_file()
     header = {
         "url": copy.url,
         "conditions": copy.conditions,
@@ -106,21 +99,18 @@ def _caching(copy: _Copy) -> Iterator[None]:
     }
     with locked(path.parent, path.name), replacing(path) as file:
         file.write(json.dumps(header).encode() + b"\n" + copy.body)
-        sync(file)
-        yield
 
 
 def _read_cache() -> _Copy | None:
-    path = _cache_file()
-    try:
-        line, body = path.read_bytes().split(b"\n", 1)
-        header = json.loads(line)
-        if header["sha256"] != sha256(body).hexdigest():
-            raise ValueError
-        url = header["url"]
-        return _Copy(url, body, dict(header["conditions"]), _read(url, body, "cache"))
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except (OSError, ValueError, KeyError, TypeError, LifelexError):
-        notice(f"Ignoring the damaged copy of the Lexicon in {path}")
-        return None
+    with dispensable(), suppress(FileNotFoundError, NotADirectoryError):
+        path = lexicon_file()
+        try:
+            line, body = path.read_bytes().split(b"\n", 1)
+            header = json.loads(line)
+            if header["sha256"] != sha256(body).hexdigest():
+                raise ValueError
+            url = header["url"]
+            return _Copy(url, body, dict(header["conditions"]), _read(url, body, "cache"))
+        except (ValueError, KeyError, TypeError, LifelexError):
+            notice(f"Ignoring the damaged copy of the Lexicon in {path}")
+    return None
