@@ -1,15 +1,31 @@
 """What several of the pipeline's tests do."""
 
+import os
 import subprocess
 import sys
 import zipfile
 from io import BytesIO
 from pathlib import Path
 
+from lifecore import LIFE, Pattern
+
 OUTPUT = Path("output")
 GLIDER = b"#C flies\nx = 3, y = 3\nbo$2bo$3o!\n"
 BLOCK = b"2o$2o!"
 TUB = ":tub: (p1)\n\t.*.\n\t*.*\n\t.*.\n\n"
+
+
+class Killer(Pattern):
+    """Ends the process that makes its row, as the system does when memory runs out."""
+
+    def __init__(self):
+        super().__init__(Pattern.from_cells([(0, 0)]).cells, LIFE)
+
+    def __reduce__(self):
+        return Killer, ()
+
+    def to_rle(self):
+        os._exit(1)
 
 
 def write(folder, files):

@@ -1,13 +1,11 @@
 """Batches on threads, processes and a cluster, and the tables that they write."""
 
-import os
-import signal
+import itertools
 import subprocess
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import closing
-from multiprocessing import get_context
 
 import duckdb
 import pandas as pd
@@ -18,8 +16,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifelex
-from lifelex import Pattern, results, tables
-from lifelex.batch import finished, in_order
+from lifelex import Pattern, limits, results, tables
+from lifelex.batch import finished
 from lifelex.columns import column
 from lifelex.schemas import SCHEMAS
 from lifelex.sources import Item
@@ -27,31 +25,49 @@ from lifelex.stored import key_of
 from lifelex.tabulate import TABLES
 from lifelex.workers import workers
 
+BLOCK = Pattern.from_array([[1, 1], [1, 1]])
 SOUPS = [Pattern.random(8, 8, seed=seed) for seed in range(150)]
 
 
-@settings(deadline=None)
-@given(st.permutations(range(12)))
-def test_results_are_put_back_in_order(places):
-    assert list(in_order((place, str(place)) for place in places)) == list(map(str, range(12)))
-
-
-def test_a_slow_pattern_holds_up_no_other_and_input_is_read_as_needed(monkeypatch):
+def read_ahead(monkeypatch, pattern, description=None):
+    """How many items are read while the first is held up, with a megabyte allowed in flight."""
     slow, release, analyze = Pattern.random(9, 9, seed=1), threading.Event(), results.analyze
 
-    def held(pattern, effort, stop):
-        assert pattern != slow or release.wait(60)
-        return analyze(pattern, effort, stop)
+    def held(one, effort, stop):
+        assert one is BLOCK or release.wait(60)
+        return analyze(BLOCK, effort, stop)
+
+    def wait_for_any(tasks):
+        if len(tasks) == 1 or pattern is not BLOCK:  # only tasks that are held up are left
+            release.set()
+        wait(tasks, return_when=FIRST_COMPLETED)
 
     monkeypatch.setattr(results, "analyze", held)
-    block = lifelex.pattern("block")
-    items = (Item("", "", 1, None, block if n else slow) for n in range(10**9))
-    with workers(2, None) as pool:
-        stream = finished(items, pool, 1, None)
-        places = [next(stream)[0] for _ in range(3000)]
-        release.set()
-    assert 0 not in places
-    assert max(places) < 5000
+    monkeypatch.setattr(limits, "BYTES_IN_FLIGHT", 1 << 20)
+    places = itertools.count()
+    items = (Item("", str(n), 1, description, pattern if n else slow) for n in places)
+    with workers(2, None) as pool, closing(finished(items, pool, 1, None)) as stream:
+        pool.wait_for_any = wait_for_any
+        assert next(stream).key == ("", "0", 1)
+    return next(places)
+
+
+def test_a_slow_pattern_holds_up_no_other_until_memory_is_short(monkeypatch):
+    assert 200 < read_ahead(monkeypatch, BLOCK) < 400
+
+
+@pytest.mark.parametrize(
+    ("pattern", "description"),
+    [
+        (lambda: lifelex.pattern("70000o!"), None),
+        (lambda: Pattern.from_tree(lifelex.pattern("70000o!").tree), None),
+        (lambda: BLOCK, "x" * 600_000),
+        (lambda: "why it cannot be read " * 30_000, None),
+    ],
+    ids=["cells", "a tree's RLE", "description", "result"],
+)
+def test_large_items_are_not_read_far_ahead(monkeypatch, pattern, description):
+    assert read_ahead(monkeypatch, pattern(), description) <= 3
 
 
 def test_a_fault_in_one_analysis_costs_one_row(monkeypatch):
@@ -80,36 +96,6 @@ def test_the_table_is_the_same_however_it_is_computed():
     assert table.name.tolist() == list(map(str, range(len(SOUPS))))
     for _ in ("analysed", "stored"):
         assert lifelex.analyze_all(iter(SOUPS), jobs=3, cache=True).equals(table)
-    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
-        assert lifelex.analyze_all(SOUPS, executor=processes).equals(table)
-
-
-def test_a_cluster_gives_the_same_tables_though_a_worker_is_killed(cli, tmp_path):
-    from distributed import Client, LocalCluster
-
-    def killing(victim):
-        for place, soup in enumerate(SOUPS):
-            if place == len(SOUPS) // 2:
-                os.kill(victim, signal.SIGKILL)
-            yield soup
-
-    lifelex.analyze_all(SOUPS, folder="here")
-    (tmp_path / "glider.rle").write_text("bo$2bo$3o!")
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
-        Client(cluster) as client,
-    ):
-        victim, _ = client.run(os.getpid).values()
-        lifelex.analyze_all(killing(victim), executor=client, folder="there")
-        cli("analyze", "glider.rle", "--scheduler", cluster.scheduler_address)
-    for table in TABLES:
-        assert lifelex.load(table, "there").equals(lifelex.load(table, "here"))
-    assert lifelex.load(folder="output/glider").speed.tolist() == ["c/4"]
 
 
 def test_tables_open_without_lifelex(tmp_path):
@@ -145,7 +131,7 @@ def test_rows_longer_than_a_row_group(tmp_path):
     with closing(tables.Draft("patterns", tmp_path)) as draft:
         for text in texts:
             draft.extend([{"description": text}])
-        tables.publish({"patterns": draft.pieces()}, tmp_path, {})
+        tables.publish({"patterns": draft.pieces()}, tmp_path, {"format_version": 1})
     assert tables.read("patterns", tmp_path)["description"].to_pylist() == texts
 
 

@@ -12,8 +12,8 @@ from support import start, state
 def test_a_cache_that_cannot_be_made_costs_one_notice(cli, server, private_cache):
     private_cache.rmdir()
     private_cache.touch()  # unlike permissions, this stops root too
-    (line,) = cli("analyze", "--url", server.url).stderr.splitlines()
-    assert f"without the cache: cannot write {private_cache}" in line
+    notices = cli("analyze", "--url", server.url).stderr
+    assert notices.count("without the cache") == notices.count(str(private_cache)) == 1
     assert "4 analysed" in cli("analyze", "--url", server.url, "--no-cache").stdout
     server.body = server.body.replace(b"It can hit", b"It may hit")
     assert "1 changed" in cli("refresh", "--url", server.url).stdout

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 
 from lifecore import ANALYSIS_VERSION
 from lifelex import tables
-from lifelex.batch import Done, finished, in_order
+from lifelex.batch import Done, finished
 from lifelex.errors import LifelexError
 from lifelex.files import locked
 from lifelex.progress import progress_bar
@@ -77,7 +77,7 @@ def write_tables(
             _protect_download(folder)
         drafts = {table: stack.enter_context(closing(Draft(table, folder))) for table in TABLES}
         summary = Summary()
-        results = in_order(_analysed(sources, options, summary, stack))
+        results = _analysed(sources, options, summary, stack)
         for table, rows in tabulate(results, sources):
             drafts[table].extend(rows)
         time = datetime.now(UTC)
@@ -111,7 +111,7 @@ def _protect_download(folder: Path) -> None:
 
 def _analysed(
     sources: Sequence[Source], options: Options, summary: Summary, stack: ExitStack
-) -> Iterator[tuple[int, Done]]:
+) -> Iterator[Done]:
     stored = None
     if options.cache != "none":
         stored = stack.enter_context(closing(StoredResults(reuse=options.cache == "reuse")))
@@ -121,7 +121,7 @@ def _analysed(
         progress_bar("Analysing", sum(sizes) if all(sizes) else None, " patterns")
     )
     results = finished(chain(*sources), pool, options.effort, stored)
-    for place, done in stack.enter_context(closing(results)):
+    for done in stack.enter_context(closing(results)):
         summary.count(done)
         advance(1)
-        yield place, done
+        yield done

@@ -7,6 +7,7 @@ FILE_BYTES = 128 << 20  # one file, after unpacking
 ARCHIVE_BYTES = 2048 << 20  # all that one archive unpacks to, inner archives included
 ARCHIVE_DEPTH = 4
 RLE_CELLS = 2_000_000  # a larger pattern is analysed, but its `rle` column is null
+BYTES_IN_FLIGHT = 256 << 20  # patterns and results that have been read and not yet written
 STORED_BYTES = 1024 << 20  # of results in the cache
 
 

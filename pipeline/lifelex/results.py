@@ -27,19 +27,22 @@ class Result(NamedTuple):
     census: list[dict[str, Any]]
 
 
+class Outcome(NamedTuple):
+    results: list[Result]
+    seconds: float
+
+
 def failure(cause: str) -> Result:
     return Result({"fate": "error", "detail": cause}, [])
 
 
-def work(
-    patterns: list[Pattern], effort: float, version: int, stop: Event | None
-) -> tuple[list[Result], float]:
-    """One task, here or on another machine: the results, and the seconds that they took."""
+def work(patterns: list[Pattern], effort: float, version: int, stop: Event | None) -> Outcome:
+    """One task, here or on another machine."""
     if version != ANALYSIS_VERSION:
         raise LifelexError("a worker runs another version of lifelex; install the same one on all")
     start = perf_counter()
     results = [_result(pattern, effort, stop) for pattern in patterns]
-    return results, perf_counter() - start
+    return Outcome(results, perf_counter() - start)
 
 
 def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
@@ -56,6 +59,8 @@ def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
         return Result(_storable(row, explain=True), [_storable(vars(one)) for one in found.census])
     except PatternError as error:
         return failure(str(error))
+    except MemoryError:
+        return failure("there is not enough memory to analyse it")
     except (CancelledError, OSError):
         raise
     except Exception as error:  # a fault of ours costs one row, not the other million
