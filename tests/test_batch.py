@@ -22,7 +22,7 @@ from lifelex.columns import column
 from lifelex.schemas import SCHEMAS
 from lifelex.sources import Item
 from lifelex.stored import key_of
-from lifelex.tabulate import TABLES
+from lifelex.tables import TABLES
 from lifelex.workers import workers
 
 BLOCK = Pattern.from_array([[1, 1], [1, 1]])
@@ -76,6 +76,12 @@ def test_a_fault_in_one_analysis_costs_one_row(monkeypatch):
     table = lifelex.analyze_all(["block", "glider"])
     assert table.fate.tolist() == ["error", "spaceship"]
     assert "ZeroDivisionError" in table.detail[0]
+
+
+def test_a_broken_file_costs_one_row(tmp_path):
+    (tmp_path / "cut.rle").write_text("x = 3, y = 3\nbo$2")
+    table = lifelex.analyze_all([tmp_path / "cut.rle", "glider"])
+    assert (table.name.tolist(), table.fate.tolist()) == (["cut", "glider"], ["error", "spaceship"])
 
 
 def test_results_are_stored_by_cells_rule_effort_and_version(monkeypatch):

@@ -15,7 +15,7 @@ import pytest
 import lifelex
 from lifelex import tables
 from lifelex.lexicon import fetch
-from lifelex.tabulate import TABLES
+from lifelex.tables import TABLES
 from support import OUTPUT, TUB, start, state
 
 
@@ -205,7 +205,7 @@ def test_a_stopped_run_leaves_the_tables_and_resumes(cli, soups, private_cache, 
 
 
 def test_two_runs_at_once(cli, soups, server):
-    commands = [("analyze", soups, "-o", OUTPUT), ("refresh", "--url", server.url)]
+    commands = [("analyze", *source, "-o", OUTPUT) for source in ([soups], ["--url", server.url])]
     for process in [start(*command) for command in commands]:
         assert process.communicate()[0]
         assert process.returncode == 0

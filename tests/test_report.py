@@ -12,8 +12,8 @@ from browser import Browser
 from lifecore import Pattern
 from lifecore.formats import read
 from lifelex.errors import LifelexError
-from lifelex.report import build
 from lifelex.report.curve import population_curve
+from lifelex.report.site import build
 
 HOSTILE = "</script><img src=x onerror=hacked=1>\"'&amp;"
 LEXICON = f"""\

@@ -12,7 +12,7 @@ from distributed import Client, LocalCluster
 
 import lifelex
 from lifelex import LifelexError, Pattern, workers
-from lifelex.tabulate import TABLES
+from lifelex.tables import TABLES
 from support import GLIDER, Killer, write
 
 SOUPS = [Pattern.random(8, 8, seed=seed) for seed in range(150)]

@@ -1,6 +1,7 @@
 """The functions that `import lifelex` offers."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping, Sized
 from concurrent.futures import Executor
 from os import PathLike
@@ -9,9 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import lifecore
-from lifecore import Analysis, Pattern
+from lifecore import Analysis, Pattern, PatternError
 from lifelex.lookup import find
-from lifelex.sources import Given
+from lifelex.sources import Given, name_of
+from lifelex.unpack import label_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,27 +51,32 @@ def analyze_all(
     `executor` is a Dask client or any `concurrent.futures` executor. With `cache`, results are
     stored and reused. With `folder`, the tables stay there for `load`, the census among them.
     """
-    from lifelex.job import Options, write_tables
+    from lifelex import job
+    from lifelex.folders import reserved
     from lifelex.tables import load
 
     _check(effort, jobs)
     if isinstance(patterns, str):
         raise TypeError("analyze_all takes many patterns; for one, use analyze")
     if isinstance(patterns, Mapping):
-        named = ((str(name), pattern(what)) for name, what in patterns.items())
+        named = ((str(name), _named(0, what)[1]) for name, what in patterns.items())
     else:
         named = (_named(place, what) for place, what in enumerate(patterns))
     source = Given(named, len(patterns) if isinstance(patterns, Sized) else None)
-    options = Options(effort, jobs, executor, "reuse" if cache else "none")
+    options = job.Options(effort, jobs, executor, "reuse" if cache else "none")
     with TemporaryDirectory() as scratch:
-        write_tables([source], Path(folder or scratch), options)
+        job.analyze([source], reserved(Path(folder or scratch), [source], by_name=True), options)
         return load("patterns", Path(folder or scratch))
 
 
-def _named(place: int, what: PatternLike) -> tuple[str, Pattern]:
+def _named(place: int, what: PatternLike) -> tuple[str, Pattern | str]:
     if isinstance(what, Pattern):
         return str(place), what
-    found = find(what)
+    try:
+        found = find(what)
+    except PatternError as error:
+        name = name_of(label_of(Path(what))) if os.path.isfile(what) else str(place)  # noqa: PTH113
+        return name, str(error)
     return found.name or str(place), found.pattern
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -22,6 +22,12 @@ def lexicon_file() -> Path:
 def results_files() -> list[Path]:
     """The database of stored results, and the two files that SQLite keeps beside it."""
     return [_folder() / "results" / f"results-1.sqlite{end}" for end in ("", "-wal", "-shm")]
+
+
+def cache_files() -> list[Path]:
+    with suppress(RuntimeError):  # there is no home
+        return [file.resolve() for file in (lexicon_file(), *results_files())]
+    return []
 
 
 @contextmanager

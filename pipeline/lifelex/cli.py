@@ -107,22 +107,24 @@ def analyze(
     A SOURCE is a file, a folder, a zip or gzip archive, or a URL. With none, it is the Lexicon.
     """
     start = perf_counter()
-    from lifelex.job import Options, write_tables
+    from lifelex import folders, job
     from lifelex.lexicon import fetch
     from lifelex.sources import LexiconSource, collections
 
     if url and locations:
         raise click.UsageError("--url says where the Lexicon is, so it cannot go with a SOURCE")
     sources: Sequence[Source]
-    if given := collections(locations):
+    if given := collections(locations, folders.own_files):
         if offline and any(source.origin == "download" for source in given):
             raise click.UsageError("--offline cannot go with a URL as a SOURCE")
-        sources, folder = given, output or _OUTPUT / given[0].name
+        sources, default = given, folders.reserved_within(_OUTPUT, given)
     else:
         lexicon = fetch.local() if offline else fetch.obtain(url)
-        sources, folder = [LexiconSource(lexicon)], output or _OUTPUT
-    options = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
-    _conclude(sources, write_tables(sources, folder, options), start, folder)
+        sources = [LexiconSource(lexicon)]
+        default = folders.reserved(_OUTPUT, sources, by_name=False)
+    destination = folders.reserved(output, sources, by_name=True) if output else default
+    options = job.Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
+    _conclude(sources, job.analyze(sources, destination, options), start)
 
 
 @main.command()
@@ -136,14 +138,12 @@ def refresh(output: Path, url: str | None, jobs: int | None, effort: float) -> N
     Asks the server, analyses only what is new, and says what changed.
     """
     start = perf_counter()
-    from lifelex import summaries
     from lifelex.job import Options
     from lifelex.refresh import refresh
 
     done = refresh(output, url, Options(effort, jobs))
     if done.summary:
-        _say(summaries.of_changes(done.changes, done.summary.fates.total()))
-        _conclude([done.source], done.summary, start, output)
+        _conclude([done.source], done.summary, start)
     else:
         _say([f"Unchanged: the tables in {output} are up to date"])
 
@@ -218,18 +218,20 @@ def show(
 @_tables
 def report(output: Path) -> None:
     """Build a static site from the tables."""
-    from lifelex.report import build
+    from lifelex.report.site import build
 
     _say([f"Report: {build(output)}"])
 
 
-def _conclude(sources: "Sequence[Source]", summary: "Summary", start: float, folder: Path) -> None:
+def _conclude(sources: "Sequence[Source]", summary: "Summary", start: float) -> None:
     from lifelex import summaries
 
     for line in summaries.of_errors(summary):
         notice(line)
+    if summary.changes is not None:
+        _say(summaries.of_changes(summary.changes, summary.fates.total()))
     _say(summaries.of_sources(sources))
-    _say(summaries.of_job(summary, perf_counter() - start, folder))
+    _say(summaries.of_job(summary, perf_counter() - start))
     if summary.errors:
         sys.exit(3)
 

@@ -1,9 +1,9 @@
 """The main job: sources in, a folder of tables out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -14,13 +14,15 @@ from typing import TYPE_CHECKING, Literal
 from lifecore import ANALYSIS_VERSION
 from lifelex import tables
 from lifelex.batch import Done, finished
-from lifelex.errors import LifelexError
-from lifelex.files import locked
+from lifelex.folders import keeps_history, locations
+from lifelex.history import History
+from lifelex.numbering import with_unique_keys
 from lifelex.progress import progress_bar
+from lifelex.schemas import FORMAT_VERSION, Recipe, Stamp
 from lifelex.sources import Source
 from lifelex.stored import StoredResults
 from lifelex.tables import Draft, Row
-from lifelex.tabulate import TABLES, tabulate
+from lifelex.tabulate import tabulate
 from lifelex.workers import workers
 
 if TYPE_CHECKING:
@@ -39,9 +41,11 @@ class Options:
 
 @dataclass
 class Summary:
+    folder: Path
     fates: Counter[str] = field(default_factory=Counter)
     reused: int = 0
     errors: list[str] = field(default_factory=list)  # the first few
+    changes: list[Row] | None = None  # if the folder has a history
 
     def count(self, done: Done) -> None:
         row = done.result.row
@@ -53,60 +57,51 @@ class Summary:
             self.errors.append(f"{where}: {row['detail']}")
 
 
-def recipe(effort: float) -> Row:
-    """What the tables depend on, apart from their sources."""
-    return {
-        "lifelex_version": version("lifelex"),
-        "analysis_version": ANALYSIS_VERSION,
-        "effort": effort,
-    }
+def recipe(effort: float) -> Recipe:
+    return Recipe(
+        lifelex_version=version("lifelex"), analysis_version=ANALYSIS_VERSION, effort=effort
+    )
+
+
+def analyze(
+    sources: Sequence[Source], destination: AbstractContextManager[Path], options: Options
+) -> Summary:
+    """Write the tables to a reserved folder, and keep its history true if it has one."""
+    with destination as folder:
+        history = History(folder) if keeps_history(folder) else None
+        return write_tables(sources, folder, options, history)
 
 
 def write_tables(
-    sources: Sequence[Source],
-    folder: Path,
-    options: Options,
-    derive: Callable[[Draft, datetime], dict[str, Iterable[object]]] | None = None,
+    sources: Sequence[Source], folder: Path, options: Options, history: History | None
 ) -> Summary:
-    """Analyse the sources and replace the folder's tables, all or none.
-
-    `derive` makes more tables from the new patterns and the time, while the old are in place.
-    """
-    with locked(folder, "*.parquet"), ExitStack() as stack:
-        if any(source.origin == "bundled" for source in sources):
-            _protect_download(folder)
-        drafts = {table: stack.enter_context(closing(Draft(table, folder))) for table in TABLES}
-        summary = Summary()
-        results = _analysed(sources, options, summary, stack)
-        for table, rows in tabulate(results, sources):
+    """Analyse the sources and replace the tables, all or none, in a folder that is reserved."""
+    with ExitStack() as stack:
+        drafts = {
+            table: stack.enter_context(closing(Draft(table, folder))) for table in tables.TABLES
+        }
+        summary = Summary(folder)
+        for table, rows in tabulate(_analysed(sources, options, summary, stack), sources):
             drafts[table].extend(rows)
         time = datetime.now(UTC)
-        provenance = [
-            {
-                "source": one.label,
-                "origin": one.origin,
-                "release": one.release,
-                "sha256": one.sha256,
-            }
-            for one in sources
-        ]
-        pieces = {table: draft.pieces() for table, draft in drafts.items()}
-        more = derive(drafts["patterns"], time) if derive else {}
-        stamp = recipe(options.effort) | {"time": time.isoformat(), "sources": provenance}
-        tables.publish({**pieces, **more}, folder, stamp)
+        pieces: dict[str, Iterable[object]] = {
+            table: draft.pieces() for table, draft in drafts.items()
+        }
+        if history:
+            summary.changes = history.changes(
+                drafts["patterns"].pieces(), int(time.timestamp() * 1000)
+            )
+            pieces["changes"] = history.extended(summary.changes)
+        provenance = [source.provenance() for source in sources]
+        stamp: Stamp = {
+            "format_version": FORMAT_VERSION,
+            **recipe(options.effort),
+            "time": time.isoformat(),
+            "sources": provenance,
+            "locations": locations(provenance, folder),
+        }
+        tables.publish(pieces, folder, stamp)
     return summary
-
-
-def _protect_download(folder: Path) -> None:
-    try:
-        origins = {source["origin"] for source in tables.metadata("patterns", folder)["sources"]}
-    except LifelexError:
-        return
-    if origins & {"download", "cache"}:
-        raise LifelexError(
-            f"the tables in {folder} come from a download, so the bundled snapshot will not replace"
-            " them; run `lifelex refresh`, or choose another folder with -o"
-        )
 
 
 def _analysed(
@@ -120,7 +115,8 @@ def _analysed(
     advance = stack.enter_context(
         progress_bar("Analysing", sum(sizes) if all(sizes) else None, " patterns")
     )
-    results = finished(chain(*sources), pool, options.effort, stored)
+    items = stack.enter_context(closing(with_unique_keys(chain(*sources))))
+    results = finished(items, pool, options.effort, stored)
     for done in stack.enter_context(closing(results)):
         summary.count(done)
         advance(1)

@@ -1,5 +1,7 @@
 """Every column of every table, declared once."""
 
+from typing import NotRequired, TypedDict
+
 import pyarrow as pa
 
 # Raise this when a column is removed or changes its meaning.
@@ -9,6 +11,30 @@ _TEXT, _INTEGER, _REAL = pa.string(), pa.int64(), pa.float64()
 _NAMES = pa.list_(pa.field("element", _TEXT))
 
 
+class Provenance(TypedDict):
+    source: str
+    origin: str
+    release: str | None
+    sha256: str | None
+
+
+class Recipe(TypedDict):
+    """What the tables depend on, apart from their sources."""
+
+    lifelex_version: str
+    analysis_version: str | int
+    effort: float
+
+
+class Stamp(Recipe):
+    """How a table was made, as its metadata says."""
+
+    format_version: int
+    time: str
+    sources: list[Provenance]
+    locations: NotRequired[list[str]]
+
+
 def _schema(description: str, *columns: tuple[str, pa.DataType, str]) -> pa.Schema:
     fields = [pa.field(name, kind, metadata={"description": text}) for name, kind, text in columns]
     return pa.schema(fields, metadata={"description": description})
@@ -16,7 +42,15 @@ def _schema(description: str, *columns: tuple[str, pa.DataType, str]) -> pa.Sche
 
 _SOURCE = ("source", _TEXT, "`lexicon`, or the path or URL of the file, through any archive.")
 _NAME = ("name", _TEXT, "The entry's name, or the file's name less its format suffixes.")
-_KEY = (_SOURCE, _NAME, ("diagram", _INTEGER, "Counts an entry's diagrams from 1; 1 for a file."))
+_KEY = (
+    _SOURCE,
+    _NAME,
+    (
+        "diagram",
+        _INTEGER,
+        "Counts from 1 the patterns with this source and name.",
+    ),
+)
 _DESCRIPTION = (
     "description",
     _TEXT,

@@ -5,7 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import file_digest, sha256
+from os.path import normpath
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lifecore import Pattern, PatternError, formats
@@ -13,7 +15,10 @@ from lifelex.errors import LifelexError
 from lifelex.lexicon.entries import Entry, Lexicon, Origin
 from lifelex.lexicon.parse import parse
 from lifelex.text import without_password
-from lifelex.unpack import File, files_at, files_in, label_of
+from lifelex.unpack import File, PassOver, files_at, files_in, label_of
+
+if TYPE_CHECKING:
+    from lifelex.schemas import Provenance
 
 _SUFFIXES = re.compile(
     rf"(?<=.)({'|'.join(map(re.escape, (*formats.SUFFIXES, '.gz', '.zip', '.txt')))})+$", re.I
@@ -46,6 +51,14 @@ class Source(ABC):
     @abstractmethod
     def __iter__(self) -> Iterator[Item]: ...
 
+    def provenance(self) -> "Provenance":
+        return {
+            "source": self.label,
+            "origin": self.origin,
+            "release": self.release,
+            "sha256": self.sha256,
+        }
+
     def _diagrams(self, source: str, lexicon: Lexicon) -> Iterator[Item]:
         self.release = self.release or lexicon.release
         for entry in lexicon.entries:
@@ -70,8 +83,8 @@ class LexiconSource(Source):
 class Collection(Source):
     """A file, folder, archive or URL."""
 
-    def __init__(self, location: str) -> None:
-        self._location = location
+    def __init__(self, location: str, pass_over: PassOver | None = None) -> None:
+        self._location, self._pass_over = location, pass_over
         if _is_url(location):
             super().__init__(without_password(location), "download")
         elif location and Path(location).exists():
@@ -80,12 +93,13 @@ class Collection(Source):
             raise LifelexError(f"{location}: no such file or folder")
 
     @property
-    def name(self) -> str:
-        """A name for its folder of tables."""
-        path = (
-            self.label if self.origin == "download" else label_of(Path(self._location).absolute())
-        )
-        return _SUFFIXES.sub("", _file_name(path)).lstrip(".") or "patterns"
+    def names(self) -> list[str]:
+        """Names for its folder of tables: its own, and then that of what it is a link to."""
+        labels = [self.label]
+        if self.origin == "file":
+            path = Path(self._location)
+            labels = [label_of(one) for one in (Path(normpath(path.absolute())), path.resolve())]
+        return [name_of(label).lstrip(".") or "patterns" for label in labels]
 
     def __iter__(self) -> Iterator[Item]:
         found = False
@@ -112,14 +126,14 @@ class Collection(Source):
                 raise LifelexError(f"cannot read {self.label}: {error.strerror}") from error
             yield from files_at(path)
         else:
-            for file in files_at(path):
+            for file in files_at(path, self._pass_over):
                 digest.update(file.data)
                 yield file
         self.sha256 = digest.hexdigest()
 
     def _items(self, file: File) -> Iterator[Item]:
         file_name = _file_name(file.path)
-        name = _SUFFIXES.sub("", file_name)
+        name = name_of(file.path)
         try:
             if file.fault:
                 raise (formats.NotAPatternError if file.oversized else PatternError)(file.fault)
@@ -137,12 +151,14 @@ class Collection(Source):
                 yield Item(file.path, name, 1, None, str(error))
             else:
                 self.skipped += 1
+        except MemoryError:
+            yield Item(file.path, name, 1, None, "there is not enough memory to read it")
 
 
 class Given(Source):
-    """Patterns that a program already holds, with their names."""
+    """A program's patterns, or the reasons why they could not be read, with their names."""
 
-    def __init__(self, patterns: Iterable[tuple[str, Pattern]], size: int | None) -> None:
+    def __init__(self, patterns: Iterable[tuple[str, Pattern | str]], size: int | None) -> None:
         super().__init__("python", "memory")
         self._patterns, self.size = patterns, size
 
@@ -150,21 +166,26 @@ class Given(Source):
         return (Item(self.label, name, 1, None, pattern) for name, pattern in self._patterns)
 
 
-def collections(locations: Iterable[str]) -> list[Collection]:
+def collections(locations: Iterable[str], pass_over: PassOver) -> list[Collection]:
     """The sources at some locations, less any that another one already covers."""
-    sources = {source.label: source for source in map(Collection, locations)}
+    places = {one if _is_url(one) else Path(one): Collection(one, pass_over) for one in locations}
     return [
         source
-        for label, source in sources.items()
-        if source.origin == "download" or sources.keys().isdisjoint(_folders_above(Path(label)))
+        for place, source in places.items()
+        if isinstance(place, str) or places.keys().isdisjoint(_folders_above(place))
     ]
 
 
-def _folders_above(path: Path) -> Iterator[str]:
+def _folders_above(path: Path) -> Iterator[Path]:
     """The folders whose walk would come to this path."""
     while path.name and not path.name.startswith(".") and not path.is_symlink():
         path = path.parent
-        yield label_of(path)
+        yield path
+
+
+def name_of(label: str) -> str:
+    """A file's name less its format suffixes."""
+    return _SUFFIXES.sub("", _file_name(label))
 
 
 def _is_url(location: str) -> bool:

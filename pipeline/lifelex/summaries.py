@@ -1,7 +1,6 @@
 """What `analyze` and `refresh` say when they are done."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import get_args
 
 from lifecore.analysis import Fate
@@ -28,14 +27,15 @@ def of_sources(sources: Sequence[Source]) -> Iterator[str]:
         yield f"Skipped {counted(skipped, 'file')} with no pattern"
 
 
-def of_job(summary: Summary, seconds: float, folder: Path) -> Iterator[str]:
+def of_job(summary: Summary, seconds: float) -> Iterator[str]:
     total = summary.fates.total()
     work = f"{total - summary.reused:,} analysed, {summary.reused:,} from stored results"
     yield f"{counted(total, 'pattern')} in {seconds:.1f} s ({work})"
     for fate in (*get_args(Fate), "error"):
         if summary.fates[fate]:
             yield f"  {fate:<17}{summary.fates[fate]:>9,}"
-    yield f"Tables: {folder / 'patterns.parquet'}, with census, claims and entries beside it"
+    patterns = summary.folder / "patterns.parquet"
+    yield f"Tables: {patterns}, with census, claims and entries beside it"
 
 
 def of_errors(summary: Summary) -> Iterator[str]:

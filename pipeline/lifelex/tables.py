@@ -1,28 +1,33 @@
 """The Parquet files: writing them as a set, and reading them back."""
 
 import json
+import os
 import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from io import SEEK_END
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lifelex.columns import column
 from lifelex.errors import LifelexError
-from lifelex.files import replacing, sync, writing_to
-from lifelex.schemas import FORMAT_VERSION, SCHEMAS
+from lifelex.files import replacing, sync, unused, writing_to
+from lifelex.schemas import FORMAT_VERSION, SCHEMAS, Stamp
+from lifelex.text import notice
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Row = dict[str, Any]
 
+TABLES = ("patterns", "census", "claims", "entries")  # that every run writes
+
 _ROW_GROUP_BYTES = 1 << 20
+_DAMAGE = (OSError, ValueError, pa.ArrowException)
 
 
 def load(table: str = "patterns", folder: str | Path = "output") -> "pd.DataFrame":
@@ -37,7 +42,7 @@ def read(table: str, folder: Path) -> pa.Table:
         return file.read()
 
 
-def metadata(table: str, folder: Path) -> dict[str, Any]:
+def metadata(table: str, folder: Path) -> Stamp:
     """How a table was made: the versions, `effort`, `time` and `sources`."""
     with _opened(table, folder) as file:
         return _stamp(file)
@@ -50,8 +55,47 @@ def path_of(table: str, folder: Path) -> Path:
     return folder / f"{table}.parquet"
 
 
-def _stamp(file: pq.ParquetFile) -> dict[str, Any]:
-    return dict(json.loads((file.metadata.metadata or {}).get(b"lifelex", "{}")))
+def standing(table: str, folder: Path) -> Literal["missing", "ours", "damaged", "foreign"]:
+    """What is in a table's place. Whose a `damaged` file is cannot be told."""
+    path = path_of(table, folder)
+    if not os.path.lexists(path):
+        return "missing"
+    if path.is_symlink() or not path.is_file():
+        return "foreign"
+    try:
+        with pq.ParquetFile(path) as file:
+            columns = set(file.schema_arrow.names)
+            is_ours = _is_stamped(file) and columns <= set(SCHEMAS[table].names)
+    except _DAMAGE:
+        return "damaged"
+    return "ours" if is_ours else "foreign"
+
+
+def stamps(folder: Path) -> dict[str, Stamp]:
+    """The metadata of those tables in a folder that we wrote."""
+    ours = (table for table in SCHEMAS if standing(table, folder) == "ours")
+    return {table: metadata(table, folder) for table in ours}
+
+
+def check_replaceable(tables: Iterable[str], folder: Path) -> None:
+    """Refuse a file that is not ours, unless it is a damaged one among tables that are."""
+    for table in tables:
+        found = standing(table, folder)
+        if found == "foreign" or (found == "damaged" and not stamps(folder)):
+            raise LifelexError(
+                f"{path_of(table, folder)} is not a table that lifelex wrote, so it will not be"
+                " replaced; move it away, or choose another folder"
+            )
+
+
+def _stamp(file: pq.ParquetFile) -> Stamp:
+    stamp: Stamp = json.loads((file.metadata.metadata or {}).get(b"lifelex", "{}"))
+    return stamp
+
+
+def _is_stamped(file: pq.ParquetFile) -> bool:
+    stamp = _stamp(file)
+    return isinstance(stamp, dict) and stamp.get("format_version") == FORMAT_VERSION
 
 
 @contextmanager
@@ -61,11 +105,11 @@ def _opened(table: str, folder: Path) -> Iterator[pq.ParquetFile]:
     if not path.is_file():
         raise LifelexError(f"{path} does not exist; {again} writes it")
     try:
-        with pq.ParquetFile(path) as file:
-            if _stamp(file).get("format_version") != FORMAT_VERSION:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            if not _is_stamped(file):
                 raise ValueError(f"it is not a lifelex table of format {FORMAT_VERSION}")
             yield file
-    except (OSError, ValueError, pa.ArrowException) as error:
+    except _DAMAGE as error:
         raise LifelexError(f"cannot read {path} ({error}); move it away and run {again}") from error
 
 
@@ -104,18 +148,27 @@ class Draft:
             yield pa.Table.from_arrays(columns, schema=self._schema)
 
 
-def publish(pieces: Mapping[str, Iterable[pa.Table]], folder: Path, stamp: Row) -> None:
+def publish(pieces: Mapping[str, Iterable[pa.Table]], folder: Path, stamp: Stamp) -> None:
     """Write every table in full, and only then rename them into place, the first one last."""
+    check_replaceable(pieces, folder)
     with ExitStack() as renames:
         for table, parts in pieces.items():
             file = renames.enter_context(replacing(path_of(table, folder)))
-            with pq.ParquetWriter(file, _stamped(table, stamp), compression="zstd") as writer:
+            schema = _stamped(table, stamp)
+            with pq.ParquetWriter(
+                file, schema, compression="zstd", write_page_checksum=True
+            ) as writer:
                 for part in parts:
                     writer.write_table(part)
             sync(file)
+        for table in pieces:
+            if standing(table, folder) == "damaged":
+                path = path_of(table, folder)
+                aside = path.rename(unused(path, ".damaged"))
+                notice(f"{path} could not be read, and is kept as {aside}")
 
 
-def _stamped(table: str, stamp: Row) -> pa.Schema:
+def _stamped(table: str, stamp: Stamp) -> pa.Schema:
     schema = SCHEMAS[table]
     # Without this hint pandas turns an integer column that has nulls into floats.
     integers = [
@@ -125,7 +178,6 @@ def _stamped(table: str, stamp: Row) -> pa.Schema:
     ]
     columns = [integer | {"metadata": None} for integer in integers]
     pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
-    lifelex = {"format_version": FORMAT_VERSION, **stamp}
     return schema.with_metadata(
-        {**schema.metadata, "pandas": json.dumps(pandas), "lifelex": json.dumps(lifelex)}
+        {**schema.metadata, "pandas": json.dumps(pandas), "lifelex": json.dumps(stamp)}
     )

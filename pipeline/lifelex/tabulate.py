@@ -1,5 +1,6 @@
 """Turning results into the rows of the patterns, census, claims and entries tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from lifecore import LIFE
@@ -10,8 +11,6 @@ from lifelex.lexicon.snapshot import name_objects, object_name
 from lifelex.schemas import KEY
 from lifelex.sources import Source
 from lifelex.tables import Row
-
-TABLES = ("patterns", "census", "claims", "entries")
 
 _Rows = Iterator[tuple[str, Iterable[Row]]]
 _LIFE = str(LIFE)
@@ -33,16 +32,33 @@ def tabulate(results: Iterable[Done], sources: Sequence[Source]) -> _Rows:
 
 def _lexicon_rows(entries: list[tuple[str, Entry]], diagrams: list[Done]) -> _Rows:
     resolved = linked(entry for _, entry in entries)
-    rows = {done.key: done.result.row for done in diagrams}
-    names = name_objects(resolved, {name: row for (_, name, n), row in rows.items() if n == 1})
+    remaining = iter(diagrams)
+    firsts: dict[str, Row] = {}
+    namesakes: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for (source, _), entry in zip(entries, resolved, strict=True):
+        namesakes[source, entry.name].append(entry)
+        drawn = [next(remaining) for _ in entry.diagrams]
+        key, row = (
+            (drawn[0].key, drawn[0].result.row) if drawn else ((source, entry.name, None), {})
+        )
+        firsts.setdefault(entry.name, row)
+        yield "claims", [_key(*key) | claim for claim in claims.check(entry.declared, row)]
+    names = name_objects(resolved, firsts)
     for done in diagrams:
         yield "census", _census(done, names)
-    for (source, _), entry in zip(entries, resolved, strict=True):
-        key = _key(source, entry.name, 1 if entry.diagrams else None)
-        checked = claims.check(entry.declared, rows.get((source, entry.name, 1), {}))
-        yield "claims", [key | claim for claim in checked]
-        columns = {"description": entry.description, "diagrams": len(entry.diagrams)}
-        yield "entries", [{"source": source, "name": entry.name, **columns, "links": entry.links}]
+    yield "entries", [_entry_row(*key, alike) for key, alike in namesakes.items()]
+
+
+def _entry_row(source: str, name: str, alike: list[Entry]) -> Row:
+    """Entries that share a source and a name are one, as their diagrams are counted together."""
+    texts = dict.fromkeys(one.description for one in alike if one.description is not None)
+    return {
+        "source": source,
+        "name": name,
+        "description": "\n\n".join(texts) if texts else None,
+        "diagrams": sum(len(one.diagrams) for one in alike),
+        "links": list(dict.fromkeys(link for one in alike for link in one.links)),
+    }
 
 
 def _census(done: Done, newer_names: Mapping[str, str]) -> Iterator[Row]:

@@ -13,6 +13,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from lifelex import limits
 
+PassOver = Callable[[Path], set[Path]]  # given a folder, the files in it that are no input
+
 _Stream = IO[bytes] | BufferedIOBase
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
 # zipfile raises RuntimeError for encryption and its subclass for features that it lacks.
@@ -29,7 +31,9 @@ class File:
     oversized: bool = False
 
 
-def files_at(path: Path) -> Iterator[File]:
+def files_at(
+    path: Path, pass_over: PassOver | None = None, unwanted: frozenset[Path] = frozenset()
+) -> Iterator[File]:
     """Every file at or under a path, in order of name. Hidden ones are not even counted."""
     if not path.is_dir():
         yield from _Unpacker().unpack(label_of(path), lambda: path.open("rb"))
@@ -39,8 +43,11 @@ def files_at(path: Path) -> Iterator[File]:
     except OSError as error:
         yield File(label_of(path), fault=error.strerror)
         return
+    if pass_over:
+        unwanted = unwanted.union(pass_over(path))
     for name in names:
-        yield from files_at(path / name)
+        if (inner := path / name) not in unwanted:
+            yield from files_at(inner, pass_over, unwanted)
 
 
 def files_in(label: str, data: bytes) -> Iterator[File]:

@@ -1,5 +1,1 @@
 """A static site made from a folder of tables. It opens from a file and needs no network."""
-
-from lifelex.report.site import build
-
-__all__ = ["build"]

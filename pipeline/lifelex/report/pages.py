@@ -22,7 +22,6 @@ FATES = {
     "error": "Unreadable",
     "term": "No diagram",
 }
-SLUG = re.compile(r"[a-z0-9-]*-[0-9a-f]{10}")
 
 _TERM = dict.fromkeys(SCHEMAS["patterns"].names) | {"fate": "term"}
 
@@ -64,8 +63,7 @@ class Collection:
 def read_collection(folder: Path) -> Collection:
     """Every page, with the patterns first and in the order of their table."""
     rows, census, claims, entries = (
-        tables.read(table, folder).to_pylist()
-        for table in ("patterns", "census", "claims", "entries")
+        tables.read(table, folder).to_pylist() for table in tables.TABLES
     )
     rows += [_TERM | entry for entry in entries if not entry["diagrams"]]
     by_entry: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)

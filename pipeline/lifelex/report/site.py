@@ -9,11 +9,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from lifecore import formats, words
 from lifecore.drawing import png
 from lifelex import tables
-from lifelex.files import locked, replacing, writing_to
+from lifelex.errors import LifelexError
+from lifelex.files import locked
 from lifelex.progress import progress_bar
 from lifelex.report import overview
 from lifelex.report.curve import population_curve
-from lifelex.report.pages import FATES, SLUG, Page, read_collection
+from lifelex.report.pages import FATES, Page, read_collection
+from lifelex.report.record import FRONT_PAGE, SITE, updating
 from lifelex.text import printable
 
 _THUMBNAIL_SIZE, _POSTER_SIZE = (320, 240), (960, 640)
@@ -24,36 +26,33 @@ _ANIMATED_CELLS, _ANIMATED_SIDE = 50_000, 1 << 22
 
 def build(folder: Path) -> Path:
     """Build `report/` beside the tables in `folder`, and return the path of its front page."""
-    stamp = tables.metadata("patterns", folder)
-    with locked(folder, "*.parquet"):  # so that all the tables are from one run
+    tables.metadata("patterns", folder)  # fails before a lock makes the folder
+    with locked(folder, "*.parquet"):
+        stamp, *others = (tables.metadata(table, folder) for table in tables.TABLES)
+        if any(other != stamp for other in others):
+            raise LifelexError(
+                f"the tables in {folder} are from more than one run; run `lifelex analyze` again"
+            )
         collection = read_collection(folder)
-    pages, site = collection.pages, folder / "report"
+    pages, site = collection.pages, folder / SITE
     templates = _templates()
     templates.globals |= {
         "collection": collection,
         "stamp": stamp,
         "title": "The Life Lexicon" if collection.is_lexicon else folder.resolve().name,
     }
-    with locked(site, "*"), writing_to(site):
-        (site / "patterns").mkdir(exist_ok=True)
-        written = set()
+    with updating(site) as write:
         with progress_bar("Drawing", len(pages), " pages") as advance:
             for page in pages:
                 for suffix, content in _files_of(page, templates).items():
-                    written.add(path := site / "patterns" / f"{page.slug}{suffix}")
-                    path.write_bytes(content)
+                    write(f"patterns/{page.slug}{suffix}", content)
                 advance(1)
-        top = {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
-        top["gallery.html"] = _render(templates, "gallery", cards=list(map(_card, pages)))
+        for file in (files(__package__) / "static").iterdir():
+            write(file.name, file.read_bytes())
+        write("gallery.html", _render(templates, "gallery", cards=list(map(_card, pages))))
         charts, featured = overview.charts(collection), overview.featured(pages)
-        top["index.html"] = _render(templates, "index", charts=charts, featured=featured)
-        for name, content in top.items():
-            with replacing(site / name) as file:
-                file.write(content)
-        for path in set((site / "patterns").iterdir()) - written:
-            if SLUG.fullmatch(path.stem):  # ours, from an earlier build
-                path.unlink()
-    return site / "index.html"
+        write(FRONT_PAGE, _render(templates, "index", charts=charts, featured=featured))
+    return site / FRONT_PAGE
 
 
 def _templates() -> Environment:
