@@ -1,5 +1,6 @@
 """The docs' examples run, print what the docs say, and the generated parts are current."""
 
+import os
 import re
 import runpy
 import subprocess
@@ -46,3 +47,20 @@ def test_the_errata_are_the_contradicted_claims(project):
 def test_the_column_reference_is_current():
     script = runpy.run_path(str(ROOT / "docs/columns.py"))
     assert script["reference"]() in script["PAGE"].read_text("utf-8"), "run `make docs`"
+
+
+def test_the_nightly_workflow_keeps_the_history_in_the_repository(cli, server, monkeypatch):
+    def shell(script):
+        return subprocess.check_output(["bash", "-ec", script], text=True)
+
+    page = (ROOT / "docs/nightly.md").read_text("utf-8")
+    commit = re.search(r"run: \|\n(.*?)```", page, re.S)[1]
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    shell("git init --bare origin")
+    for night in ("first", "second"):
+        shell(f"git clone origin {night}")
+        said = cli("refresh", "--url", server.url, "-o", f"{night}/output").stdout
+        shell(f"cd {night}\n{commit}")
+    assert "Unchanged" in said
+    assert len(lifelex.load("changes", "second/output")) == 4
+    assert shell("git -C origin rev-list --count --all") == "1\n"
