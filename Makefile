@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 LEXICON ?= /usr/share/golly/Help/Lexicon
 
-.PHONY: analyze refresh report test lint bench snapshot docs
+.PHONY: analyze refresh report test test-lowest lint bench snapshot docs
 
 analyze refresh report: .venv/has-core
 	$(BIN)/lifelex $@ $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/pytest $(ARGS)
+
+test-lowest: .venv/has-lowest
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[test]'
+	.venv/lowest/bin/pytest $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
