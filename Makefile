@@ -24,7 +24,7 @@ bench: .venv/has-core
 	$(BIN)/python benchmarks/bench.py $(ARGS)
 
 snapshot: .venv/has-core
-	$(BIN)/python -m lifelex.lexicon.make_snapshot $(LEXICON)
+	$(BIN)/python -m lifelex.jobs.make_snapshot $(LEXICON)
 
 docs: .venv/has-core
 	$(BIN)/python docs/columns.py

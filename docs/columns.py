@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lifelex.schemas import SCHEMAS
+from lifelex.tables.schemas import SCHEMAS
 
 PAGE = Path(__file__).with_name("tables.md")
 _GENERATED = re.compile(r"(?<=<!-- make docs -->\n).*(?=<!-- end -->)", re.S)

@@ -60,7 +60,7 @@ def private_cache(tmp_path_factory, monkeypatch):
     """No test sees the user's cache, or knows the Lexicon's real addresses."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("LIFELEX_CACHE", str(folder))
-    monkeypatch.setattr("lifelex.lexicon.fetch.ADDRESSES", ())
+    monkeypatch.setattr("lifelex.sources.fetch.ADDRESSES", ())
     return folder
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lifelex.api import analyze, analyze_all, pattern
     from lifelex.errors import LifelexError
     from lifelex.lexicon.snapshot import object_name
-    from lifelex.tables import load
+    from lifelex.tables.parquet import load
 
 __all__ = [
     "Analysis",
@@ -35,7 +35,7 @@ _HOMES = dict.fromkeys(__all__, "lifecore") | {
     "LifelexError": "lifelex.errors",
     "analyze": "lifelex.api",
     "analyze_all": "lifelex.api",
-    "load": "lifelex.tables",
+    "load": "lifelex.tables.parquet",
     "object_name": "lifelex.lexicon.snapshot",
     "pattern": "lifelex.api",
 }

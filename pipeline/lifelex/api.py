@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import lifecore
 from lifecore import Analysis, Pattern, PatternError
-from lifelex.lookup import find
-from lifelex.sources import Given, name_of
-from lifelex.unpack import label_of
+from lifelex.sources.collections import Given, name_of
+from lifelex.sources.lookup import find
+from lifelex.sources.unpack import label_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,9 +51,9 @@ def analyze_all(
     `executor` is a Dask client or any `concurrent.futures` executor. With `cache`, results are
     stored and reused. With `folder`, the tables stay there for `load`, the census among them.
     """
-    from lifelex import job
-    from lifelex.folders import reserved
-    from lifelex.tables import load
+    from lifelex.jobs.analyze import Options, analyze
+    from lifelex.jobs.folders import reserved
+    from lifelex.tables.parquet import load
 
     _check(effort, jobs)
     if isinstance(patterns, str):
@@ -63,9 +63,9 @@ def analyze_all(
     else:
         named = (_named(place, what) for place, what in enumerate(patterns))
     source = Given(named, len(patterns) if isinstance(patterns, Sized) else None)
-    options = job.Options(effort, jobs, executor, "reuse" if cache else "none")
+    options = Options(effort, jobs, executor, "reuse" if cache else "none")
     with TemporaryDirectory() as scratch:
-        job.analyze([source], reserved(Path(folder or scratch), [source], by_name=True), options)
+        analyze([source], reserved(Path(folder or scratch), [source], by_name=True), options)
         return load("patterns", Path(folder or scratch))
 
 

@@ -1,1 +1,1 @@
-"""Stephen Silver's Life Lexicon: getting it, reading it and checking what it declares."""
+"""Stephen Silver's Life Lexicon: reading it and checking what it declares."""

@@ -9,14 +9,12 @@
 """
 
 import re
-from collections.abc import Iterable
 from hashlib import sha256
 from itertools import groupby
 
 from lifecore import PatternError
 from lifecore.formats import decode
-from lifelex.lexicon.entries import Entry, Lexicon, linked
-from lifelex.unpack import File
+from lifelex.lexicon.entries import Entry, Lexicon
 
 _FRONT = 20_000  # characters within which a Lexicon shows what it is
 _TITLE = re.compile(r"^[ \t]*life lexicon[ \t]*$", re.I | re.M)
@@ -49,22 +47,6 @@ def parse(data: bytes) -> Lexicon | None:
         return None
     release = _RELEASE.search(front)
     return Lexicon(entries, release and release[0].strip(), sha256(data).hexdigest())
-
-
-def gather(files: Iterable[File]) -> Lexicon:
-    """The one Lexicon that some files make up. Raises PatternError if they hold none."""
-    pages = []
-    for file in files:
-        if file.fault:
-            raise PatternError(file.fault)
-        if page := parse(file.data):
-            pages.append(page)
-    entries = linked(entry for page in pages for entry in page.entries)
-    if not entries:
-        raise PatternError("it is not the Lexicon: there are no entries in it")
-    release = next((page.release for page in pages if page.release), None)
-    hashes = "".join(page.sha256 for page in pages)
-    return Lexicon(entries, release, sha256(hashes.encode()).hexdigest() if pages[1:] else hashes)
 
 
 def _plain_lines(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from lifecore import Pattern
-from lifelex.tables import Row
+from lifelex.tables.parquet import Row
 
 _SAMPLES = 128
 _LONGEST_TAIL = 4096  # generations of an ending, whose period may be vast, or of no ending

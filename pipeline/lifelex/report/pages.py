@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lifelex import tables
-from lifelex.schemas import KEY, SCHEMAS
-from lifelex.tables import Row
+from lifelex.tables import parquet
+from lifelex.tables.parquet import Row
+from lifelex.tables.schemas import KEY, SCHEMAS
 
 FATES = {
     "still_life": "Still life",
@@ -63,7 +63,7 @@ class Collection:
 def read_collection(folder: Path) -> Collection:
     """Every page, with the patterns first and in the order of their table."""
     rows, census, claims, entries = (
-        tables.read(table, folder).to_pylist() for table in tables.TABLES
+        parquet.read(table, folder).to_pylist() for table in parquet.TABLES
     )
     rows += [_TERM | entry for entry in entries if not entry["diagrams"]]
     by_entry: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)

@@ -9,8 +9,8 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lifelex.errors import LifelexError
-from lifelex.files import clear_drafts, locked, replacing, unused, writing_to
-from lifelex.text import notice
+from lifelex.system.atomic import clear_drafts, locked, replacing, unused, writing_to
+from lifelex.system.console import notice
 
 SITE, FRONT_PAGE = "report", "index.html"
 

@@ -8,15 +8,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifecore import formats, words
 from lifecore.drawing import png
-from lifelex import tables
 from lifelex.errors import LifelexError
-from lifelex.files import locked
-from lifelex.progress import progress_bar
 from lifelex.report import overview
 from lifelex.report.curve import population_curve
 from lifelex.report.pages import FATES, Page, read_collection
 from lifelex.report.record import FRONT_PAGE, SITE, updating
-from lifelex.text import printable
+from lifelex.system.atomic import locked
+from lifelex.system.console import printable, progress_bar
+from lifelex.tables import parquet
 
 _THUMBNAIL_SIZE, _POSTER_SIZE = (320, 240), (960, 640)
 _SEARCHED_CHARACTERS = 4000
@@ -26,9 +25,9 @@ _ANIMATED_CELLS, _ANIMATED_SIDE = 50_000, 1 << 22
 
 def build(folder: Path) -> Path:
     """Build `report/` beside the tables in `folder`, and return the path of its front page."""
-    tables.metadata("patterns", folder)  # fails before a lock makes the folder
+    parquet.metadata("patterns", folder)  # fails before a lock makes the folder
     with locked(folder, "*.parquet"):
-        stamp, *others = (tables.metadata(table, folder) for table in tables.TABLES)
+        stamp, *others = (parquet.metadata(table, folder) for table in parquet.TABLES)
         if any(other != stamp for other in others):
             raise LifelexError(
                 f"the tables in {folder} are from more than one run; run `lifelex analyze` again"

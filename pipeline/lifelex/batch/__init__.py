@@ -1,0 +1,1 @@
+"""Analysing a stream of patterns on many workers."""

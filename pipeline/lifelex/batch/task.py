@@ -1,0 +1,81 @@
+"""What a worker does with a pattern: analyse it, and put the answer as plain table values."""
+
+from concurrent.futures import CancelledError
+from fractions import Fraction
+from threading import Event
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from lifecore import ANALYSIS_VERSION, Pattern, PatternError, analyze
+from lifecore.formats.common import MAX_SPAN
+from lifelex import limits
+from lifelex.errors import LifelexError
+from lifelex.tables.schemas import KEY, SCHEMAS
+
+_OF_PATTERN = ("population", "width", "height")
+_OF_ANALYSIS = [
+    name
+    for name in SCHEMAS["patterns"].names
+    if name not in (*KEY, "description", "rule", "rle", *_OF_PATTERN)
+]
+
+
+class Result(NamedTuple):
+    """A pattern's columns and its census rows, less the key. A missing value is null."""
+
+    row: dict[str, Any]
+    census: list[dict[str, Any]]
+
+
+class Outcome(NamedTuple):
+    results: list[Result]
+    seconds: float
+
+
+def failure(cause: str) -> Result:
+    return Result({"fate": "error", "detail": cause}, [])
+
+
+def work(patterns: list[Pattern], effort: float, version: int, stop: Event | None) -> Outcome:
+    """One task, here or on another machine."""
+    if version != ANALYSIS_VERSION:
+        raise LifelexError("a worker runs another version of lifelex; install the same one on all")
+    start = perf_counter()
+    results = [_result(pattern, effort, stop) for pattern in patterns]
+    return Outcome(results, perf_counter() - start)
+
+
+def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
+    try:
+        left, top, _, _ = pattern.bounds
+        if left or top:  # results are shared by all patterns with these cells, wherever they lie
+            pattern = pattern.moved(-left, -top)
+        found = analyze(pattern, effort, stop)
+        row = {name: getattr(pattern, name) for name in _OF_PATTERN}
+        row |= {name: getattr(found, name) for name in _OF_ANALYSIS}
+        row["rule"] = str(pattern.rule)
+        if row["population"] <= limits.RLE_CELLS and max(row["width"], row["height"]) < MAX_SPAN:
+            row["rle"] = pattern.to_rle()
+        return Result(_storable(row, explain=True), [_storable(vars(one)) for one in found.census])
+    except PatternError as error:
+        return failure(str(error))
+    except MemoryError:
+        return failure("there is not enough memory to analyse it")
+    except (CancelledError, OSError):
+        raise
+    except Exception as error:  # a fault of ours costs one row, not the other million
+        return failure(f"lifelex failed on this pattern, which is a bug: {error!r}")
+
+
+def _storable(values: dict[str, Any], explain: bool = False) -> dict[str, Any]:
+    """The values that fit a column. With `explain`, `detail` gets the digits of the others."""
+    row: dict[str, Any] = {}
+    notes = []
+    for name, value in values.items():
+        if type(value) is int and not -(2**63) <= value < 2**63:
+            notes.append(f"{name} is {value}")
+        elif value is not None:
+            row[name] = float(value) if type(value) is Fraction else value
+    if notes and explain:
+        row["detail"] = "; ".join([row["detail"].rstrip("."), *notes] if "detail" in row else notes)
+    return row

@@ -1,0 +1,150 @@
+"""Where a batch runs: on this machine's threads, on a given executor or on a Dask cluster."""
+
+from collections.abc import Collection, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing, contextmanager
+from threading import Event
+from typing import TYPE_CHECKING, Any
+
+from lifecore import ANALYSIS_VERSION, Pattern
+from lifecore.team import cores
+from lifelex.batch.task import Outcome, work
+from lifelex.errors import LifelexError
+from lifelex.system.console import notice
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+Task = Future[Outcome]
+
+_QUIET_SECONDS = 2.0  # without a result, before a cluster is asked whether it has workers
+
+
+class Workers:
+    """Any executor. Subclasses know what the death of a worker looks like, and what to do then."""
+
+    task_seconds = 0.2  # how long a task should last, to be worth the cost of handing it over
+    _death: tuple[type[Exception], ...] = ()
+    _stop: Event | None = None
+
+    def __init__(self, executor: Executor, count: int) -> None:
+        self._executor, self.count = executor, count
+
+    def submit(self, patterns: list[Pattern], effort: float) -> Task:
+        try:
+            return self._executor.submit(work, patterns, effort, ANALYSIS_VERSION, self._stop)
+        except self._death as error:
+            lost = Task()
+            lost.set_exception(error)
+            return lost
+
+    def wait_for_any(self, tasks: Collection[Task]) -> None:
+        wait(tasks, return_when=FIRST_COMPLETED)
+
+    def outcome(self, task: Task) -> Outcome | None:
+        """What a task that has ended gave, or None if it was lost with a worker."""
+        try:
+            return task.result()
+        except self._death:
+            return None
+        except Exception as error:
+            raise LifelexError(f"the workers failed: {error!r}") from error
+
+    def recover(self, tasks: Collection[Task]) -> None:
+        """After a death, get ready for new tasks, with none of these still running."""
+        for task in tasks:
+            self.wait_for_any([task])
+
+    def close(self) -> None:
+        """Stop what we started. A caller's executor is the caller's to stop."""
+
+
+@contextmanager
+def workers(jobs: int | None, executor: "Executor | Client | str | None") -> Iterator[Workers]:
+    """Threads, since the kernels release the GIL, unless given an executor, client or address."""
+    if isinstance(executor, str):
+        with _connect(executor) as client:
+            yield _Cluster(client, jobs)
+    elif executor is None:
+        with closing(_Threads(jobs or cores())) as threads:
+            yield threads
+    elif isinstance(executor, ProcessPoolExecutor):
+        with closing(_Processes(executor, jobs or cores())) as processes:
+            yield processes
+    elif isinstance(executor, Executor):
+        yield Workers(executor, jobs or cores())
+    else:
+        yield _Cluster(executor, jobs)
+
+
+class _Threads(Workers):
+    task_seconds = 0.005
+    _stop: Event
+
+    def __init__(self, count: int) -> None:
+        super().__init__(ThreadPoolExecutor(count), count)
+        self._stop = Event()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+class _Processes(Workers):
+    """One death breaks a pool for good, so the batch goes on in a new one that is set up alike."""
+
+    _death = (BrokenProcessPool,)
+
+    def __init__(self, pool: ProcessPoolExecutor, count: int) -> None:
+        super().__init__(pool, count)
+        self._given: Any = pool  # its settings have no public names
+
+    def recover(self, tasks: Collection[Task]) -> None:
+        self.close()
+        given = self._given
+        self._executor = ProcessPoolExecutor(
+            given._max_workers, given._mp_context, given._initializer, given._initargs
+        )
+        if self._executor.submit(int).exception():
+            raise LifelexError("the executor's processes die as they start, before any pattern")
+
+    def close(self) -> None:
+        if self._executor is not self._given:
+            self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+class _Cluster(Workers):
+    def __init__(self, client: Any, jobs: int | None) -> None:
+        from distributed import KilledWorker
+
+        self._client, self._death, self._said_empty = client, (KilledWorker,), False
+        super().__init__(client.get_executor(pure=False), jobs or max(cores(), self._threads()))
+
+    def wait_for_any(self, tasks: Collection[Task]) -> None:
+        while not wait(tasks, _QUIET_SECONDS, FIRST_COMPLETED).done:
+            if not (self._said_empty or self._threads()):
+                address = self._client.scheduler.address
+                notice(f"Waiting: the scheduler has no workers; start `dask worker {address}`")
+                self._said_empty = True
+
+    def _threads(self) -> int:
+        return sum(self._client.nthreads().values())
+
+
+def _connect(address: str) -> "Client":
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise LifelexError("a scheduler needs Dask: pip install 'lifelex[dask]'") from error
+    try:
+        return Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise LifelexError(f"cannot reach the scheduler at {address}: {error}") from error

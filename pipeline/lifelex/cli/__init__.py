@@ -1,0 +1,1 @@
+from lifelex.cli.commands import main as main

@@ -1,0 +1,28 @@
+"""Saving a pattern in the format that a file's name asks for."""
+
+import gzip
+from collections.abc import Callable
+from pathlib import Path
+
+from lifecore import Pattern, TooLargeError
+from lifelex.system.atomic import replacing
+
+_WRITERS = {".rle": Pattern.to_rle, ".mc": Pattern.to_macrocell}
+
+
+def saver(path: Path) -> Callable[[Pattern], None]:
+    """The function that saves to `path`. A bad name fails here, before a long run and not after."""
+    name = path.name.lower()
+    write = _WRITERS.get(Path(name.removesuffix(".gz")).suffix)
+    if write is None:
+        raise ValueError(f"{path} must end in .rle or .mc, with or without .gz")
+
+    def save(pattern: Pattern) -> None:
+        try:
+            data = write(pattern).encode()
+        except TooLargeError as error:
+            raise TooLargeError(f"cannot write {path}: {error}; a .mc file can hold it") from error
+        with replacing(path) as file:
+            file.write(gzip.compress(data) if name.endswith(".gz") else data)
+
+    return save

@@ -1,0 +1,74 @@
+"""`lifelex show`: one pattern's text, fate and picture."""
+
+import shutil
+import sys
+import textwrap
+from contextlib import suppress
+from pathlib import Path
+
+from lifecore import Analysis, Pattern, analyze
+from lifecore.drawing import png
+from lifecore.words import counted, facts_of, fate_in_words, number
+from lifelex.pictures import terminal
+from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
+from lifelex.pictures.gif import gif
+from lifelex.system.atomic import replacing
+from lifelex.system.console import notice, one_line, printable
+
+_PNG_SIZE = 1600, 1200
+_WIDEST_TEXT = 100
+
+
+def show(
+    name: str,
+    description: str | None,
+    pattern: Pattern,
+    *,
+    step: int,
+    generations: int | None,
+    output: Path | None,
+) -> None:
+    """Describe a pattern, and draw it on standard output or in a PNG or GIF file.
+
+    A still picture is of generation `generations`; an animation runs up to it.
+    """
+    print(one_line(name or "Pattern"))
+    if description:
+        _print_paragraphs(printable(description))
+    analysis = analyze(pattern)
+    box = f"{number(pattern.width)} x {number(pattern.height)}"
+    size = f"{counted(pattern.population, 'cell')} in {box}"
+    _print_paragraphs(f"{size}, {pattern.rule}. {fate_in_words(facts_of(analysis))}")
+
+    on_terminal = sys.stdout.isatty()
+    if output and output.suffix.lower() == ".png":
+        _save(output, png(pattern.advance(generations or 0), *_PNG_SIZE))
+    elif output:
+        film = loop(analysis, step) if generations is None else None
+        _save(output, gif(film or _story(analysis, step, generations)))
+    elif on_terminal:
+        with suppress(KeyboardInterrupt):  # the usual way to say "seen enough"
+            terminal.play(_story(analysis, step, generations))
+    elif step > 1:
+        terminal.print_frames(_story(analysis, step, generations))
+    else:
+        terminal.print_frames(Film(pattern, (generations or 0,)))
+
+
+def _story(analysis: Analysis, step: int, generations: int | None) -> Film:
+    film = story(analysis, step, generations)
+    if generations and (stride := film.generations[1]) > step:
+        notice(f"Taking steps of {number(stride)} generations, to keep to {MAX_FRAMES:,} frames")
+    return film
+
+
+def _print_paragraphs(text: str) -> None:
+    width = min(shutil.get_terminal_size().columns, _WIDEST_TEXT)
+    lines = (textwrap.fill(line, width, break_on_hyphens=False) for line in text.split("\n"))
+    print("", *lines, sep="\n", flush=True)
+
+
+def _save(path: Path, picture: bytes) -> None:
+    with replacing(path) as file:
+        file.write(picture)
+    print(f"\nWrote {one_line(str(path))}")

@@ -1,0 +1,1 @@
+"""Whole runs, from sources to a folder of tables."""

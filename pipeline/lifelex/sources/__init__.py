@@ -1,0 +1,1 @@
+"""From addresses, files, archives and names to patterns."""

@@ -1,0 +1,46 @@
+"""Text and progress on their way to a person."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+# Control codes other than tab and newline, bidirectional overrides, and lone surrogates.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text from a source, with everything that a terminal would obey written as an escape."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    """Printable text that cannot pass for two lines of output."""
+    return " ".join(printable(text).splitlines())
+
+
+def encodable(text: str) -> str:
+    """Text as a table holds it, with lone surrogates written as escapes."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def without_password(text: str) -> str:
+    """Text whose URLs are fit to print or store."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
+def notice(message: str) -> None:
+    """Say something that is not a result."""
+    print(one_line(message), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(label: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
+    """Yields the function that advances the bar, which only a terminal shows."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, total=total, unit=unit, unit_scale=unit == "B", leave=False) as bar:
+        yield bar.update

@@ -1,0 +1,47 @@
+"""The cache is only a convenience."""
+
+import resource
+
+import lifelex
+from lifelex import Pattern, limits
+from lifelex.batch.cache import StoredResults, key_of
+from lifelex.system.cache_folder import results_files
+from support import start, state
+
+
+def test_a_cache_that_cannot_be_made_costs_one_notice(cli, server, private_cache):
+    private_cache.rmdir()
+    private_cache.touch()  # unlike permissions, this stops root too
+    notices = cli("analyze", "--url", server.url).stderr
+    assert notices.count("without the cache") == notices.count(str(private_cache)) == 1
+    assert "4 analysed" in cli("analyze", "--url", server.url, "--no-cache").stdout
+    server.body = server.body.replace(b"It can hit", b"It may hit")
+    assert "1 changed" in cli("refresh", "--url", server.url).stdout
+
+
+def test_a_user_without_a_home(cli, server, monkeypatch):
+    monkeypatch.setenv("LIFELEX_CACHE", "~nobody-by-this-name/cache")
+    assert "without the cache" in cli("analyze", "--url", server.url).stderr
+
+
+def test_a_full_cache_costs_one_notice(cli, server):
+    cli("analyze", "--url", server.url)
+    server.body += b"More bibliography.\n" * 2000
+    room = 30_000  # enough for a table, but not for this Lexicon or SQLite's index
+    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
+    process = start("refresh", "--url", server.url, preexec_fn=limit)
+    said, notices = process.communicate()
+    assert (process.returncode, notices.count("without the cache")) == (0, 1)
+    assert "4 analysed" in said
+
+
+def test_the_oldest_results_make_room(private_cache, monkeypatch):
+    monkeypatch.setattr(limits, "STORED_BYTES", 40_000)
+    soups = [Pattern.random(8, 8, seed=seed) for seed in range(200)]
+    for batch in (soups[:-1], soups[-1:]):
+        lifelex.analyze_all(batch, cache=True)
+    assert state(private_cache).keys() == {results_files()[0]}
+    assert results_files()[0].stat().st_size <= 40_000
+    stored = StoredResults()
+    assert [bool(stored.get(key_of(soups[n], 1))) for n in (0, -1)] == [False, True]
+    stored.close()

@@ -1,0 +1,69 @@
+"""Tables, sites and a cache that release 0.1.0 wrote go on working. Never remake the zip.
+
+It holds two nights of `refresh`, the second on conftest's lexicon, `analyze a/pats`, and the
+report of each.
+"""
+
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import lifelex
+from lifelex.sources.lookup import find
+from lifelex.tables.schemas import SCHEMAS
+from support import BLOCK, OUTPUT, TUB, write
+
+
+@pytest.fixture(autouse=True)
+def first_release(cli, monkeypatch):
+    with zipfile.ZipFile(Path(__file__).with_name("written-by-0.1.0.zip")) as archive:
+        archive.extractall()
+    monkeypatch.setenv("LIFELEX_CACHE", "cache")
+
+
+def test_the_tables_and_the_cached_lexicon_open():
+    assert [len(lifelex.load(table)) for table in SCHEMAS] == [4, 4, 5, 5, 5]
+    assert lifelex.load("claims", "output/pats").empty
+    assert "Three in a row" in find("blinker").description
+
+
+@pytest.mark.parametrize("first", ["analyze", "refresh"])
+def test_the_history_goes_on(cli, server, first):
+    history = lifelex.load("changes")
+    result = cli(first, *(["--offline"] if first == "analyze" else ["--url", server.url]))
+    assert "cache" not in result.stderr
+    assert lifelex.load("changes").equals(history)
+    server.body = server.body.replace(b":still life:", f"{TUB}:still life:".encode())
+    assert "4 from stored results" in cli("refresh", "--url", server.url).stdout
+    assert lifelex.load("changes")[:5].equals(history)
+    assert lifelex.load("changes").name[5:].tolist() == ["tub"]
+
+
+def test_a_source_finds_its_folder_and_leaves_anothers(cli, tmp_path):
+    write("b/pats", {"block.rle": BLOCK})
+    assert "output/pats-2/" in cli("analyze", "b/pats").stdout
+    assert "output/pats/" in cli("analyze", tmp_path / "a/pats").stdout
+
+
+def test_a_site_is_no_input(cli):
+    cli("analyze", ".", "-o", "out")
+    assert lifelex.load(folder="out").source.tolist() == ["a/pats/blinker.rle", "a/pats/wide.rle"]
+
+
+def test_a_site_is_updated_in_place(cli):
+    assert "Keeping" not in cli("report").stderr
+    site = OUTPUT / "pats/report"
+    (page,) = site.glob("patterns/blinker-*.html")
+    mine = ("style.css", "patterns/soup-1700000000.rle", f"patterns/{page.stem}.rle")
+    write(site, dict.fromkeys(mine, b"mine"))
+    edited = page.read_bytes().replace(b"<h1>", b"<h1>My ")
+    page.write_bytes(edited)
+    Path("a/pats/wide.rle").unlink()
+    cli("analyze", "a/pats")
+    cli("report", "-o", site.parent)
+    assert not list(site.glob("patterns/wide-*"))
+    assert "How 1 pattern ends" in (site / "index.html").read_text("utf-8")
+    assert {(site / name).read_bytes() for name in mine} == {b"mine"}
+    with zipfile.ZipFile(site.with_name(".report-backup.zip")) as backup:
+        assert backup.read(f"patterns/{page.name}") == edited
