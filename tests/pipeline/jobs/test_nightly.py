@@ -5,12 +5,15 @@ import resource
 import signal
 import socket
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 import lifelex
 from lifelex.sources import fetch
@@ -213,8 +216,29 @@ def test_two_runs_at_once(cli, soups, server):
     assert set(lifelex.load("census").name) <= set(lifelex.load().name)
 
 
+FORK_AND_DIE = """
+import os, pathlib, sys
+from lifelex.system.atomic import locked
+with locked(pathlib.Path("output"), "*.parquet"):
+    if os.fork() == 0:
+        print(flush=True)
+        sys.stdin.read()
+    os._exit(0)
+"""
+
+
+def test_a_forked_worker_does_not_keep_a_killed_runs_lock(cli):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", FORK_AND_DIE], **pipes) as run:
+        run.stdout.readline()
+        run.wait()
+        (path,) = OUTPUT.glob("*.lock")
+        with FileLock(path, timeout=0) as lock:
+            assert lock.is_locked
+
+
 def test_a_run_with_every_result_stored_loads_neither_numba_nor_pandas(cli, server):
-    cli("analyze", "--url", server.url)
+    cli("refresh", "--url", server.url)
     imports = start("analyze", "--offline", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     modules = {line.split("|")[-1].strip() for line in imports.communicate()[1].splitlines()}
     assert "pyarrow" in modules
