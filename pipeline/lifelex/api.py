@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sized
 from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import lifecore
@@ -51,9 +50,7 @@ def analyze_all(
     `executor` is a Dask client or any `concurrent.futures` executor. With `cache`, results are
     stored and reused. With `folder`, the tables stay there for `load`, the census among them.
     """
-    from lifelex.jobs.analyze import Options, analyze
-    from lifelex.jobs.folders import reserved
-    from lifelex.tables.parquet import load
+    from lifelex.jobs.analyze import Options, patterns_table
 
     _check(effort, jobs)
     if isinstance(patterns, str):
@@ -64,9 +61,9 @@ def analyze_all(
         named = (_named(place, what) for place, what in enumerate(patterns))
     source = Given(named, len(patterns) if isinstance(patterns, Sized) else None)
     options = Options(effort, jobs, executor, "reuse" if cache else "none")
-    with TemporaryDirectory() as scratch:
-        analyze([source], reserved(Path(folder or scratch), [source], by_name=True), options)
-        return load("patterns", Path(folder or scratch))
+    table = patterns_table(source, Path(folder) if folder else None, options)
+    frame: pd.DataFrame = table.to_pandas()
+    return frame
 
 
 def _named(place: int, what: PatternLike) -> tuple[str, Pattern | str]:

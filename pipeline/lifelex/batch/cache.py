@@ -5,13 +5,15 @@ import sqlite3
 from typing import Any
 from zlib import crc32
 
-from lifecore import ANALYSIS_VERSION, Pattern
+from lifecore import Pattern
 from lifelex import limits
 from lifelex.batch.task import Result
+from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.atomic import locked
 from lifelex.system.cache_folder import dispensable, results_files
 from lifelex.system.console import notice
+from lifelex.tables.schemas import CensusRow, PatternRow
 
 # Without syncing, a power cut can damage the file; that is noticed, and costs only time.
 _SET_UP = """
@@ -29,7 +31,7 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 def key_of(pattern: Pattern, effort: float) -> str:
     """All that a result depends on."""
-    return f"{pattern.digest} {pattern.rule} {float(effort)} {ANALYSIS_VERSION}"
+    return f"{pattern.digest} {pattern.rule} {float(effort)} {RESULTS_VERSION}"
 
 
 class StoredResults:
@@ -44,11 +46,12 @@ class StoredResults:
             query = "SELECT CAST(result AS BLOB), checksum FROM results WHERE key = ?"
             for data, checksum in self._try(query, key):
                 if data and crc32(data, crc32(key.encode())) == checksum:
-                    return Result(*json.loads(data))
+                    row, census = json.loads(data)
+                    return Result(PatternRow(*row), [CensusRow(*kind) for kind in census])
         return None
 
     def put(self, key: str, result: Result) -> None:
-        data = json.dumps(result).encode()
+        data = json.dumps(result, separators=(",", ":")).encode()
         checksum = crc32(data, crc32(key.encode()))
         self._try("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", key, data, checksum)
 

@@ -13,19 +13,12 @@ from lifelex.batch.cache import StoredResults, key_of
 from lifelex.batch.task import Outcome, Result, failure
 from lifelex.batch.workers import Task, Workers
 from lifelex.sources.collections import Item
+from lifelex.tables.rows import Done
 
 _TASKS_PER_WORKER = 3
 _TASK_PATTERNS, _TASK_BYTES = 200, 2 << 20
 # Generous guesses at the bytes of a row less its texts, of a census row, and of a cell as RLE.
-_ROW_BYTES, _CENSUS_BYTES, _RLE_BYTES = 3000, 400, 24
-
-
-class Done(NamedTuple):
-    key: tuple[str, str, int]
-    description: str | None
-    is_diagram: bool
-    result: Result
-    was_stored: bool
+_ROW_BYTES, _CENSUS_BYTES, _RLE_BYTES = 2000, 300, 24
 
 
 def finished(
@@ -133,14 +126,16 @@ class _Queue:
         self._task_length = max(1, min(fitting, 2 * self._task_length, _TASK_PATTERNS))
         for (place, item, pattern), result in zip(members, outcome.results, strict=True):
             self._fill(place, item, result)
-            if self._stored and result.row["fate"] != "error":
+            if self._stored and result.row.fate != "error":
                 self._stored.put(key_of(pattern, self._effort), result)
         if self._stored:
             self._stored.trim()
 
     def _fill(self, place: _Place, item: Item, result: Result, was_stored: bool = False) -> None:
-        key = (item.source, item.name, item.diagram)
-        place.done = Done(key, item.description, item.is_diagram, result, was_stored)
+        row = result.row._replace(
+            source=item.source, name=item.name, diagram=item.diagram, description=item.description
+        )
+        place.done = Done(row, result.census, item.is_diagram, was_stored)
         self._weigh(place, item, _size_of_result(result))
 
     def _weigh(self, place: _Place, item: Item, content: int) -> None:
@@ -157,6 +152,6 @@ def _size_of_pattern(pattern: Pattern) -> int:
 
 
 def _size_of_result(result: Result) -> int:
-    census = sum(_CENSUS_BYTES + len(kind["apgcode"]) for kind in result.census)
+    census = sum(_CENSUS_BYTES + len(kind.apgcode) for kind in result.census)
     row = result.row
-    return census + sum(len(row.get(name) or "") for name in ("rle", "apgcode", "detail"))
+    return census + sum(len(text or "") for text in (row.rle, row.apgcode, row.detail))

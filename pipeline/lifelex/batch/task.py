@@ -6,25 +6,27 @@ from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lifecore import ANALYSIS_VERSION, Pattern, PatternError, analyze
+from lifecore import Pattern, PatternError, analyze
 from lifecore.formats.common import MAX_SPAN
 from lifelex import limits
+from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
-from lifelex.tables.schemas import KEY, SCHEMAS
+from lifelex.tables.schemas import KEY, CensusRow, PatternRow
 
 _OF_PATTERN = ("population", "width", "height")
 _OF_ANALYSIS = [
     name
-    for name in SCHEMAS["patterns"].names
+    for name in PatternRow._fields
     if name not in (*KEY, "description", "rule", "rle", *_OF_PATTERN)
 ]
+_OF_OBJECT = [name for name in CensusRow._fields if name not in (*KEY, "object")]
 
 
 class Result(NamedTuple):
-    """A pattern's columns and its census rows, less the key. A missing value is null."""
+    """The columns that depend only on a pattern's cells and rule."""
 
-    row: dict[str, Any]
-    census: list[dict[str, Any]]
+    row: PatternRow
+    census: list[CensusRow]
 
 
 class Outcome(NamedTuple):
@@ -33,12 +35,12 @@ class Outcome(NamedTuple):
 
 
 def failure(cause: str) -> Result:
-    return Result({"fate": "error", "detail": cause}, [])
+    return Result(PatternRow(fate="error", detail=cause), [])
 
 
-def work(patterns: list[Pattern], effort: float, version: int, stop: Event | None) -> Outcome:
+def work(patterns: list[Pattern], effort: float, version: str, stop: Event | None) -> Outcome:
     """One task, here or on another machine."""
-    if version != ANALYSIS_VERSION:
+    if version != RESULTS_VERSION:
         raise LifelexError("a worker runs another version of lifelex; install the same one on all")
     start = perf_counter()
     results = [_result(pattern, effort, stop) for pattern in patterns]
@@ -56,7 +58,9 @@ def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
         row["rule"] = str(pattern.rule)
         if row["population"] <= limits.RLE_CELLS and max(row["width"], row["height"]) < MAX_SPAN:
             row["rle"] = pattern.to_rle()
-        return Result(_storable(row, explain=True), [_storable(vars(one)) for one in found.census])
+        kinds = ({name: getattr(one, name) for name in _OF_OBJECT} for one in found.census)
+        census = [CensusRow(**_storable(kind)) for kind in kinds]
+        return Result(PatternRow(**_storable(row, explain=True)), census)
     except PatternError as error:
         return failure(str(error))
     except MemoryError:

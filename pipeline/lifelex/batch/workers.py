@@ -14,9 +14,10 @@ from contextlib import closing, contextmanager
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from lifecore import ANALYSIS_VERSION, Pattern
+from lifecore import Pattern
 from lifecore.team import cores
 from lifelex.batch.task import Outcome, work
+from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.console import notice
 
@@ -40,7 +41,7 @@ class Workers:
 
     def submit(self, patterns: list[Pattern], effort: float) -> Task:
         try:
-            return self._executor.submit(work, patterns, effort, ANALYSIS_VERSION, self._stop)
+            return self._executor.submit(work, patterns, effort, RESULTS_VERSION, self._stop)
         except self._death as error:
             lost = Task()
             lost.set_exception(error)

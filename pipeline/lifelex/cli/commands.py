@@ -108,7 +108,7 @@ def analyze(
     """
     start = perf_counter()
     from lifelex.jobs import folders
-    from lifelex.jobs.analyze import Options, analyze
+    from lifelex.jobs.analyze import Options, update
     from lifelex.sources import fetch
     from lifelex.sources.collections import LexiconSource, collections
 
@@ -125,7 +125,7 @@ def analyze(
         default = folders.reserved(_OUTPUT, sources, by_name=False)
     destination = folders.reserved(output, sources, by_name=True) if output else default
     options = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
-    _conclude(sources, analyze(sources, destination, options), start)
+    _conclude(sources, update(sources, destination, options), start)
 
 
 @main.command()
@@ -227,13 +227,13 @@ def report(output: Path) -> None:
 def _conclude(sources: "Sequence[Source]", summary: "Summary", start: float) -> None:
     from lifelex.cli import summaries
 
-    for line in summaries.of_errors(summary):
+    for line in summaries.of_errors(summary.tally):
         notice(line)
     if summary.changes is not None:
-        _say(summaries.of_changes(summary.changes, summary.fates.total()))
+        _say(summaries.of_changes(summary.changes, summary.tally.fates.total()))
     _say(summaries.of_sources(sources))
     _say(summaries.of_job(summary, perf_counter() - start))
-    if summary.errors:
+    if summary.tally.errors:
         sys.exit(3)
 
 

@@ -5,9 +5,9 @@ from typing import get_args
 
 from lifecore.analysis import Fate
 from lifecore.words import counted
-from lifelex.jobs.analyze import Summary
+from lifelex.jobs.analyze import Summary, Tally
 from lifelex.sources.collections import Source
-from lifelex.tables.parquet import Row
+from lifelex.tables.schemas import ChangeRow
 
 _ORIGINS = {
     "download": "downloaded",
@@ -28,25 +28,26 @@ def of_sources(sources: Sequence[Source]) -> Iterator[str]:
 
 
 def of_job(summary: Summary, seconds: float) -> Iterator[str]:
-    total = summary.fates.total()
-    work = f"{total - summary.reused:,} analysed, {summary.reused:,} from stored results"
+    tally = summary.tally
+    total = tally.fates.total()
+    work = f"{total - tally.reused:,} analysed, {tally.reused:,} from stored results"
     yield f"{counted(total, 'pattern')} in {seconds:.1f} s ({work})"
     for fate in (*get_args(Fate), "error"):
-        if summary.fates[fate]:
-            yield f"  {fate:<17}{summary.fates[fate]:>9,}"
+        if tally.fates[fate]:
+            yield f"  {fate:<17}{tally.fates[fate]:>9,}"
     patterns = summary.folder / "patterns.parquet"
     yield f"Tables: {patterns}, with census, claims and entries beside it"
 
 
-def of_errors(summary: Summary) -> Iterator[str]:
-    yield from summary.errors
-    if more := summary.fates["error"] - len(summary.errors):
+def of_errors(tally: Tally) -> Iterator[str]:
+    yield from tally.errors
+    if more := tally.fates["error"] - len(tally.errors):
         yield f"and {counted(more, 'more error')}; the `detail` column has each cause"
 
 
-def of_changes(changes: Sequence[Row], patterns: int) -> Iterator[str]:
+def of_changes(changes: Sequence[ChangeRow], patterns: int) -> Iterator[str]:
     groups = {
-        kind: [row for row in changes if row["change"] == kind]
+        kind: [row for row in changes if row.change == kind]
         for kind in ("added", "removed", "changed")
     }
     yield ", ".join(f"{len(rows):,} {kind}" for kind, rows in groups.items())
@@ -54,6 +55,6 @@ def of_changes(changes: Sequence[Row], patterns: int) -> Iterator[str]:
         return  # a first run, which would list the whole Lexicon
     for kind, rows in groups.items():
         for row in rows:
-            diagram = f" (diagram {row['diagram']})" if row["diagram"] > 1 else ""
-            columns = f": {', '.join(row['columns'])}" if row["columns"] else ""
-            yield f"  {kind} {row['name']}{diagram}{columns}"
+            diagram = f" (diagram {row.diagram})" if row.diagram > 1 else ""
+            columns = f": {', '.join(row.columns)}" if row.columns else ""
+            yield f"  {kind} {row.name}{diagram}{columns}"

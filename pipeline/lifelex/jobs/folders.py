@@ -12,7 +12,8 @@ from lifelex.sources.collections import Collection, Source
 from lifelex.system.atomic import locked, numbered
 from lifelex.system.cache_folder import cache_files
 from lifelex.tables import parquet
-from lifelex.tables.schemas import SCHEMAS, Provenance, Stamp
+from lifelex.tables.schemas import SCHEMAS
+from lifelex.tables.stamp import Provenance, Stamp
 
 
 @contextmanager

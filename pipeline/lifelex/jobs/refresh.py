@@ -10,7 +10,7 @@ from lifelex.sources import fetch
 from lifelex.sources.collections import LexiconSource, Source
 from lifelex.tables import parquet
 from lifelex.tables.history import History
-from lifelex.tables.schemas import Stamp
+from lifelex.tables.stamp import Stamp
 
 
 @dataclass(frozen=True)

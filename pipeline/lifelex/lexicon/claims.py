@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 _SPEED = r"(?:\((\d+), ?(\d+)\)|(\d*))c(?:/([1-9]\d*))?"
 _FIGURES = re.compile(
@@ -14,8 +14,15 @@ _FIGURES = re.compile(
 _ONE_THING = ("dies", "still_life", "oscillator", "spaceship")
 
 
-def check(declared: str, row: Mapping[str, Any]) -> Iterator[dict[str, str | None]]:
-    """The claims columns for each figure, given the diagram's row, which is empty if it has none.
+class Claim(NamedTuple):
+    quantity: str
+    claimed: str
+    measured: str | None
+    verdict: str
+
+
+def check(declared: str, row: Mapping[str, Any]) -> Iterator[Claim]:
+    """A verdict on each figure, given the diagram's row, which is empty if it has none.
 
     A wick or fuse is infinite, so a diagram that burns out says nothing about it. A device drawn
     with its input disperses, and its own period or speed need not show in the whole.
@@ -35,7 +42,7 @@ def check(declared: str, row: Mapping[str, Any]) -> Iterator[dict[str, str | Non
             verdict = "confirmed"
         else:
             verdict = "contradicted" if differs else "not_checkable"
-        yield {"quantity": quantity, "claimed": claimed, "measured": measured, "verdict": verdict}
+        yield Claim(quantity, claimed, measured, verdict)
 
 
 def _meaning(figure: str) -> object:

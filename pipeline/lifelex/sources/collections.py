@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from hashlib import file_digest, sha256
 from os.path import normpath
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lifecore import Pattern, PatternError, formats
@@ -16,9 +15,7 @@ from lifelex.lexicon.entries import Entry, Lexicon, Origin
 from lifelex.lexicon.parse import parse
 from lifelex.sources.unpack import File, PassOver, files_at, files_in, label_of
 from lifelex.system.console import without_password
-
-if TYPE_CHECKING:
-    from lifelex.tables.schemas import Provenance
+from lifelex.tables.stamp import Provenance
 
 _SUFFIXES = re.compile(
     rf"(?<=.)({'|'.join(map(re.escape, (*formats.SUFFIXES, '.gz', '.zip', '.txt')))})+$", re.I
@@ -51,7 +48,7 @@ class Source(ABC):
     @abstractmethod
     def __iter__(self) -> Iterator[Item]: ...
 
-    def provenance(self) -> "Provenance":
+    def provenance(self) -> Provenance:
         return {
             "source": self.label,
             "origin": self.origin,

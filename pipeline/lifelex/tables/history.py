@@ -1,7 +1,8 @@
 """The changes table: how one run's patterns differ from the last run's."""
 
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,8 +10,9 @@ import pyarrow as pa
 from lifelex.errors import LifelexError
 from lifelex.system.console import notice
 from lifelex.tables import parquet
-from lifelex.tables.parquet import Draft, Row
-from lifelex.tables.schemas import KEY
+from lifelex.tables.drafts import record_batch
+from lifelex.tables.parquet import Row
+from lifelex.tables.schemas import ChangeRow
 
 
 class History:
@@ -18,43 +20,37 @@ class History:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._log: list[pa.Table] = []
+        self._log: list[pa.RecordBatch] = []
         logged_at = ""
         if parquet.standing("changes", folder) != "missing":
-            self._log.append(parquet.read("changes", folder))
+            self._log = parquet.read("changes", folder).to_batches()
             logged_at = parquet.metadata("changes", folder)["time"]
         parquet.check_replaceable(["changes"], folder)
         self._patterns = _last_patterns(folder, logged_at)
 
-    def changes(self, patterns: Iterable[pa.Table], time: int) -> list[Row]:
-        """The new rows of the changes table."""
+    def changes(self, patterns: pa.Table, time: datetime) -> list[ChangeRow]:
+        """The rows that a run with these patterns adds."""
         if self._patterns is None:
             return []
-        after = [row for piece in patterns for row in piece.to_pylist()]
-        return [{"time": time, **change} for change in differences(self._patterns, after)]
+        return list(_differences(self._patterns, patterns.to_pylist(), time))
 
-    def extended(self, changes: list[Row]) -> list[pa.Table]:
+    def extended(self, changes: list[ChangeRow]) -> list[pa.RecordBatch]:
         """The whole changes table."""
-        with closing(Draft("changes", self._folder)) as draft:
-            draft.extend(changes)
-            return [*self._log, *draft.pieces()]
+        return [*self._log, record_batch("changes", changes)] if changes else self._log
 
 
-def differences(before: list[Row], after: list[Row]) -> list[Row]:
-    """The rows of the changes table, less the time. A column that `before` lacks is no change."""
-    old, new = ({tuple(row[name] for name in KEY): row for row in rows} for rows in (before, after))
-    changes = []
-    for key, row in (new | old | new).items():
-        if key in old and key in new:
-            columns = [name for name in row if row[name] != old[key].get(name, row[name])]
-            change = "changed" if columns else None
-        else:
-            columns, change = [], "added" if key in new else "removed"
-        if change:
-            changes.append(
-                {name: row[name] for name in KEY} | {"change": change, "columns": columns}
-            )
-    return changes
+def _differences(before: list[Row], after: list[Row], time: datetime) -> Iterator[ChangeRow]:
+    """A column that `before` lacks is no change."""
+    old, new = ({_key(row): row for row in rows} for rows in (before, after))
+    for key in new | old:
+        if key not in old or key not in new:
+            yield ChangeRow(time, *key, "added" if key in new else "removed", [])
+        elif columns := [name for name, now in new[key].items() if old[key].get(name, now) != now]:
+            yield ChangeRow(time, *key, "changed", columns)
+
+
+def _key(row: Row) -> tuple[str, str, int]:
+    return row["source"], row["name"], row["diagram"]
 
 
 def _last_patterns(folder: Path, logged_at: str) -> list[Row] | None:

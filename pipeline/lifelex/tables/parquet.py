@@ -2,31 +2,27 @@
 
 import json
 import os
-import pickle
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
-from io import SEEK_END
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Any, Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lifelex.errors import LifelexError
-from lifelex.system.atomic import replacing, sync, unused, writing_to
+from lifelex.system.atomic import replacing, sync, unused
 from lifelex.system.console import notice
-from lifelex.tables.columns import column
-from lifelex.tables.schemas import FORMAT_VERSION, SCHEMAS, Stamp
+from lifelex.tables.schemas import SCHEMAS
+from lifelex.tables.stamp import FORMAT_VERSION, Stamp
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = dict[str, Any]
+Row = dict[str, Any]  # as it is read back, from a table that may lack newer columns
 
 TABLES = ("patterns", "census", "claims", "entries")  # that every run writes
 
-_ROW_GROUP_BYTES = 1 << 20
 _DAMAGE = (OSError, ValueError, pa.ArrowException)
 
 
@@ -113,71 +109,23 @@ def _opened(table: str, folder: Path) -> Iterator[pq.ParquetFile]:
         raise LifelexError(f"cannot read {path} ({error}); move it away and run {again}") from error
 
 
-class Draft:
-    """The rows of one table, spooled to a nameless file until the set is complete."""
-
-    def __init__(self, table: str, folder: Path) -> None:
-        self.path = path_of(table, folder)
-        self._schema = SCHEMAS[table]
-        with writing_to(folder):
-            self._spool = TemporaryFile(dir=folder)  # noqa: SIM115
-
-    def close(self) -> None:
-        with suppress(OSError):  # a full disk has been reported, and the rows are not wanted
-            self._spool.close()
-
-    def extend(self, rows: Iterable[Row]) -> None:
-        """Add rows, in which a missing column is null."""
-        data = pickle.dumps(list(rows))
-        with writing_to(self.path):
-            self._spool.write(data)
-
-    def pieces(self) -> Iterator[pa.Table]:
-        """The rows so far, a row group at a time."""
-        with writing_to(self.path):
-            end, start = self._spool.seek(0, SEEK_END), self._spool.seek(0)
-        while start < end:
-            rows: list[Row] = []
-            while self._spool.tell() < min(start + _ROW_GROUP_BYTES, end):
-                rows += pickle.load(self._spool)
-            start = self._spool.tell()
-            columns = [
-                column([row.get(name) for row in rows], kind)
-                for name, kind in zip(self._schema.names, self._schema.types, strict=True)
-            ]
-            yield pa.Table.from_arrays(columns, schema=self._schema)
-
-
-def publish(pieces: Mapping[str, Iterable[pa.Table]], folder: Path, stamp: Stamp) -> None:
+def publish(batches: Mapping[str, Iterable[pa.RecordBatch]], folder: Path, stamp: Stamp) -> None:
     """Write every table in full, and only then rename them into place, the first one last."""
-    check_replaceable(pieces, folder)
+    check_replaceable(batches, folder)
     with ExitStack() as renames:
-        for table, parts in pieces.items():
+        for table, parts in batches.items():
             file = renames.enter_context(replacing(path_of(table, folder)))
-            schema = _stamped(table, stamp)
+            schema = SCHEMAS[table].with_metadata(
+                SCHEMAS[table].metadata | {b"lifelex": json.dumps(stamp)}
+            )
             with pq.ParquetWriter(
                 file, schema, compression="zstd", write_page_checksum=True
             ) as writer:
                 for part in parts:
-                    writer.write_table(part)
+                    writer.write_batch(part)
             sync(file)
-        for table in pieces:
+        for table in batches:
             if standing(table, folder) == "damaged":
                 path = path_of(table, folder)
                 aside = path.rename(unused(path, ".damaged"))
                 notice(f"{path} could not be read, and is kept as {aside}")
-
-
-def _stamped(table: str, stamp: Stamp) -> pa.Schema:
-    schema = SCHEMAS[table]
-    # Without this hint pandas turns an integer column that has nulls into floats.
-    integers = [
-        {"name": name, "field_name": name, "pandas_type": "int64", "numpy_type": "Int64"}
-        for name, kind in zip(schema.names, schema.types, strict=True)
-        if kind == pa.int64()
-    ]
-    columns = [integer | {"metadata": None} for integer in integers]
-    pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
-    return schema.with_metadata(
-        {**schema.metadata, "pandas": json.dumps(pandas), "lifelex": json.dumps(stamp)}
-    )

@@ -1,144 +1,178 @@
-"""Every column of every table, declared once."""
+"""Every column of every table, declared once: its name, its type and its description."""
 
-from typing import NotRequired, TypedDict
+import json
+from datetime import datetime
+from typing import Annotated, NamedTuple, get_args
 
 import pyarrow as pa
 
-# Raise this when a column is removed or changes its meaning.
-FORMAT_VERSION = 1
+KEY = ("source", "name", "diagram")
 
-_TEXT, _INTEGER, _REAL = pa.string(), pa.int64(), pa.float64()
-_NAMES = pa.list_(pa.field("element", _TEXT))
-
-
-class Provenance(TypedDict):
-    source: str
-    origin: str
-    release: str | None
-    sha256: str | None
+_Source = Annotated[str, "`lexicon`, or the path or URL of the file, through any archive."]
+_Name = Annotated[str, "The entry's name, or the file's name less its format suffixes."]
+_DIAGRAM = "Counts from 1 the patterns with this source and name."
+_Description = Annotated[
+    str | None, "The entry's text or the file's comments; null from the bundled snapshot."
+]
 
 
-class Recipe(TypedDict):
-    """What the tables depend on, apart from their sources."""
+class PatternRow(NamedTuple):
+    """A result is shared by all patterns with the same cells, so its key is filled in later."""
 
-    lifelex_version: str
-    analysis_version: str | int
-    effort: float
+    source: _Source = ""
+    name: _Name = ""
+    diagram: Annotated[int, _DIAGRAM] = 1
+    description: _Description = None
+    rule: Annotated[str | None, "The rule, written as `B3/S23`."] = None
+    rle: Annotated[
+        str | None, "Generation 0 as RLE; null past 2,000,000 cells or a side of 10^18."
+    ] = None
+    population: Annotated[int | None, "Live cells in generation 0."] = None
+    width: Annotated[int | None, "Width of the bounding box of generation 0."] = None
+    height: Annotated[int | None, "Height of the bounding box of generation 0."] = None
+    fate: Annotated[
+        str,
+        "What the pattern ends as: `dies`, `still_life`, `oscillator`, `spaceship`, "
+        "`disperses`, `linear_growth` or `quadratic_growth`. `unsettled` if nothing was "
+        "proved within the budget, `error` if the input could not be read.",
+    ] = "error"
+    evidence: Annotated[
+        str | None, "`proved`: the fate follows for all time from comparisons of cells."
+    ] = None
+    stabilizes_at: Annotated[
+        int | None, "First generation from which only the final behaviour runs."
+    ] = None
+    period: Annotated[
+        int | None,
+        "Least period of the ending. For `disperses`, that of the stationary cells, or with "
+        "none, of the ships together. For growth, that of the parts that produce.",
+    ] = None
+    dx: Annotated[
+        int | None, "Cells moved to the right in a period; null if the parts disagree."
+    ] = None
+    dy: Annotated[int | None, "Cells moved down in a period; null if the parts disagree."] = None
+    speed: Annotated[str | None, "Reduced speed, such as `c/4`, `2c/5` or `(2,1)c/6`."] = None
+    direction: Annotated[str | None, "`orthogonal`, `diagonal` or `oblique`."] = None
+    final_population: Annotated[
+        int | None, "Population at `stabilizes_at`, escaping ships included."
+    ] = None
+    growth_rate: Annotated[
+        float | None, "Cells gained per generation, or per generation squared."
+    ] = None
+    growth_kind: Annotated[
+        str | None, "`gun`, `puffer`, `rake`, `stretcher`, `filler` or `breeder`."
+    ] = None
+    growth_exponent: Annotated[
+        float | None, "If unsettled, the slope of log population on log time."
+    ] = None
+    generations_run: Annotated[int | None, "If unsettled, the last generation reached."] = None
+    apgcode: Annotated[
+        str | None, "Canonical code of the final still life, oscillator or spaceship."
+    ] = None
+    heat: Annotated[
+        float | None, "That object's births and deaths per generation, over a period."
+    ] = None
+    volatility: Annotated[
+        float | None, "Share of the cells that are ever alive which also change."
+    ] = None
+    strict_volatility: Annotated[
+        float | None, "Share of the cells ever alive that have the full period."
+    ] = None
+    mod: Annotated[
+        int | None, "Generations until the object is itself, moved, turned or mirrored."
+    ] = None
+    min_population: Annotated[int | None, "The object's least population over a period."] = None
+    max_population: Annotated[int | None, "The object's greatest population over a period."] = None
+    detail: Annotated[
+        str | None,
+        "Why the fate is `error` or `unsettled`, and the digits of any number that is too "
+        "large for its column, which is then null.",
+    ] = None
 
 
-class Stamp(Recipe):
-    """How a table was made, as its metadata says."""
+class CensusRow(NamedTuple):
+    source: _Source = ""
+    name: _Name = ""
+    diagram: Annotated[int, _DIAGRAM] = 1
+    apgcode: Annotated[str, "The object's canonical code."] = ""
+    object: Annotated[str | None, "The object's name in the Lexicon, if it has one."] = None
+    period: Annotated[int | None, "The object's own period."] = None
+    dx: Annotated[int | None, "Cells that the object moves to the right in its period."] = None
+    dy: Annotated[int | None, "Cells that the object moves down in its period."] = None
+    count: Annotated[
+        int | None, "How many there are, not counting a growing pattern's regular output."
+    ] = None  # type: ignore[assignment]
+    per_period: Annotated[
+        float | None, "How many more a growing pattern makes in the pattern's period."
+    ] = None
 
-    format_version: int
-    time: str
-    sources: list[Provenance]
-    locations: NotRequired[list[str]]
+
+class ClaimRow(NamedTuple):
+    source: _Source
+    name: _Name
+    diagram: Annotated[int | None, _DIAGRAM]
+    quantity: Annotated[str, "`period`, `speed`, `direction`, `stabilizes_at`, `circuitry_period`."]
+    claimed: Annotated[str, "The figure as the entry gives it."]
+    measured: Annotated[str | None, "The diagram's own figure, if it has one."]
+    verdict: Annotated[str, "`confirmed`, `contradicted` or `not_checkable`."]
 
 
-def _schema(description: str, *columns: tuple[str, pa.DataType, str]) -> pa.Schema:
-    fields = [pa.field(name, kind, metadata={"description": text}) for name, kind, text in columns]
-    return pa.schema(fields, metadata={"description": description})
+class EntryRow(NamedTuple):
+    source: _Source
+    name: _Name
+    description: _Description
+    diagrams: Annotated[int, "How many diagrams the entry has."]
+    links: Annotated[list[str], "Names of the entries that it refers to."]
 
 
-_SOURCE = ("source", _TEXT, "`lexicon`, or the path or URL of the file, through any archive.")
-_NAME = ("name", _TEXT, "The entry's name, or the file's name less its format suffixes.")
-_KEY = (
-    _SOURCE,
-    _NAME,
-    (
-        "diagram",
-        _INTEGER,
-        "Counts from 1 the patterns with this source and name.",
-    ),
-)
-_DESCRIPTION = (
-    "description",
-    _TEXT,
-    "The entry's text or the file's comments; null from the bundled snapshot.",
-)
-KEY = tuple(name for name, _, _ in _KEY)
+class ChangeRow(NamedTuple):
+    time: Annotated[datetime, "When the refresh wrote the tables."]
+    source: _Source
+    name: _Name
+    diagram: Annotated[int, _DIAGRAM]
+    change: Annotated[str, "`added`, `removed` or `changed`."]
+    columns: Annotated[list[str], "Names of the columns that differ; empty unless `changed`."]
+
+
+TableRow = PatternRow | CensusRow | ClaimRow | EntryRow | ChangeRow
+
+_ARROW_TYPES = {
+    str | None: pa.string(),
+    int | None: pa.int64(),
+    float | None: pa.float64(),
+    list[str] | None: pa.list_(pa.field("element", pa.string())),
+    datetime | None: pa.timestamp("ms", "UTC"),
+}
+
+
+def _schema(row: type[TableRow], description: str) -> pa.Schema:
+    fields = []
+    for name, annotation in row.__annotations__.items():
+        kind, text = get_args(annotation)
+        fields.append(pa.field(name, _ARROW_TYPES[kind | None], metadata={"description": text}))
+    # Without this hint pandas turns an integer column that has nulls into floats.
+    nullable = {"pandas_type": "int64", "numpy_type": "Int64", "metadata": None}
+    integers = [field.name for field in fields if field.type == pa.int64()]
+    columns = [{"name": name, "field_name": name, **nullable} for name in integers]
+    pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
+    return pa.schema(fields, metadata={"description": description, "pandas": json.dumps(pandas)})
+
 
 SCHEMAS = {
-    "patterns": _schema(
-        "One row for each diagram or file, in source order.",
-        *_KEY,
-        _DESCRIPTION,
-        ("rule", _TEXT, "The rule, written as `B3/S23`."),
-        ("rle", _TEXT, "Generation 0 as RLE; null past 2,000,000 cells or a side of 10^18."),
-        ("population", _INTEGER, "Live cells in generation 0."),
-        ("width", _INTEGER, "Width of the bounding box of generation 0."),
-        ("height", _INTEGER, "Height of the bounding box of generation 0."),
-        (
-            "fate",
-            _TEXT,
-            "What the pattern ends as: `dies`, `still_life`, `oscillator`, `spaceship`,"
-            " `disperses`, `linear_growth` or `quadratic_growth`. `unsettled` if nothing was"
-            " proved within the budget, `error` if the input could not be read.",
-        ),
-        ("evidence", _TEXT, "`proved`: the fate follows for all time from comparisons of cells."),
-        ("stabilizes_at", _INTEGER, "First generation from which only the final behaviour runs."),
-        (
-            "period",
-            _INTEGER,
-            "Least period of the ending. For `disperses`, that of the stationary cells, or with"
-            " none, of the ships together. For growth, that of the parts that produce.",
-        ),
-        ("dx", _INTEGER, "Cells moved to the right in a period; null if the parts disagree."),
-        ("dy", _INTEGER, "Cells moved down in a period; null if the parts disagree."),
-        ("speed", _TEXT, "Reduced speed, such as `c/4`, `2c/5` or `(2,1)c/6`."),
-        ("direction", _TEXT, "`orthogonal`, `diagonal` or `oblique`."),
-        ("final_population", _INTEGER, "Population at `stabilizes_at`, escaping ships included."),
-        ("growth_rate", _REAL, "Cells gained per generation, or per generation squared."),
-        ("growth_kind", _TEXT, "`gun`, `puffer`, `rake`, `stretcher`, `filler` or `breeder`."),
-        ("growth_exponent", _REAL, "If unsettled, the slope of log population on log time."),
-        ("generations_run", _INTEGER, "If unsettled, the last generation reached."),
-        ("apgcode", _TEXT, "Canonical code of the final still life, oscillator or spaceship."),
-        ("heat", _REAL, "That object's births and deaths per generation, over a period."),
-        ("volatility", _REAL, "Share of the cells that are ever alive which also change."),
-        ("strict_volatility", _REAL, "Share of the cells ever alive that have the full period."),
-        ("mod", _INTEGER, "Generations until the object is itself, moved, turned or mirrored."),
-        ("min_population", _INTEGER, "The object's least population over a period."),
-        ("max_population", _INTEGER, "The object's greatest population over a period."),
-        (
-            "detail",
-            _TEXT,
-            "Why the fate is `error` or `unsettled`, and the digits of any number that is too"
-            " large for its column, which is then null.",
-        ),
-    ),
+    "patterns": _schema(PatternRow, "One row for each diagram or file, in source order."),
     "census": _schema(
-        "What each pattern leaves: one row for each kind of object and way of flying.",
-        *_KEY,
-        ("apgcode", _TEXT, "The object's canonical code."),
-        ("object", _TEXT, "The object's name in the Lexicon, if it has one."),
-        ("period", _INTEGER, "The object's own period."),
-        ("dx", _INTEGER, "Cells that the object moves to the right in its period."),
-        ("dy", _INTEGER, "Cells that the object moves down in its period."),
-        ("count", _INTEGER, "How many there are, not counting a growing pattern's regular output."),
-        ("per_period", _REAL, "How many more a growing pattern makes in the pattern's period."),
+        CensusRow, "What each pattern leaves: one row for each kind of object and way of flying."
     ),
     "claims": _schema(
-        "One row for each figure that a Lexicon entry declares after its name. A figure belongs"
-        " to the first diagram; `diagram` is null where the entry has none.",
-        *_KEY,
-        ("quantity", _TEXT, "`period`, `speed`, `direction`, `stabilizes_at`, `circuitry_period`."),
-        ("claimed", _TEXT, "The figure as the entry gives it."),
-        ("measured", _TEXT, "The diagram's own figure, if it has one."),
-        ("verdict", _TEXT, "`confirmed`, `contradicted` or `not_checkable`."),
+        ClaimRow,
+        "One row for each figure that a Lexicon entry declares after its name. A figure "
+        "belongs to the first diagram; `diagram` is null where the entry has none.",
     ),
     "entries": _schema(
+        EntryRow,
         "One row for each Lexicon entry, with or without a diagram. Empty for other sources.",
-        _SOURCE,
-        _NAME,
-        _DESCRIPTION,
-        ("diagrams", _INTEGER, "How many diagrams the entry has."),
-        ("links", _NAMES, "Names of the entries that it refers to."),
     ),
     "changes": _schema(
-        "The rows of `patterns` that each `lifelex refresh` added, removed or changed.",
-        ("time", pa.timestamp("ms", "UTC"), "When the refresh wrote the tables."),
-        *_KEY,
-        ("change", _TEXT, "`added`, `removed` or `changed`."),
-        ("columns", _NAMES, "Names of the columns that differ; empty unless `changed`."),
+        ChangeRow, "The rows of `patterns` that each `lifelex refresh` added, removed or changed."
     ),
 }

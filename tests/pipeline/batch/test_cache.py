@@ -1,9 +1,12 @@
 """The cache is only a convenience."""
 
 import resource
+import shutil
+from pathlib import Path
 
 import lifelex
 from lifelex import Pattern, limits
+from lifelex.batch import version
 from lifelex.batch.cache import StoredResults, key_of
 from lifelex.system.cache_folder import results_files
 from support import start, state
@@ -45,3 +48,22 @@ def test_the_oldest_results_make_room(private_cache, monkeypatch):
     stored = StoredResults()
     assert [bool(stored.get(key_of(soups[n], 1))) for n in (0, -1)] == [False, True]
     stored.close()
+
+
+def test_the_version_follows_the_code_that_shapes_a_row(tmp_path, monkeypatch):
+    package = shutil.copytree(Path(lifelex.__file__).parent, tmp_path / "lifelex")
+    (package / "report/site.py").write_text("edited")
+    versions = [version._hash_of(package)]
+    assert versions == [version.RESULTS_VERSION]
+    for name in ("batch/task.py", "limits.py", "tables/rows.py", "lexicon/data/objects.jsonl"):
+        (package / name).write_text("edited")
+        versions.append(version._hash_of(package))
+    monkeypatch.setattr(version, "ANALYSIS_VERSION", "another engine")
+    assert len({*versions, version._hash_of(package)}) == 6
+
+
+def test_another_version_reuses_nothing(cli, server, monkeypatch):
+    cli("refresh", "--url", server.url)
+    for module in ("batch.cache", "jobs.analyze"):
+        monkeypatch.setattr(f"lifelex.{module}.RESULTS_VERSION", "another")
+    assert "4 analysed" in cli("refresh", "--url", server.url).stdout

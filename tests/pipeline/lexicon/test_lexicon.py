@@ -146,4 +146,4 @@ MESS = {"fate": "disperses", "stabilizes_at": 90, "period": 2}
 )
 def test_claims(declared, row, verdicts):
     checked = claims.check(declared, row)
-    assert " ".join(f"{claim['quantity']} {claim['verdict']}" for claim in checked) == verdicts
+    assert " ".join(f"{claim.quantity} {claim.verdict}" for claim in checked) == verdicts

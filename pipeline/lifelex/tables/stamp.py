@@ -1,0 +1,28 @@
+"""What a table's metadata says about how it was made."""
+
+from typing import NotRequired, TypedDict
+
+# Raise this when a column is removed or changes its meaning.
+FORMAT_VERSION = 1
+
+
+class Provenance(TypedDict):
+    source: str
+    origin: str
+    release: str | None
+    sha256: str | None
+
+
+class Recipe(TypedDict):
+    """What the tables depend on, apart from their sources."""
+
+    lifelex_version: str
+    analysis_version: str | int
+    effort: float
+
+
+class Stamp(Recipe):
+    format_version: int
+    time: str
+    sources: list[Provenance]
+    locations: NotRequired[list[str]]
