@@ -19,6 +19,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/has-core
 	$(BIN)/python benchmarks/bench.py $(ARGS)

@@ -1,5 +1,6 @@
 """Fixtures for the pipeline: a private cache, a web server on loopback, and the command line."""
 
+import os
 import threading
 from contextlib import suppress
 from hashlib import sha256
@@ -53,6 +54,13 @@ LIFE LEXICON
 
 Bibliography.
 """
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
+        reporter.write_line("\nIn CI a skipped test is a failure.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(autouse=True)

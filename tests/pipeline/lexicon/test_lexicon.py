@@ -86,6 +86,7 @@ def test_the_html_edition():
         entries_of(PAGE[:-40])
 
 
+@pytest.mark.shared
 @pytest.mark.parametrize(
     ("file", "entries", "diagrams"),
     [
@@ -100,7 +101,7 @@ def test_real_releases(shared, file, entries, diagrams):
     assert (len(found), sum(len(entry.diagrams) for entry in found)) == (entries, diagrams)
 
 
-@pytest.mark.parametrize("edition", ["text", "html"])
+@pytest.mark.parametrize("edition", [pytest.param("text", marks=pytest.mark.shared), "html"])
 def test_the_snapshot_is_release_29_less_its_prose(request, edition):
     path = GOLLY if edition == "html" else request.getfixturevalue("shared") / "lexicon/lex_asc.zip"
     if not path.exists():
