@@ -42,7 +42,7 @@ def test_the_history_goes_on(cli, server, first):
 
 def test_a_source_finds_its_folder_and_leaves_anothers(cli, tmp_path):
     write("b/pats", {"block.rle": BLOCK})
-    assert "output/pats-2/" in cli("analyze", "b/pats").stdout
+    assert "output/pats-" in cli("analyze", "b/pats").stdout
     assert "output/pats/" in cli("analyze", tmp_path / "a/pats").stdout
 
 

@@ -4,6 +4,8 @@ import os
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 from lifelex.errors import LifelexError
@@ -13,7 +15,7 @@ from lifelex.system.atomic import locked, numbered
 from lifelex.system.cache_folder import cache_files
 from lifelex.tables import parquet
 from lifelex.tables.schemas import SCHEMAS
-from lifelex.tables.stamp import Provenance, Stamp
+from lifelex.tables.stamp import Provenance
 
 
 @contextmanager
@@ -100,19 +102,24 @@ def _is_lexicon(sources: list[Provenance]) -> bool:
 
 
 def _subfolder(parent: Path, sources: Sequence[Collection]) -> Path:
-    names = sources[0].names
+    """One that is named after the first source, with a hash of them all if the name is taken."""
     provenance = [source.provenance() for source in sources]
-    for folder in sorted(parent.glob("*")):
-        if folder.name in names or folder.name.rpartition("-")[0] in names:
-            earlier = [_stamped_locations(one, folder) for one in parquet.stamps(folder).values()]
-            if earlier and all(one == locations(provenance, folder) for one in earlier):
-                return folder
-    return next(filter(_is_free, numbered(parent / names[0])))
+    mark = sha256(ascii(locations(provenance, parent)).encode()).hexdigest()[:6]
+    named = [parent / f"{name}{end}" for name in sources[0].names for end in ("", f"-{mark}")]
+    for folder in named:
+        if _holds(folder, provenance):
+            return folder
+    new = chain(named[:1], numbered(named[1]))
+    return next(folder for folder in new if _is_free(folder) or _holds(folder, provenance))
 
 
-def _stamped_locations(stamp: Stamp, folder: Path) -> list[str]:
-    """Release 0.1.0 kept only the paths as typed, in the folder that holds `output`."""
-    return stamp.get("locations") or locations(stamp["sources"], folder)
+def _holds(folder: Path, sources: list[Provenance]) -> bool:
+    # Release 0.1.0 kept only the paths as typed, in the folder that holds `output`.
+    earlier = [
+        stamp.get("locations") or locations(stamp["sources"], folder)
+        for stamp in parquet.stamps(folder).values()
+    ]
+    return bool(earlier) and all(one == locations(sources, folder) for one in earlier)
 
 
 def _is_free(folder: Path) -> bool:

@@ -76,15 +76,14 @@ def test_other_peoples_locks_and_drafts_stay(cli):
 def test_sources_with_one_name_get_a_folder_each(cli, tmp_path, server):
     server.body = GLIDER
     url = server.url.replace("lexicon.txt", "pats.rle")
-    for _ in range(2):
-        sources = (["a/pats"], ["b/pats"], ["a/pats", "b/pats"], [url])
-        found = [folder_of(cli("analyze", *source)) for source in sources]
-        assert found == ["pats", "pats-2", "pats-3", "pats-4"]
+    sources = (["a/pats"], ["b/pats"], ["a/pats", "b/pats"], [url])
+    found, again = ([folder_of(cli("analyze", *one)) for one in sources] for _ in range(2))
+    assert (found[0], len(set(found)), again) == ("pats", 4, found)
     assert lifelex.load(folder="output/pats").name.tolist() == ["glider"]
     shutil.rmtree("output/pats")
     Path("link").symlink_to("b/pats")
     for typed in ("./b/pats/", tmp_path / "b/pats", "a/../b/pats", "link"):
-        assert folder_of(cli("analyze", typed)) == "pats-2"
+        assert folder_of(cli("analyze", typed)) == found[1]
 
 
 def test_a_folder_that_another_run_takes_first_is_left_to_it(cli, monkeypatch):
@@ -95,13 +94,13 @@ def test_a_folder_that_another_run_takes_first_is_left_to_it(cli, monkeypatch):
 
     monkeypatch.setattr("lifelex.jobs.folders.locked", locked_late)
     with reserved_within(OUTPUT, [Collection("b/pats")]) as folder:
-        assert folder == OUTPUT / "pats-2"
+        assert folder.name.startswith("pats-")
 
 
 @pytest.mark.parametrize("name", ["report", "census.parquet"])
 def test_no_source_takes_a_place_of_the_lexicons(cli, name):
     write(name, {"glider.rle": GLIDER})
-    assert folder_of(cli("analyze", name)) == f"{name}-2"
+    assert folder_of(cli("analyze", name)).startswith(f"{name}-")
 
 
 def test_the_lexicon_replaces_other_tables_only_in_a_folder_that_is_named(cli, server):
