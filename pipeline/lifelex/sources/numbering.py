@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from lifelex.errors import LifelexError
 from lifelex.sources.collections import Item
-from lifelex.system.console import encodable
 
 _SET_UP = "CREATE TABLE seen (source, name, count, PRIMARY KEY (source, name)) WITHOUT ROWID"
 _COUNT = """
@@ -21,7 +20,8 @@ def with_unique_keys(items: Iterable[Item]) -> Generator[Item, None, None]:
     with closing(sqlite3.connect("")) as seen:
         seen.execute(_SET_UP)
         for item in items:
-            key = encodable(item.source), encodable(item.name)
+            # As the tables will hold them, where a lone surrogate is an escape.
+            key = [text.encode(errors="backslashreplace") for text in (item.source, item.name)]
             try:
                 seen.execute(_COUNT, key)
                 (diagram,) = seen.execute(_FIND, key).fetchone()

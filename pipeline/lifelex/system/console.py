@@ -19,11 +19,6 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).splitlines())
 
 
-def encodable(text: str) -> str:
-    """Text as a table holds it, with lone surrogates written as escapes."""
-    return text.encode(errors="backslashreplace").decode()
-
-
 def without_password(text: str) -> str:
     """Text whose URLs are fit to print or store."""
     return re.sub(r"(?<=://)[^/\s]*@", "", text)

@@ -1,45 +1,50 @@
 """Rows on their way to a table, as Arrow record batches."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import datetime
 from io import BytesIO
+from itertools import accumulate, chain
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Any
 
 import pyarrow as pa
-from pyarrow.json import ParseOptions, ReadOptions, read_json
+from pyarrow import csv
 
 from lifelex.system.atomic import writing_to
-from lifelex.system.console import encodable
 from lifelex.tables.schemas import SCHEMAS, TableRow
 
 _BATCH_BYTES = 1 << 20  # a batch becomes a row group
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINES = csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False)
 
 
 def record_batch(table: str, rows: Sequence[TableRow]) -> pa.RecordBatch:
-    """At least one row, in Arrow's form.
-
-    The values go through Arrow's JSON reader, as one object with a list for each column.
-    `pyarrow.array` would import pandas, which takes longer than a short run's work.
-    """
+    """At least one row, in Arrow's form."""
     schema = SCHEMAS[table]
-    columns = dict(zip(schema.names, zip(*rows, strict=True), strict=True))
-    text = json.dumps(columns, ensure_ascii=False, separators=(",", ":"), default=_timestamp)
-    data = _SURROGATE.sub(lambda found: "\\" + encodable(found[0]), text).encode()
-    lists = read_json(
-        pa.BufferReader(data),
-        ReadOptions(use_threads=False, block_size=len(data) + 1),
-        ParseOptions(pa.schema((field.name, pa.list_(field.type)) for field in schema)),
+    columns = map(_column, zip(*rows, strict=True), schema.types)
+    return pa.RecordBatch.from_arrays(list(columns), schema=schema)
+
+
+def _column(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    """`pyarrow.array` would import pandas, which takes longer than a short run's work.
+
+    Arrow's CSV reader does not, and unlike its JSON reader it takes values of any length.
+    """
+    if pa.types.is_list(kind):
+        offsets = _column([0, *accumulate(map(len, values))], pa.int32())
+        return pa.ListArray.from_arrays(offsets, _column([*chain(*values)], kind.value_type), kind)
+    if pa.types.is_timestamp(kind):
+        lines = [time.isoformat(timespec="milliseconds") for time in values]
+    elif pa.types.is_string(kind):
+        lines = ["" if text is None else '"' + text.replace('"', '""') + '"' for text in values]
+    else:
+        lines = ["" if number is None else str(number) for number in values]
+    data = "\n".join(["value", *lines, ""]).encode(errors="backslashreplace")
+    one_block = csv.ReadOptions(use_threads=False, block_size=len(data))
+    typed = csv.ConvertOptions(
+        column_types={"value": kind}, strings_can_be_null=True, quoted_strings_can_be_null=False
     )
-    return pa.RecordBatch.from_arrays([one.chunk(0).values for one in lists.columns], schema=schema)
-
-
-def _timestamp(time: datetime) -> str:
-    return time.isoformat(timespec="milliseconds")
+    return csv.read_csv(pa.BufferReader(data), one_block, _LINES, typed)["value"].chunk(0)
 
 
 class Draft:

@@ -20,16 +20,17 @@ from lifelex.tables.parquet import TABLES
 from lifelex.tables.schemas import SCHEMAS, CensusRow, ChangeRow, PatternRow
 
 INTEGERS = st.integers(-(2**63), 2**63 - 1)
+TEXTS = st.text() | st.text('",\r\n\0\ufeff\\ ') | st.sampled_from(["null", "NA", "nan"])
 TIMES = st.just(datetime(2001, 5, 4, 3, 2, 1, 123000, UTC))
 ROWS = {
     "census": st.builds(
         lambda **values: CensusRow(**values),  # so that the other columns stay null
-        object=st.none() | st.text(),
+        object=st.none() | TEXTS,
         count=st.none() | INTEGERS,
         per_period=st.none() | st.floats(allow_nan=False, allow_infinity=False),
     ),
     "changes": st.builds(
-        ChangeRow, TIMES, st.text(), st.text(), INTEGERS, st.text(), st.lists(st.text())
+        ChangeRow, TIMES, st.text(), st.text(), INTEGERS, st.text(), st.lists(TEXTS)
     ),
 }
 
