@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LEXICON ?= /usr/share/golly/Help/Lexicon
 
-.PHONY: analyze refresh report test lint bench snapshot docs
+.PHONY: analyze refresh report test test-lowest lint bench snapshot docs
 
 analyze refresh report: .venv/has-core
 	$(BIN)/lifelex $@ $(ARGS)
@@ -10,16 +10,22 @@ analyze refresh report: .venv/has-core
 test: .venv/has-test
 	$(BIN)/pytest $(ARGS)
 
+test-lowest: .venv/has-lowest
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[test]'
+	.venv/lowest/bin/pytest $(ARGS)
+
 lint: .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/has-core
 	$(BIN)/python benchmarks/bench.py $(ARGS)
 
 snapshot: .venv/has-core
-	$(BIN)/python -m lifelex.lexicon.make_snapshot $(LEXICON)
+	$(BIN)/python -m lifelex.jobs.make_snapshot $(LEXICON)
 
 docs: .venv/has-core
 	$(BIN)/python docs/columns.py

@@ -1,17 +1,19 @@
 """The functions that `import lifelex` offers."""
 
-import math
+import os
 from collections.abc import Iterable, Mapping, Sized
 from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import lifecore
-from lifecore import Analysis, Pattern
-from lifelex.lookup import find
-from lifelex.sources import Given
+from lifecore import Analysis, Pattern, PatternError
+from lifecore.engines.threads import thread_count
+from lifecore.engines.work import check_effort
+from lifelex.sources.collections import Given, name_of
+from lifelex.sources.lookup import find
+from lifelex.sources.unpack import label_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +32,6 @@ def pattern(what: PatternLike, diagram: int = 1) -> Pattern:
 
 def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:
     """Prove how a pattern ends. `effort` multiplies the work allowed before `unsettled`."""
-    _check(effort)
     return lifecore.analyze(pattern(what), effort)
 
 
@@ -49,32 +50,32 @@ def analyze_all(
     `executor` is a Dask client or any `concurrent.futures` executor. With `cache`, results are
     stored and reused. With `folder`, the tables stay there for `load`, the census among them.
     """
-    from lifelex.job import Options, write_tables
-    from lifelex.tables import load
+    from lifelex.jobs.analyze import Options, patterns_table
 
-    _check(effort, jobs)
     if isinstance(patterns, str):
         raise TypeError("analyze_all takes many patterns; for one, use analyze")
     if isinstance(patterns, Mapping):
-        named = ((str(name), pattern(what)) for name, what in patterns.items())
+        named = ((str(name), _named(0, what)[1]) for name, what in patterns.items())
     else:
         named = (_named(place, what) for place, what in enumerate(patterns))
     source = Given(named, len(patterns) if isinstance(patterns, Sized) else None)
-    options = Options(effort, jobs, executor, "reuse" if cache else "none")
-    with TemporaryDirectory() as scratch:
-        write_tables([source], Path(folder or scratch), options)
-        return load("patterns", Path(folder or scratch))
+    options = Options(
+        check_effort(effort),
+        None if jobs is None else thread_count(jobs),
+        executor,
+        "reuse" if cache else "none",
+    )
+    table = patterns_table(source, Path(folder) if folder else None, options)
+    frame: pd.DataFrame = table.to_pandas()
+    return frame
 
 
-def _named(place: int, what: PatternLike) -> tuple[str, Pattern]:
+def _named(place: int, what: PatternLike) -> tuple[str, Pattern | str]:
     if isinstance(what, Pattern):
         return str(place), what
-    found = find(what)
+    try:
+        found = find(what)
+    except PatternError as error:
+        name = name_of(label_of(Path(what))) if os.path.isfile(what) else str(place)  # noqa: PTH113
+        return name, str(error)
     return found.name or str(place), found.pattern
-
-
-def _check(effort: float, jobs: int | None = None) -> None:
-    if not 0 < effort < math.inf:
-        raise ValueError(f"effort must be a positive number, not {effort}")
-    if jobs is not None and jobs < 1:
-        raise ValueError(f"jobs must be at least 1, not {jobs}")

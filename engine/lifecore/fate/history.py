@@ -97,7 +97,8 @@ class History:
 
     def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
         """Those in the box with these corners."""
-        blocks = inside(self._blocks(generation, window := np.array([low, high]) >> 3), *window)
+        window = np.array([low, high]) >> 3
+        blocks = inside(self._blocks(generation, window), *window)
         self._allow(cell_count(blocks))
         return inside(to_cells(blocks), low, high)
 

@@ -26,12 +26,13 @@ from drawings import (
 )
 from lifecore import Pattern, PatternError, analyze
 from lifecore.engines.work import Meter
-from lifecore.fate.decide import MEMORY, find_ending
+from lifecore.fate.decide import MEMORY
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import is_union, to_keys
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.fitting import fit
-from lifecore.fate.search.hunches import Watch
+from lifecore.fate.search.witnesses import Search
+from support import ANSWERS
 
 
 def model_of(ending, history, generation):
@@ -53,7 +54,7 @@ def check_ending(pattern, effort=1):
     assert found.evidence == "proved"
     pattern = Pattern.from_cells(pattern.cells_in_box(), pattern.rule)
     history = History.of(pattern, MEMORY, Meter())
-    ending, _ = find_ending(history, Watch(history))
+    ending, _ = Search(history).ending()
 
     def agrees(generation):
         real = pattern.advance(generation)
@@ -261,9 +262,9 @@ def test_effort_is_a_positive_number(effort):
         analyze(GLIDER, effort)
 
 
-def test_the_lexicons_answers(shared):
-    with (shared / "answers/release-29.csv").open(encoding="utf-8") as file:
-        answers = [row for row in csv.DictReader(file) if row["fate"] not in ("", "unsettled")]
+def test_the_lexicons_answers():
+    with (ANSWERS / "release-29.csv").open(encoding="utf-8") as file:
+        answers = list(csv.DictReader(file))
     for answer in answers:
         found = analyze(lifelex.pattern(answer["name"], int(answer["diagram"])))
         assert (found.fate, found.evidence) == (answer["fate"], "proved"), answer

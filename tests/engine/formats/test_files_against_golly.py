@@ -15,6 +15,7 @@ GOLLY = Path("/usr/share/golly/Patterns")
 SHARED = Path(__file__).parents[4] / "shared"
 
 
+@pytest.mark.shared
 @pytest.mark.skipif(not SHARED.is_dir(), reason="needs the shared collections")
 def test_populations_of_published_files():
     files = {path.stem: path.read_bytes() for path in (SHARED / "cases/files").iterdir()}

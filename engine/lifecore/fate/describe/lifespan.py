@@ -1,29 +1,41 @@
 """When an ending began: one past the last generation whose cells are not the ending's, run back."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from lifecore.engines.work import CELLS_LISTED
+from lifecore.cells import Cells, in_order
 from lifecore.errors import TooManyCellsError
+from lifecore.fate.describe.lapses import Regular, after_last_by_cells, has_none_by_checksum
+from lifecore.fate.describe.periodic import velocities_of
 from lifecore.fate.history import History
-from lifecore.fate.polynomials import extrapolate, extrapolate_powers
+from lifecore.fate.polynomials import extrapolate
+from lifecore.fate.proofs.collection import Collection, Member
 from lifecore.fate.proofs.families import vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.hunches import Hunch
-from lifecore.kernels.checksum import ACROSS, DOWN, LATER
+from lifecore.fate.search.witnesses import Ending
 from lifecore.kernels.geometry import FOR_EVER
-from lifecore.kernels.intrinsics import PRIME
-from lifecore.kernels.keys import cancel
 from lifecore.objects.clusters import NEAR
-from lifecore.objects.orbit import phases_of
 
 _SCAN = 64  # generations that are compared one by one before searching
 _LISTING_SHARE = 20  # of the work allowed, in cells; past it a checksum is far cheaper
+
+
+def of(ending: Ending, history: History, hunch: Hunch) -> int:
+    if isinstance(ending, Parts):
+        return of_parts(ending, history, hunch.lapse)
+    if isinstance(ending, Recurrence):
+        return of_recurrence(ending, history)
+    if isinstance(ending, Growth):
+        return of_growth(ending, history, hunch)
+    return of_collection(ending, history)
 
 
 def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1) -> int:
@@ -81,19 +93,60 @@ def _near_stretches(ending: Parts, history: History) -> list[tuple[int, int]]:
 
 
 def of_growth(ending: Growth, history: History, hunch: Hunch) -> int:
-    """Let D_v take from the cells one cycle on the cells now, moved by v. That wipes out whatever
-    moves by v, and leaves of a stream only its other end. So the D_v of all the ending's shifts
-    together leave nothing of it, in any phase, and only the ending run back has that property."""
-    earliest = _population_settles(ending, history, hunch)
-    shifts = _shifts_in_a_cycle(ending)
-    stop = ending.generation + len(shifts) * ending.cycle
-    listed = (stop - earliest) * history.population(ending.generation)
+    """From a list of every generation's cells, or if that is too long, from their checksum."""
+    earliest, base = _population_settles(ending, history, hunch), ending.generation
+    regular = Regular(history, 0, ending.cycle, _shifts_in_a_cycle(ending))
+    listed = (base + len(regular.shifts) * ending.cycle - earliest) * history.population(base)
     if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
-        try:
-            return by_cells(history, earliest, stop, shifts, ending.cycle)
-        except TooManyCellsError:
-            pass
-    return by_checksum(history, earliest, ending.generation, shifts, ending.cycle)
+        with suppress(TooManyCellsError):
+            return after_last_by_cells(regular, earliest, base)
+    return first_true(
+        lambda t: has_none_by_checksum(history, [regular], t, base), earliest - 1, base
+    )
+
+
+def of_collection(ending: Collection, history: History) -> int:
+    """Members of one velocity are always apart, so agreement once is agreement from then on."""
+    members, base = ending.members, ending.generation
+    grows = any(isinstance(member.ending, Growth) for member in members)
+    if grows or len(set().union(*map(velocities_of, members))) > 1:
+        regular = [part for member in members for part in _regular(member, ending.origin)]
+        return first_true(lambda t: has_none_by_checksum(history, regular, t, base), -1, base)
+
+    def agrees(generation: int) -> bool:
+        model = np.concatenate(
+            [_cells_of(member, generation - ending.origin) for member in members]
+        )
+        return np.array_equal(in_order(history.cells(generation)), in_order(model))
+
+    return first_true(agrees, -1, base)
+
+
+def _cells_of(member: Member, generation: int) -> Cells:
+    ending = member.ending
+    if isinstance(ending, Parts):
+        return ending.constellation.draw(generation - ending.generation)
+    assert isinstance(ending, Recurrence)
+    turns, phase = divmod(generation - ending.generation, ending.period)
+    return (
+        member.history.cells(ending.generation + phase) + np.array([ending.dx, ending.dy]) * turns
+    )
+
+
+def _regular(member: Member, origin: int) -> Iterator[Regular]:
+    ending, history = member.ending, member.history
+    if isinstance(ending, Growth):
+        yield Regular(history, origin, ending.cycle, _shifts_in_a_cycle(ending))
+    elif isinstance(ending, Recurrence):
+        yield Regular(history, origin, ending.period, [(ending.dx, ending.dy)])
+    else:
+        alike: defaultdict[tuple[int, int, int], list[Cells]] = defaultdict(list)
+        whole = ending.constellation
+        for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
+            alike[orbit.period, orbit.dx, orbit.dy].append(orbit.phase(0) + corner)
+        for (period, dx, dy), cells in alike.items():
+            alone = history.branch(np.concatenate(cells))
+            yield Regular(alone, origin + ending.generation, period, [(dx, dy)])
 
 
 def _shifts_in_a_cycle(ending: Growth) -> list[tuple[int, int]]:
@@ -120,60 +173,3 @@ def _population_settles(ending: Growth, history: History, hunch: Hunch) -> int:
     if agrees(hunch.lapse + hunch.stride):
         return first_true(agrees, hunch.lapse, hunch.lapse + hunch.stride, hunch.stride)
     return first_true(agrees, hunch.lapse + hunch.stride, ending.generation, hunch.stride)
-
-
-def by_cells(
-    history: History, start: int, stop: int, shifts: Sequence[tuple[int, int]], cycle: int
-) -> int:
-    """Apply each D_v to a list of all the cells of all the generations from `start` to `stop`."""
-    count, first = stop - start, history.cells(start)
-    cells, starts = phases_of(first, history.rule, count, history.memory, history.meter)
-    # No cell is further from another than this, even when both have been moved by every shift.
-    side = int(np.ptp(cells, axis=0).max()) + 2 * count + 1
-    if (2 * side) ** 2 * count >= FOR_EVER:
-        raise TooManyCellsError("it is too wide to list")
-    x, y = (cells - cells.min(axis=0) + count).T
-    added = (np.repeat(np.arange(count), np.diff(starts)) * side + y) * side + x
-    added.sort()
-    taken, layer = added[:0], side * side
-    for dx, dy in shifts:
-        history.meter.charge((len(added) + len(taken)) // CELLS_LISTED)
-        count -= cycle
-        added, taken = cancel(
-            *(
-                np.sort(
-                    np.concatenate(
-                        [
-                            later[later.searchsorted(cycle * layer) :] - cycle * layer,
-                            now[: now.searchsorted(count * layer)] + (dy * side + dx),
-                        ]
-                    ),
-                    kind="stable",  # which merges two sorted runs
-                )
-                for later, now in ((added, taken), (taken, added))
-            )
-        )
-    return start + int(np.concatenate([added, taken]).max(initial=-1)) // layer + 1
-
-
-def by_checksum(
-    history: History, start: int, base: int, shifts: Sequence[tuple[int, int]], cycle: int
-) -> int:
-    """Compare the sum over all later generations, up to `base`, with the ending's.
-
-    Taken once a cycle, the running sum is a constant, and a power for each shift.
-    """
-    roots = [
-        pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) * pow(LATER, cycle, PRIME) for x, y in shifts
-    ]
-    roots = [1, *(root % PRIME for root in roots)]
-
-    def agrees_from(generation: int) -> bool:
-        cycles, phase = divmod(generation - base, cycle)
-        sums = [0]
-        for first in range(base + phase, base + phase + len(shifts) * cycle, cycle):
-            sums.append(sums[-1] + history.checksum(first, first + cycle))
-        expected = -extrapolate_powers(sums, roots, cycles, PRIME)
-        return history.checksum(generation, base + phase) == expected % PRIME
-
-    return start if agrees_from(start) else first_true(agrees_from, start, base)

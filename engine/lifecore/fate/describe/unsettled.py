@@ -11,36 +11,37 @@ from lifecore.pattern import Pattern
 
 _DOUBLINGS = 6  # of the time, over which a trend is measured
 _CROSSINGS = 4  # times that light must have crossed the pattern for its trend to be its own
+_SHORTEST = 256  # generations
 _LEVEL = 0.1  # an exponent below which the population is said not to grow
 
 
 def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Analysis:
     populations = sorted(set(search.watch.populations)) if search else []
     last, population = populations[-1] if populations else (0, pattern.population)
-    is_short = last < max(_CROSSINGS * max(pattern.width, pattern.height), 1 << _DOUBLINGS + 2)
+    is_short = last < max(_CROSSINGS * max(pattern.width, pattern.height), _SHORTEST)
     exponent = None if is_short else _growth_exponent(populations)
-    seen = f"No ending was proved. After {counted(last, 'generation')} it had {counted(population, 'cell')}"
-    hunch = search.hunch if search else None
-    if isinstance(error, TooLargeError):
-        grows = "More effort raises the limit on memory, and no other."
-        verdict = f". It is past a limit: {error}. {grows}"
-    elif exponent is None:
-        verdict = (
-            ", which is too soon to show a trend in a pattern this large. More effort may help."
-        )
-    elif hunch and search and search.was_interrupted:
-        verdict = f", and had just shown a period of {number(hunch.period)} or a factor of that. More effort is likely to help."
-    elif exponent < _LEVEL:
-        verdict = ", and was not growing. It may have a long period, so more effort may help."
-    elif search and search.false_laws > 1:
-        verdict = ", and had kept to one law after another, each time breaking it. More effort is unlikely to help."
-    else:
-        verdict = ", and was growing by no law that could be seen. More effort will help only if it settles later."
+    seen = f"After {counted(last, 'generation')} it had {counted(population, 'cell')}"
+    detail = f"No ending was proved. {seen}, {_outlook(search, exponent, error)}"
     if search and search.obstacle:
-        verdict += f" One try was given up because {search.obstacle}."
+        detail += f" One try was given up because {search.obstacle}."
     return Analysis(
-        pattern, "unsettled", growth_exponent=exponent, generations_run=last, detail=seen + verdict
+        pattern, "unsettled", growth_exponent=exponent, generations_run=last, detail=detail
     )
+
+
+def _outlook(search: Search | None, exponent: float | None, error: Exception) -> str:
+    if isinstance(error, TooLargeError):
+        return f"and then {error}. More effort raises the limits on memory and cells, and no other."
+    if search and search.period_in_hand:
+        period = number(search.period_in_hand)
+        return f"and seemed to repeat in {period} generations. More effort is likely to help."
+    if exponent is None:
+        return "which is too soon to show a trend in a pattern this large. More effort may help."
+    if exponent < _LEVEL:
+        return "and was not growing. It may have a long period, so more effort may help."
+    if search and search.broken_laws > 1:
+        return "and had grown by one law after another. More effort is unlikely to help."
+    return "and was growing by no visible law. More effort will help only if it settles later."
 
 
 def _growth_exponent(populations: list[tuple[int, int]]) -> float | None:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifecore.cells import Cells, in_order, inside
+from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_SCANNED
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import to_cells
@@ -48,11 +49,10 @@ class Member:
     def hulls(self, directions: Cells) -> Hulls:
         key = directions.tobytes()
         if key not in self._hulls:
-            ending = self.ending
-            is_parts = isinstance(ending, Parts)
-            self._hulls[key] = (
-                _boxes(ending, directions) if is_parts else _measured(self, directions)
-            )
+            if isinstance(self.ending, Parts):
+                self._hulls[key] = _boxes(self.ending, directions)
+            else:
+                self._hulls[key] = _measured(self.ending, self.history, self.stretches, directions)
         return self._hulls[key]
 
 
@@ -104,8 +104,9 @@ def _boxes(ending: Parts, directions: Cells) -> Hulls:
     return Hulls(reach * time - rate * ending.generation, rate, time)
 
 
-def _measured(member: Member, directions: Cells) -> Hulls:
-    ending, history = member.ending, member.history
+def _measured(
+    ending: Recurrence | Growth, history: History, stretches: int, directions: Cells
+) -> Hulls:
     period, steps = ending.period, 1
     if isinstance(ending, Growth):
         steps = max(shift.periods for shift in ending.shifts)
@@ -115,13 +116,10 @@ def _measured(member: Member, directions: Cells) -> Hulls:
         ]
         zones = [(cells.min(axis=0) - period, cells.max(axis=0) + period) for cells in tips]
     else:
-        velocities, zones = [np.array([(ending.dx, ending.dy)])], [None]
+        velocities, zones = [np.array([(ending.dx, ending.dy)])], [tuple(EVERYWHERE)]
     rate = np.array([(shifts @ directions.T).max(axis=0) for shifts in velocities], object)
     reaches: list[list[Exact]] = [[] for _ in zones]
-    times = {
-        ending.generation + steps * period * n // member.stretches
-        for n in range(member.stretches + 1)
-    }
+    times = {ending.generation + steps * period * n // stretches for n in range(stretches + 1)}
     for start, stop in pairwise(sorted(times)):
         used = envelope(
             history.cells(start), history.rule, stop - start, history.memory, history.meter
@@ -129,7 +127,7 @@ def _measured(member: Member, directions: Cells) -> Hulls:
         covered = np.minimum(rate * start, rate * (stop - 1))
         for number, zone in enumerate(zones):
             history.meter.charge(len(used) * (1 + len(directions) // 8) // CELLS_SCANNED)
-            if len(cells := inside(used, *zone) if zone else used):
+            if len(cells := inside(used, *zone)):
                 reach = np.array([(cells @ along).max() for along in directions]).astype(object)
                 reaches[number].append(reach * period - covered[number])
     return Hulls(np.array([np.max(each, axis=0) for each in reaches]), rate, period)

@@ -25,7 +25,7 @@ Ending = Single | Collection
 
 _WORTH_A_JUMP = 1024  # generations; shorter jumps would hide a period that spans many meetings
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
-# Cell-generations that a survey may cover: however little has been spent, and for each unit that has.
+# Cell-generations that a survey may cover: at the least, and for each unit of work so far.
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _LONGEST_GROWING_SURVEY = 1024  # generations; what streams cover grows with its square
@@ -50,29 +50,28 @@ class Search:
     def __init__(self, history: History, ceiling: float = 0) -> None:
         self.watch = Watch(history)
         self.obstacle = ""  # the last limit that kept a hunch from being followed
-        self.hunch: Hunch | None = None
+        self.period_in_hand = 0  # of the hunch that is being followed, if it is among the first
+        self.broken_laws = 0  # of growth, that were followed in vain
         self._history, self._ceiling = history, ceiling
         self._collector: Collector | None = Collector(
             history, lambda member: Search(member).single()
         )
-        self._cuts = self.false_laws = 0
-        self.was_interrupted = False  # in following a hunch of a long period
+        self._cuts = 0
 
     def ending(self) -> tuple[Ending, Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
         meter, start = self._history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
-                budget, self.hunch = meter.budget, hunch
-                self.was_interrupted = hunch.period > 0 and self.false_laws < 2
+                budget, self.period_in_hand = meter.budget, hunch.period * (self.broken_laws < 2)
                 try:
                     found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
                 except TooManyCellsError as error:
                     found, self.obstacle = None, str(error)
                 finally:
                     meter.budget = budget
-                self.was_interrupted = False
-                self.false_laws += hunch.degree > 0 and hunch.period > 0
+                self.period_in_hand = 0
+                self.broken_laws += hunch.degree > 0 and hunch.period > 0
                 if isinstance(found, NotYet):
                     if found.generation > 2 * hunch.generation + _WORTH_A_JUMP:
                         start = found.generation
@@ -151,7 +150,7 @@ class Search:
             yield found
 
     def _recurrence(self, hunch: Hunch) -> Iterator[Recurrence]:
-        """Neither populations nor fingerprints show a half turn, so the period may be twice theirs."""
+        """Populations and fingerprints hide a half turn, so the period may be twice theirs."""
         history, earlier = self._history, hunch.generation - hunch.period
         for period in (hunch.period, 2 * hunch.period):
             ends = earlier, earlier + period
@@ -160,7 +159,7 @@ class Search:
                 yield Recurrence(earlier, period, x - left, y - top)
 
     def _growth(self, hunch: Hunch) -> Iterator[Growth | NotYet]:
-        """Try the periods that the hunch allows, shortest first, then multiples that it could hide."""
+        """Try the shortest period that the hunch allows, then multiples that it could hide."""
         history, twos = self._history, hunch.period & -hunch.period
         allowed = (
             hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2)

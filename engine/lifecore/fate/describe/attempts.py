@@ -1,0 +1,31 @@
+"""Finding one group of columns, or giving it up without harm to the others."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from lifecore.engines.work import OutOfWorkError
+from lifecore.errors import NotEstablishedError, TooLargeError
+from lifecore.fate.history import History
+
+T = TypeVar("T")
+Columns = dict[str, Any]
+
+
+class Attempts:
+    """Gives each attempt the same allowance of work, and keeps the reasons why some failed."""
+
+    def __init__(self, histories: list[History], allowance: float) -> None:
+        """The histories share one meter."""
+        self._histories, self._allowance = histories, allowance
+        self.reasons: list[str] = []
+
+    def __call__(self, columns: str, find: Callable[..., T], *arguments: object) -> T | None:
+        meter = self._histories[0].meter
+        meter.budget = meter.spent + self._allowance
+        try:
+            return find(*arguments)
+        except (OutOfWorkError, TooLargeError, NotEstablishedError) as error:
+            self.reasons.append(f"No {columns}: {str(error) or 'more effort is needed'}.")
+            for history in self._histories:
+                history.recover()
+            return None

@@ -1,0 +1,81 @@
+"""Finding the last generation that differs from an ending, without a model of each phase.
+
+Let D_v take from the cells one cycle on the cells now, moved by v. That wipes out whatever moves by
+v, and leaves of a stream only its other end. So the D_v of all an ending's shifts together leave
+nothing of it, in any phase; and only the ending run backwards keeps that up.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lifecore.engines.work import CELLS_LISTED
+from lifecore.errors import TooManyCellsError
+from lifecore.fate.history import History
+from lifecore.fate.polynomials import extrapolate_powers
+from lifecore.kernels.checksum import ACROSS, DOWN, LATER
+from lifecore.kernels.geometry import FOR_EVER
+from lifecore.kernels.intrinsics import PRIME
+from lifecore.kernels.keys import Keys, cancel
+from lifecore.objects.orbit import phases_of
+
+
+class Regular(NamedTuple):
+    """A history that its shifts in a cycle wipe out. Its generation 0 is the pattern's `origin`."""
+
+    history: History
+    origin: int
+    cycle: int
+    shifts: Sequence[tuple[int, int]]
+
+
+def after_last_by_cells(ending: Regular, start: int, base: int) -> int:
+    """Apply each D_v to a list of the cells of every generation from `start` to beyond `base`."""
+    history, cycle = ending.history, ending.cycle
+    count = base + len(ending.shifts) * cycle - start
+    cells, starts = phases_of(
+        history.cells(start), history.rule, count, history.memory, history.meter
+    )
+    # With a margin for all the shifts, so that no cell is moved into another row or generation.
+    side = int(np.ptp(cells, axis=0).max()) + 2 * count + 1
+    layer = side * side
+    if layer * count >= FOR_EVER:
+        raise TooManyCellsError("it is too wide to list")
+    x, y = (cells - cells.min(axis=0) + count).T
+    added = np.sort(np.repeat(np.arange(count) * layer, np.diff(starts)) + y * side + x)
+    taken = added[:0]
+
+    def merged(later: Keys, now: Keys, shift: int) -> Keys:
+        later, now = (
+            later[later.searchsorted(cycle * layer) :],
+            now[: now.searchsorted(count * layer)],
+        )
+        return np.sort(np.concatenate([later - cycle * layer, now + shift]), kind="stable")
+
+    for dx, dy in ending.shifts:
+        history.meter.charge((len(added) + len(taken)) // CELLS_LISTED)
+        count, shift = count - cycle, dy * side + dx
+        added, taken = cancel(merged(added, taken, shift), merged(taken, added, shift))
+    return start + int(np.concatenate([added, taken]).max(initial=-1)) // layer + 1
+
+
+def has_none_by_checksum(
+    history: History, ending: Sequence[Regular], start: int, base: int
+) -> bool:
+    """Whether the checksum of the generations from `start` to `base` is the ending's, run back."""
+    expected = sum(_checksum_run_back(part, start, base) for part in ending)
+    return history.checksum(start, base) == expected % PRIME
+
+
+def _checksum_run_back(part: Regular, start: int, base: int) -> int:
+    """Taken once a cycle, the running sum is a constant, and a power for each shift."""
+    history, origin, cycle, shifts = part
+    later = pow(LATER, cycle, PRIME)
+    roots = [1, *(pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) * later % PRIME for x, y in shifts)]
+    cycles, phase = divmod(start - base, cycle)
+    now = base - origin + phase
+    sums = [history.checksum(base - origin, now)]
+    for first in range(now, now + len(shifts) * cycle, cycle):
+        sums.append(sums[-1] + history.checksum(first, first + cycle))
+    return -extrapolate_powers(sums, roots, cycles, PRIME) * pow(LATER, origin, PRIME)

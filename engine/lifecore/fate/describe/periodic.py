@@ -1,0 +1,123 @@
+"""The columns of an ending that does not grow."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from lifecore.analysis import Fate
+from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe.attempts import Attempts, Columns
+from lifecore.fate.proofs.collection import Member
+from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.search.constellations import constellation
+from lifecore.objects import statistics
+from lifecore.objects.census import Kind, census, count_objects
+from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
+from lifecore.objects.periods import least_period
+
+_MOST_LISTS = (
+    8  # times the cells that can be listed, in all phases, that may prove to be many parts
+)
+
+
+def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
+    velocities = {velocity for member in members for velocity in velocities_of(member)}
+    if not velocities:
+        return {"fate": "dies"}
+    chosen = {AT_REST} if AT_REST in velocities else velocities
+    period = attempt("period", _period, members, chosen)
+    found: Columns = {"fate": _fate(members, velocities, period), "period": period}
+    if period and len(velocities) == 1:
+        ((dx, dy, time),) = velocities
+        found |= {"dx": dx * period // time, "dy": dy * period // time}
+    if len(members) > 1 or len(velocities) > 1:
+        if len(velocities) == 1:
+            attempt.reasons.append("No apgcode or statistics: its members were proved one by one.")
+        return found | {"census": census(attempt("census", objects_in, members) or {})}
+    if whole := attempt("census, apgcode or statistics", _as_parts, members[0]):
+        counts = attempt("census", count_objects, whole.copies, members[0].history.meter)
+        found |= _statistics(whole, found["fate"] == "oscillator", attempt)
+        found["census"] = census(counts or {})
+    return found
+
+
+def velocities_of(member: Member) -> set[Velocity]:
+    """Those of a member that does not grow."""
+    ending = member.ending
+    if isinstance(ending, Recurrence):
+        return {velocity_of(ending.dx, ending.dy, ending.period)}
+    assert isinstance(ending, Parts)
+    return {orbit.velocity for orbit in ending.constellation.copies}
+
+
+def objects_in(members: Sequence[Member]) -> Counter[Kind]:
+    """The census of members that do not grow."""
+    counts: Counter[Kind] = Counter()
+    for member in members:
+        counts += count_objects(_as_parts(member).copies, member.history.meter)
+    return counts
+
+
+def _fate(members: Sequence[Member], velocities: set[Velocity], period: int | None) -> Fate:
+    if velocities != {AT_REST}:
+        return "disperses" if len(velocities) > 1 else "spaceship"
+    if period:
+        return "oscillator" if period > 1 else "still_life"
+    members[0].history.meter.budget = math.inf  # for one generation, which the fate depends on
+    is_still = all(Recurrence(m.ending.generation, 1, 0, 0).holds(m.history) for m in members)
+    return "still_life" if is_still else "oscillator"
+
+
+def _period(members: Sequence[Member], velocities: set[Velocity]) -> int:
+    """The least period of all that moves at those velocities."""
+    periods = []
+    for member in members:
+        if isinstance(member.ending, Parts):
+            orbits = member.ending.constellation.copies
+            periods += [orbit.period for orbit in orbits if orbit.velocity in velocities]
+        elif velocities_of(member) <= velocities:
+            periods.append(_least(member).period)
+    return math.lcm(*periods)
+
+
+def _least(member: Member) -> Recurrence:
+    ending = member.ending
+    assert isinstance(ending, Recurrence)
+    dx, dy, time = velocity_of(ending.dx, ending.dy, ending.period)
+
+    def of(turns: int) -> Recurrence:
+        return Recurrence(ending.generation, turns * time, turns * dx, turns * dy)
+
+    return of(least_period(ending.period // time, lambda turns: of(turns).holds(member.history)))
+
+
+def _as_parts(member: Member) -> Constellation:
+    if isinstance(member.ending, Parts):
+        return member.ending.constellation
+    history, least = member.history, _least(member)
+    if history.population(least.generation) * least.period > _MOST_LISTS * history.most_cells:
+        raise NotEstablishedError("it has too many cells and phases to list")
+    (velocity,) = velocities_of(member)
+    whole = constellation(
+        history, history.clusters(history.cells(least.generation), least.period, velocity)
+    )
+    if not (whole and Parts(whole, least.generation).holds(history)):
+        raise NotEstablishedError("its parts were not found")
+    return whole
+
+
+def _statistics(whole: Constellation, oscillates: bool, attempt: Attempts) -> Columns:
+    heat, volatility, strict_volatility = statistics.heat_and_volatilities(whole)
+    extremes = attempt("min_population or max_population", statistics.population_range, whole)
+    least, greatest = extremes or (None, None)
+    return {
+        "apgcode": attempt("apgcode", statistics.whole_apgcode, whole),
+        "heat": heat,
+        "volatility": volatility if oscillates else None,
+        "strict_volatility": strict_volatility if oscillates else None,
+        "mod": attempt("mod", statistics.mod, whole),
+        "min_population": least,
+        "max_population": greatest,
+    }
