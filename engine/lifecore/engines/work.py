@@ -5,7 +5,9 @@ Kernels count their own. The costs here are those of what Python and NumPy do be
 
 import math
 import threading
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 
 from lifecore.errors import PatternError
 
@@ -41,6 +43,18 @@ class Meter:
             raise CancelledError
         if self.spent > self.budget:
             raise OutOfWorkError
+
+    @contextmanager
+    def within(self, budget: float) -> Iterator[None]:
+        """Use another budget for a while. Work that it refuses is not done, and so not counted."""
+        usual, self.budget = self.budget, budget
+        try:
+            yield
+        except OutOfWorkError:
+            self.spent = min(self.spent, math.ceil(self.budget))
+            raise
+        finally:
+            self.budget = usual
 
     def free(self) -> "Meter":
         """A meter for work that is paid for in another way, which can still be cancelled."""

@@ -34,20 +34,19 @@ def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> boo
 
 @entry
 def find_long_law(series: Numbers, evidence: int, law: OutNumbers) -> bool:
-    """As `find_law`, or else whether the samples end as they did one long period earlier, apart
-    from a constant. That shows after little more than one period, not two or three."""
+    """As `find_law`, unless more is explained by the samples ending as they did one long period
+    earlier, apart from a constant. That shows after little more than one period."""
     count = len(series)
-    if find_law(series, count, evidence, law):
-        return True
+    since = law[2] if find_law(series, count, evidence, law) else count
     evidence = max(evidence, count // _LONG_EVIDENCE, _LEAST_LONG_EVIDENCE)
-    for period in range(count // 3, count - evidence):
+    for period in range(max(count // 3, count - since - evidence), count - evidence):
         gain, last = series[count - 1] - series[count - 1 - period], count - 1
         while last >= period and series[last] - series[last - period] == gain:
             last -= 1
-        if count - 1 - last >= evidence and gain >= 0:
+        if count - 1 - last >= evidence and gain >= 0 and last + 1 - period < since:
             law[0], law[1], law[2] = gain > 0, period, last + 1 - period
             return True
-    return False
+    return bool(since < count)
 
 
 @entry

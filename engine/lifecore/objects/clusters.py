@@ -64,6 +64,7 @@ class Clusters:
         sketch(cells, labels, self.corners, sketches)
         self._sketches: list[bytes] = sketches.view("V32").ravel().tolist()
         self._known = _known_orbits(rule)
+        self._orbits: dict[int, Orbit | None] = {}
 
     @classmethod
     def over(
@@ -91,6 +92,12 @@ class Clusters:
         key = self._sketches[cluster]
         if orbit := self._known.get(key):
             return orbit if orbit.period <= self.span else None
+        if cluster not in self._orbits:
+            self._orbits[cluster] = None  # which stands if it has too many phases to list
+            self._orbits[cluster] = self._find(cluster, key)
+        return self._orbits[cluster]
+
+    def _find(self, cluster: int, key: bytes) -> Orbit | None:
         cells, trial = self.cells[self.members(cluster)] - self.corners[cluster], self._meter.free()
         orbit = find_orbit(in_order(cells), self.rule, self.span, self._memory, trial)
         if key == _TOO_LARGE or (orbit.period if orbit else self.span) > _SHORT_PERIOD:

@@ -1,34 +1,64 @@
 """What an endless stream or area consists of: separate objects, or cells that are all joined."""
 
 from collections.abc import Iterator
-from math import lcm
+from math import gcd, lcm
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
+from lifecore.cells import Cells, in_order
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.history import History
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit, phases_of
+from lifecore.objects.periods import least_period
 from lifecore.objects.splitting import finest_groups, split
 
-_SPANS = (4, 32, 192, 1536)  # generations; each finds slower objects than the last, at more cost
+_SPANS = (
+    4,
+    32,
+    192,
+    512,
+    2048,
+)  # generations; each finds slower objects than the last, at more cost
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
 
 
 def contents(history: History, unit: Cells, steps: Cells, period: int) -> tuple[list[Orbit], int]:
     """The objects in `unit` when it is repeated along `steps` without end, and how many of its
     cells are instead joined to their own copies, as in a wick or an agar."""
-    unit = unit - unit[0]
+    size, unit = len(unit), unit - unit[0]
+    for axis in range(len(steps)):
+        unit, steps = _shortened(unit, steps, axis)
+    copies = size // len(unit)
     for span in (*_SPANS, *[period] * (period > _SPANS[-1])):
         lattice = _Lattice(steps, span, history)
         things, rest = lattice.far_apart(unit)
         if close := lattice.close_together(rest) if len(rest) else ([], 0):
             things += close[0]
             if span >= period or lcm(*(thing.period for thing in things)) <= span:
-                return things, close[1]
+                return things * copies, close[1] * copies
     raise NotEstablishedError("its output was not recognised")
+
+
+def _shortened(unit: Cells, steps: Cells, axis: int) -> tuple[Cells, Cells]:
+    """The same cells from a smaller unit, if one of the steps is a multiple of a shorter one."""
+    whole = gcd(*steps[axis].tolist())
+
+    def with_length(length: int) -> tuple[Cells, Cells]:
+        shorter = steps.copy()
+        shorter[axis] = steps[axis] // whole * length
+        return in_order(_folded(unit, shorter)), shorter
+
+    return with_length(
+        least_period(whole, lambda n: len(with_length(n)[0]) * whole == len(unit) * n)
+    )
+
+
+def _folded(cells: Cells, steps: Cells) -> Cells:
+    """Each cell's copy in the middle unit."""
+    duals = steps if len(steps) == 1 else steps[::-1, ::-1] * (1, -1)
+    return np.asarray(cells - cells @ duals.T // (steps * duals).sum(axis=1) @ steps)
 
 
 class _Lattice:
@@ -39,12 +69,6 @@ class _Lattice:
         self._to_units = np.linalg.pinv(steps.astype(float))
         self._per_cell = np.abs(self._to_units).sum(axis=0)
         self._reach = 1 + ((span + max(span, _ROOM)) * self._per_cell).astype(np.int64)
-
-    def folded(self, cells: Cells) -> Cells:
-        """Each cell's copy in the middle unit."""
-        steps = self._steps
-        duals = steps if len(steps) == 1 else steps[::-1, ::-1] * (1, -1)
-        return np.asarray(cells - cells @ duals.T // (steps * duals).sum(axis=1) @ steps)
 
     def far_apart(self, unit: Cells) -> tuple[list[Orbit], Cells]:
         """The objects that keep off each other's ground, which is quick to see, and the rest."""
@@ -88,13 +112,13 @@ class _Lattice:
     def _sample(self, unit: Cells, generations: int) -> Cells:
         if len(unit) * np.prod(2.0 * self._reach + 1) * generations > self._history.most_cells:
             raise NotEstablishedError("its output is too large to identify")
-        sample = self.folded(unit)
+        sample = _folded(unit, self._steps)
         for step, copies in zip(self._steps, self._reach.tolist(), strict=True):
             sample = (sample + np.arange(-copies, copies + 1)[:, None, None] * step).reshape(-1, 2)
         return sample
 
     def _is_middle(self, cells: Cells) -> NDArray[np.bool_]:
-        return np.asarray(np.all(self.folded(cells) == cells, axis=1))
+        return np.asarray(np.all(_folded(cells, self._steps) == cells, axis=1))
 
     def _in_middle(self, clusters: Clusters) -> Iterator[tuple[int, Cells, bool]]:
         """The middle unit's clusters, each with its cells and whether it holds copies of those.
@@ -102,7 +126,7 @@ class _Lattice:
         One that reaches into other units belongs where its least cell lies. Of an endless one, only
         the cells in the middle unit are given.
         """
-        originals = self.folded(clusters.cells) @ (1, 1 << 32)
+        originals = _folded(clusters.cells, self._steps) @ (1, 1 << 32)
         is_middle = self._is_middle(clusters.cells)
         for cluster in np.unique(clusters.labels[is_middle]).tolist():
             members = clusters.members(cluster)

@@ -70,7 +70,7 @@ class _Head:
         """That of the box, or of the cells `among` it, given one of their periods."""
 
         def view(time: int) -> Keys:
-            keys = self._view(self._history, self._base, time)
+            keys = self._view(local, 0, time)
             return keys if among is None else present(keys, 0, among)
 
         def repeats(time: int) -> bool:
@@ -81,6 +81,7 @@ class _Head:
             period = time
             return True
 
+        local = self._history.branch(to_cells(self._surroundings(period)))
         first = view(0)
         return least_period(period, repeats)
 

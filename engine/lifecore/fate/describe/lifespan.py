@@ -128,9 +128,8 @@ def _cells_of(member: Member, generation: int) -> Cells:
         return ending.constellation.draw(generation - ending.generation)
     assert isinstance(ending, Recurrence)
     turns, phase = divmod(generation - ending.generation, ending.period)
-    return (
-        member.history.cells(ending.generation + phase) + np.array([ending.dx, ending.dy]) * turns
-    )
+    shift = ending.dx * turns, ending.dy * turns
+    return np.add(member.history.cells(ending.generation + phase), shift)
 
 
 def _regular(member: Member, origin: int) -> Iterator[Regular]:

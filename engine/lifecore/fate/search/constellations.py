@@ -34,13 +34,17 @@ def constellation(
 
 
 def _drift(history: History, cells: Cells, span: int) -> Velocity | None:
-    """Roughly the velocity of cells that move further than they change."""
+    """The simplest velocity that fits cells which move further than they change."""
     later = history.branch(cells).cells(span)
     if not len(later):
         return None
     low, high = later.min(axis=0) - cells.min(axis=0), later.max(axis=0) - cells.max(axis=0)
-    dx, dy = np.rint(later.mean(axis=0) - cells.mean(axis=0)).astype(int).tolist()
-    return (dx, dy, span) if np.abs(high - low).max() < max(abs(dx), abs(dy)) else None
+    shift, doubt = (low + high) / 2, np.abs(high - low).max() / 2 + NEAR
+    for time in range(1, span + 1):
+        dx, dy = cells_moved = np.rint(shift * time / span)
+        if np.abs(cells_moved * span / time - shift).max() <= doubt:
+            return (int(dx), int(dy), time) if dx or dy else None
+    return None
 
 
 def _flotilla(history: History, cells: Cells, span: int, velocity: Velocity) -> _Placed | None:

@@ -7,21 +7,46 @@ from itertools import combinations
 
 import numpy as np
 
-from lifecore.engines.work import Meter
-from lifecore.fate.proofs.families import Family, to_cells, vector
+from lifecore.engines.work import CELLS_LISTED, CELLS_MERGED, CELLS_SCANNED, ROUND_TRIP, Meter
+from lifecore.fate.proofs.families import REACH, Family, to_cells, vector
 from lifecore.kernels.keys import Keys, absent, cut_out, follow, largest_triangles, present
 
-_MOST_VELOCITIES = 24
+_MOST_VELOCITIES = 24  # the triangles to try go as the cube of this
 
 
 def guess(snapshots: list[Keys], period: int, degree: int, meter: Meter) -> list[Family] | None:
     velocities = find_velocities(snapshots, period, meter)
     if not velocities:
         return None
-    if families := fit(snapshots, velocities, degree, meter):
-        return families
-    hidden = _hidden_velocities(snapshots, velocities, period, meter)
-    return fit(snapshots, sorted({*velocities, *hidden}), degree, meter) if hidden else None
+    families = fit(snapshots, velocities, degree, meter)
+    if not families and (hidden := _hidden_velocities(snapshots, velocities, period, meter)):
+        families = fit(snapshots, velocities := sorted({*velocities, *hidden}), degree, meter)
+    return families and [
+        piece for one in families for piece in _cut_at_heads(one, velocities, meter)
+    ]
+
+
+def _cut_at_heads(family: Family, velocities: list[int], meter: Meter) -> list[Family]:
+    """A track that a head runs along is easier to prove as two streams that meet at the head."""
+    low, high = family.velocities[0], family.velocities[-1]
+    for middle in velocities if family.dimension == 1 else ():
+        if not (low < middle < high and _is_flat((low, middle, high))):
+            continue
+        along, size = to_cells(family.steps)[0], int(family.sizes.min())
+        start = (to_cells(family.corners) @ along).max()
+        behind, ahead = [], []
+        for k in range(3):
+            keys = np.sort(family.after(k).members(-REACH, REACH))
+            cut = start + to_cells([k * middle + size * (middle - low)])[0] @ along
+            is_behind = to_cells(keys) @ along < cut
+            behind.append(keys[is_behind])
+            ahead.append(keys[~is_behind])
+        first, second = fit(behind, [low, middle], 1, meter), fit(ahead, [middle, high], 1, meter)
+        if first and second:
+            return first + [
+                piece for one in second for piece in _cut_at_heads(one, velocities, meter)
+            ]
+    return [family]
 
 
 def _hidden_velocities(
@@ -34,7 +59,7 @@ def _hidden_velocities(
     first, second, third = snapshots
     hidden = set()
     for viewpoint in known:
-        meter.charge(len(first) * len(known) // 32)
+        meter.charge(len(first) * len(known) // CELLS_SCANNED)
         odd = new = absent(second, -viewpoint, first)
         odder = newer = absent(third, -viewpoint, second)
         for velocity in known:
@@ -54,7 +79,7 @@ def find_velocities(snapshots: list[Keys], period: int, meter: Meter) -> list[in
     first, second, third = snapshots
     velocities, new, newer = [0], absent(second, 0, first), absent(third, 0, second)
     while len(new) and len(newer) and len(velocities) < _MOST_VELOCITIES:
-        meter.charge(len(first) // 16)
+        meter.charge(len(first) // CELLS_MERGED)
         for end in (0, -1):
             shift = int(newer[end] - new[end])
             if max(map(abs, vector(shift))) <= period and len(present(new[[end]], -shift, first)):
@@ -101,7 +126,7 @@ def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] 
     """The snapshots less the family's cells; None if some of those have been taken already."""
     rest = []
     for periods, keys in enumerate(snapshots):
-        meter.charge(200 + len(keys) // 16)
+        meter.charge(ROUND_TRIP + len(keys) // CELLS_MERGED)
         moved = family.after(periods)
         left = cut_out(keys, family.steps[0], family.steps[-1], moved.corners, moved.sizes)
         if left is None:
@@ -120,14 +145,14 @@ def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -
     """The lines or triangles of cells that grow by one step a period between these velocities."""
     first, second, third = snapshots
     a, u, v = velocities[0], velocities[1] - velocities[0], velocities[-1] - velocities[0]
-    meter.charge(200 + len(first) // 32)
+    meter.charge(ROUND_TRIP + len(first) // CELLS_SCANNED)
     # Most directions have nothing, and show it quickly: a family's far side is new each period.
     ends = absent(third, -a, second)
     for back in range(1, 5):
         ends = present(ends, -back * u, third)
     if not (len(ends) and len(first) and len(second)):
         return None
-    meter.charge(len(first) // 8)
+    meter.charge(len(first) // CELLS_LISTED)
     sizes = largest_triangles(first, u, v)
     corners, sizes = first[sizes >= 2], sizes[sizes >= 2]
     for periods, later in ((1, second), (2, third)):

@@ -6,6 +6,8 @@ one pace suits every ending:
     steadily     every fourth generation        long periods of machines that run from the start
     from afar    in stretches that double       late endings, and periods with many factors of 2
     for a twin   in baby steps and giant steps  any period P of the whole, in 2 sqrt(P) looks
+
+Parts with unrelated periods show no law at all, so now and then there is a hunch without one.
 """
 
 from collections.abc import Generator, Iterator
@@ -27,8 +29,12 @@ _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
 _STEADY_PER_CELL = 4000  # work for each cell of the pattern; a long period takes a large machine
-_FIRST_SURVEY = 200_000  # work, by which most patterns with one period have shown it
-_TWIN_SHARE, _SURVEY_SHARE = 1 / 4, 1 / 2  # of the work that each of the others gets
+_STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
+_FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 8  # of the work that the steady watcher gets
+_FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
+_SURVEY_SPACING = 2.5  # times the work so far; each may cost half of that
+_SHORTEST_JUMP = 1024  # generations
+_STEADY_JUMP = 16  # times the generation reached, while a long period is being looked for
 
 
 @dataclass(frozen=True)
@@ -56,32 +62,39 @@ class Watch:
         self._history = history
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
-        self._is_level, self._furthest = False, 0
+        self._is_level = self._is_steady = False
+        self._furthest = 0
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
     def hunches(self, start: int) -> Iterator[Hunch]:
         """Hunches from generation `start` on, without end."""
         meter, self._failures = self._history.meter, 0
-        size = self._history.population(start)
+        allowance = _STEADY_PER_CELL * self._history.population(start)
+        self._is_steady = False
         if start and (twin := self._twin(start)):  # a jump lands just before something happens
             yield twin
         series = yield from self._closely(start)
-        steady, twins, surveys = self._steadily(start, series), self._for_a_twin(), self._surveys()
-        shares = {self._from_afar(start): 1, steady: 1, twins: _TWIN_SHARE, surveys: _SURVEY_SHARE}
-        spent = dict.fromkeys(shares, 0.0) | {surveys: _FIRST_SURVEY * _SURVEY_SHARE}
+        steady, twins = self._steadily(start, series), self._for_a_twin()
+        shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins: _TWIN_SHARE}
+        spent, survey_at = dict.fromkeys(shares, 0), float(meter.spent + _FIRST_SURVEY)
         while True:
-            resting = [] if self._is_level else [twins]
-            resting += [surveys] * (self._furthest <= start)
-            resting += [steady] * (spent[steady] > _STEADY_PER_CELL * size)
+            self._is_steady = spent[steady] < allowance + _STEADY_IF_LEVEL * self._is_level
+            resting = [steady] * (not self._is_steady) + [twins] * (not self._is_level)
             ready = (watcher for watcher in shares if watcher not in resting)
             watcher = min(ready, key=lambda watcher: spent[watcher] / shares[watcher])
             before = meter.spent
             if hunch := next(watcher):
                 yield hunch
             spent[watcher] += meter.spent - before
-            if watcher is surveys:  # the same one again would fail again
-                spent[surveys] = max(spent[surveys], meter.spent * _SURVEY_SHARE)
+            if meter.spent > survey_at and self._furthest > start:
+                survey_at = _SURVEY_SPACING * meter.spent
+                yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
+
+    def is_worth_a_jump(self, hunch: Hunch, generation: int) -> bool:
+        """A jump forgets what has been seen, which hides a period that spans many meetings."""
+        factor = _STEADY_JUMP if self._is_steady and not hunch.degree else 2
+        return generation > factor * hunch.generation + _SHORTEST_JUMP
 
     def _evidence(self, samples: int) -> int:
         most = samples // _EVIDENCE_SHARE
@@ -164,11 +177,6 @@ class Watch:
                 samples = min(2 * samples, _MOST_SAMPLES)
             elif 2 * own_work > in_all:
                 samples = max(samples // 2, _FEWEST_SAMPLES)
-
-    def _surveys(self) -> Watcher:
-        """Parts with unrelated periods show no law, but each shows its own period alone."""
-        while True:
-            yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
 
     def _for_a_twin(self) -> Watcher:
         """Some giant step lands, a period on, on one of the baby steps before it."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifecore.cells import Cells, in_order
 from lifecore.engines.work import OutOfWorkError
-from lifecore.errors import TooLargeError
+from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.proofs.collection import Collection, Member
 from lifecore.fate.proofs.growth import Exact, Growth
@@ -16,6 +16,7 @@ from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.kernels.geometry import components
 from lifecore.objects.clusters import NEAR, Clusters
 from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import Orbit
 
 Prove = Callable[[History], Parts | Recurrence | Growth]
 
@@ -28,23 +29,22 @@ _STRETCHES = 16  # a moving hull is too long by this part of its shift
 class Collector:
     """Remembers the members that it has proved, which a later cut will probably meet again."""
 
-    def __init__(self, history: History, prove: Prove) -> None:
-        self._history, self._prove = history, prove
+    def __init__(self, history: History, prove: Prove, ceiling: float) -> None:
+        self._history, self._prove, self._ceiling, self._allowance = history, prove, ceiling, 0.0
         self._members: dict[bytes, Member] = {}
 
     def collect(self, clusters: Clusters, origin: int, allowance: float) -> Collection | None:
-        """From the clusters of generation `origin`, in no more work than `allowance`."""
+        """From the clusters of generation `origin`. Each member may take `allowance`."""
         meter = self._history.meter
-        budget, meter.budget = meter.budget, min(meter.budget, meter.spent + allowance)
+        self._allowance = allowance
         try:
-            return self._collect(clusters, origin)
+            with meter.within(min(meter.spent + allowance, self._ceiling)):
+                return self._collect(clusters, origin)
         except (OutOfWorkError, TooLargeError):  # which have harmed only the members' histories
             return None
-        finally:
-            meter.budget = budget
 
     def _collect(self, clusters: Clusters, origin: int) -> Collection | None:
-        orbits = [clusters.orbit(cluster) for cluster in range(len(clusters))]
+        orbits = [_orbit(clusters, cluster) for cluster in range(len(clusters))]
         pairs: list[tuple[int, int]] = []
         for _ in range(_MOST_MERGERS):
             groups = components(len(clusters), np.array(pairs, np.int64).reshape(-1, 2))
@@ -84,11 +84,20 @@ class Collector:
         key = in_order(cells).tobytes()
         if key not in self._members:
             ending = self._prove(history := self._history.branch(cells))
+            history.meter.budget = min(history.meter.spent + self._allowance, self._ceiling)
             moves = isinstance(ending, Growth) or (
                 isinstance(ending, Recurrence) and (ending.dx or ending.dy)
             )
             self._members[key] = Member(ending, history, _STRETCHES if moves else 1)
         return self._members[key]
+
+
+def _orbit(clusters: Clusters, cluster: int) -> Orbit | None:
+    """None also for one with too many phases to list."""
+    try:
+        return clusters.orbit(cluster)
+    except TooManyCellsError:
+        return None
 
 
 def _waits(gaps: Exact, parting: Exact) -> Exact:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from lifecore.engines.tiles import PASS
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.history import History
@@ -23,12 +25,14 @@ from lifecore.objects.clusters import NEAR, Clusters
 Single = Parts | Recurrence | Growth
 Ending = Single | Collection
 
-_WORTH_A_JUMP = 1024  # generations; shorter jumps would hide a period that spans many meetings
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
 # Cell-generations that a survey may cover: at the least, and for each unit of work so far.
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
+_SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
 _LONGEST_GROWING_SURVEY = 1024  # generations; what streams cover grows with its square
+_ONE_MACHINE = 0.7  # of the cells, in one cluster: then there is little to gain by cutting it up
+_MACHINE_REST = 8  # times the work so far, before that is tried again
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
@@ -47,33 +51,33 @@ class NotYet:
 class Search:
     """A promising hunch may take the meter past its budget, as far as `ceiling`."""
 
-    def __init__(self, history: History, ceiling: float = 0) -> None:
+    def __init__(self, history: History, ceiling: float) -> None:
         self.watch = Watch(history)
         self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.period_in_hand = 0  # of the hunch that is being followed, if it is among the first
         self.broken_laws = 0  # of growth, that were followed in vain
         self._history, self._ceiling = history, ceiling
         self._collector: Collector | None = Collector(
-            history, lambda member: Search(member).single()
+            history, lambda member: Search(member, ceiling).single(), ceiling
         )
-        self._cuts = 0
+        self._cuts = self._next_survey = 0
+        self._surveyed: set[int] = set()  # periods
 
     def ending(self) -> tuple[Ending, Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
         meter, start = self._history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
-                budget, self.period_in_hand = meter.budget, hunch.period * (self.broken_laws < 2)
+                self.period_in_hand = hunch.period * (self.broken_laws < 2)
                 try:
-                    found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
+                    with meter.within(meter.budget):  # which the hunch may raise
+                        found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
                 except TooManyCellsError as error:
                     found, self.obstacle = None, str(error)
-                finally:
-                    meter.budget = budget
                 self.period_in_hand = 0
                 self.broken_laws += hunch.degree > 0 and hunch.period > 0
                 if isinstance(found, NotYet):
-                    if found.generation > 2 * hunch.generation + _WORTH_A_JUMP:
+                    if self.watch.is_worth_a_jump(hunch, found.generation):
                         start = found.generation
                         break
                 elif found:
@@ -111,6 +115,10 @@ class Search:
                 cells = self._history.cells(hunch.generation)
                 yield from self._parts(self._history.clusters(cells, span), hunch.generation)
         yield from self._recurrence(hunch)
+        # Perhaps a large machine that something has escaped from.
+        if hunch.period > _SHORT_SURVEY and not hunch.is_twin and period not in self._surveyed:
+            self._surveyed.add(period)
+            yield from self._members(hunch.generation, hunch.period, True)
 
     def _affordable_span(self, generation: int) -> int:
         """0 if the cells cannot be listed."""
@@ -130,22 +138,32 @@ class Search:
     def _by_survey(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those two are tried in turn."""
-        history, generation = self._history, hunch.generation
-        span = min(self._affordable_span(generation), generation // 2)
-        if hunch.degree:
+        history, generation, is_level = self._history, hunch.generation, not hunch.degree
+        if history.meter.spent < self._next_survey:
+            return
+        if is_level:
+            span = min(self._affordable_span(generation), generation // 2)
+            if span > 4 * _SHORT_SURVEY:
+                clusters = history.clusters(history.cells(generation), _SHORT_SURVEY)
+                yield from self._parts(clusters, generation, regroup=True)
+        else:
             self._cuts += 1
             generation = start if self._cuts % 2 else generation
-            span = min(self._affordable_span(generation), _LONGEST_GROWING_SURVEY) * bool(
-                self._collector
-            )
-        if span < PASS:
-            return
+            span = min(self._affordable_span(generation) // 4, _LONGEST_GROWING_SURVEY)
+        if span >= (PASS if is_level else _SHORT_SURVEY) and (is_level or self._collector):
+            yield from self._members(generation, span, is_level)
+
+    def _members(self, generation: int, span: int, is_level: bool) -> Iterator[Ending | NotYet]:
+        history, allowance = self._history, self._history.meter.spent / (2 if is_level else 4)
         clusters = history.clusters(history.cells(generation), span)
-        if not hunch.degree:
-            yield from self._parts(clusters, generation, regroup=True)
-        if self._collector and (
-            found := self._collector.collect(clusters, generation, history.meter.spent / 2)
-        ):
+        if np.bincount(clusters.labels).max(initial=0) > _ONE_MACHINE * len(clusters.cells):
+            self._next_survey = _MACHINE_REST * history.meter.spent
+        if is_level:
+            try:
+                yield from self._parts(clusters, generation, regroup=True)
+            except TooManyCellsError as error:  # which a member need not list
+                self.obstacle = str(error)
+        if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
             self._allow(history.meter.spent)
             yield found
 
