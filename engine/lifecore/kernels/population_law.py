@@ -1,10 +1,21 @@
 """Looking for a law in a series of populations. What is found here is a hunch, never a proof."""
 
-from lifecore.kernels.jit import Numbers, OutNumbers, brief, entry
+from lifecore.kernels.jit import Numbers, OutNumbers, brief, entry, helper
 from lifecore.kernels.tiles import Header, advance
 
 _LONG_EVIDENCE = 6  # the part of the samples that must match; less is sooner, and oftener wrong
 _LEAST_LONG_EVIDENCE = 64
+
+
+@helper
+def _difference(series: Numbers, last: int, period: int, order: int) -> int:
+    """The first, second or third."""
+    difference: int = series[last] - order * series[last - period]
+    if order > 1:
+        difference += (2 * order - 3) * series[last - 2 * period]
+    if order > 2:
+        difference -= series[last - 3 * period]
+    return difference
 
 
 @brief
@@ -17,14 +28,7 @@ def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> boo
     for period in range(1, (count - evidence) // 2 + 1):
         for degree in range(3):
             first, last = (degree + 1) * period, count - 1
-            while last >= first:
-                error = series[last] - series[last - period] * (degree + 1)
-                if degree:
-                    error += series[last - 2 * period] * (2 * degree - 1)
-                if degree == 2:
-                    error -= series[last - 3 * period]
-                if error:
-                    break
+            while last >= first and _difference(series, last, period, degree + 1) == 0:
                 last -= 1
             if count - 1 - last >= period + evidence:
                 law[0], law[1], law[2] = degree, period, last + 1 - first
@@ -34,18 +38,20 @@ def find_law(series: Numbers, count: int, evidence: int, law: OutNumbers) -> boo
 
 @entry
 def find_long_law(series: Numbers, evidence: int, law: OutNumbers) -> bool:
-    """As `find_law`, unless more is explained by the samples ending as they did one long period
-    earlier, apart from a constant. That shows after little more than one period."""
+    """As `find_law`, unless more is explained by a first or second difference over one long period
+    that has been constant of late. That shows in about half the time."""
     count = len(series)
     since = law[2] if find_law(series, count, evidence, law) else count
     evidence = max(evidence, count // _LONG_EVIDENCE, _LEAST_LONG_EVIDENCE)
-    for period in range(max(count // 3, count - since - evidence), count - evidence):
-        gain, last = series[count - 1] - series[count - 1 - period], count - 1
-        while last >= period and series[last] - series[last - period] == gain:
-            last -= 1
-        if count - 1 - last >= evidence and gain >= 0 and last + 1 - period < since:
-            law[0], law[1], law[2] = gain > 0, period, last + 1 - period
-            return True
+    for order in range(1, 3):
+        shortest = max(count // 3, count - since - evidence) // order
+        for period in range(max(shortest, 1), (count - evidence) // order):
+            gain, last = _difference(series, count - 1, period, order), count - 1
+            while last >= order * period and _difference(series, last, period, order) == gain:
+                last -= 1
+            if count - 1 - last >= evidence and gain >= 0 and last + 1 - order * period < since:
+                law[0], law[1], law[2] = order - (gain == 0), period, last + 1 - order * period
+                return True
     return bool(since < count)
 
 

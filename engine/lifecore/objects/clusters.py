@@ -12,7 +12,7 @@ from lifecore.errors import TooManyCellsError
 from lifecore.kernels import probes
 from lifecore.kernels.blocks import cell_count, to_cells
 from lifecore.kernels.geometry import link, sketch, within
-from lifecore.objects.orbit import AT_REST, Orbit, Velocity, find_orbit
+from lifecore.objects.orbit import AT_REST, Orbit, Velocity, first_return, phases_of
 from lifecore.rule import Rule
 
 NEAR = 2  # cells that are further apart than this have no neighbour in common
@@ -64,6 +64,8 @@ class Clusters:
         sketch(cells, labels, self.corners, sketches)
         self._sketches: list[bytes] = sketches.view("V32").ravel().tolist()
         self._known = _known_orbits(rule)
+        # The period and shift of each cluster that recurs, but has too many phases to list.
+        self.unlisted: dict[int, tuple[int, int, int]] = {}
         self._orbits: dict[int, Orbit | None] = {}
 
     @classmethod
@@ -88,18 +90,28 @@ class Clusters:
         return len(self.corners)
 
     def orbit(self, cluster: int) -> Orbit | None:
-        """The cluster's orbit, from its corner; None if it does not recur within the span."""
+        """The cluster's orbit, from its corner; None if it is unlisted or outlasts the span."""
         key = self._sketches[cluster]
         if orbit := self._known.get(key):
             return orbit if orbit.period <= self.span else None
         if cluster not in self._orbits:
-            self._orbits[cluster] = None  # which stands if it has too many phases to list
             self._orbits[cluster] = self._find(cluster, key)
         return self._orbits[cluster]
 
     def _find(self, cluster: int, key: bytes) -> Orbit | None:
-        cells, trial = self.cells[self.members(cluster)] - self.corners[cluster], self._meter.free()
-        orbit = find_orbit(in_order(cells), self.rule, self.span, self._memory, trial)
+        cells, trial = (
+            in_order(self.cells[self.members(cluster)] - self.corners[cluster]),
+            self._meter.free(),
+        )
+        orbit = None
+        if found := first_return(cells, self.rule, self.span, self._memory, trial):
+            period, dx, dy = found
+            try:
+                orbit = Orbit(
+                    self.rule, *phases_of(cells, self.rule, period, self._memory, trial), dx, dy
+                )
+            except TooManyCellsError:
+                self.unlisted[cluster] = found
         if key == _TOO_LARGE or (orbit.period if orbit else self.span) > _SHORT_PERIOD:
             self._meter.charge(trial.spent)
         elif orbit:

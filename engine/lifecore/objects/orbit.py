@@ -92,13 +92,15 @@ def apgcode(code: str | None, period: int, population: int, moves: bool) -> str:
     return f"x{kind}_{code}" if code else f"ov_{kind}"
 
 
-def find_orbit(cells: Cells, rule: Rule, longest: int, memory: int, meter: Meter) -> Orbit | None:
-    """The orbit of `cells`, given in reading order, if they recur within `longest` generations."""
+def first_return(
+    cells: Cells, rule: Rule, longest: int, memory: int, meter: Meter
+) -> tuple[int, int, int] | None:
+    """The period and shift of `cells`, in reading order, if they recur within `longest`."""
     grid, scratch, shift = Grid.of(cells, rule, memory), np.empty_like(cells), np.zeros(2, np.int64)
     while not grid.probe(meter, probes.recur, cells, longest, scratch, shift):
         if grid.generation == longest or not grid.population:
             return None
-    return Orbit(rule, *phases_of(cells, rule, grid.generation, memory, meter), *shift.tolist())
+    return grid.generation, int(shift[0]), int(shift[1])
 
 
 def phases_of(

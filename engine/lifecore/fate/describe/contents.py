@@ -18,7 +18,7 @@ _SPANS = (
     4,
     32,
     192,
-    512,
+    384,
     2048,
 )  # generations; each finds slower objects than the last, at more cost
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
@@ -68,7 +68,7 @@ class _Lattice:
         self._steps, self._span, self._history = steps, span, history
         self._to_units = np.linalg.pinv(steps.astype(float))
         self._per_cell = np.abs(self._to_units).sum(axis=0)
-        self._reach = 1 + ((span + max(span, _ROOM)) * self._per_cell).astype(np.int64)
+        self._reach = 1 + ((span + max(span // 4, _ROOM)) * self._per_cell).astype(np.int64)
 
     def far_apart(self, unit: Cells) -> tuple[list[Orbit], Cells]:
         """The objects that keep off each other's ground, which is quick to see, and the rest."""

@@ -104,7 +104,7 @@ def _as_parts(member: Member) -> Constellation:
         history, history.clusters(history.cells(least.generation), least.period, velocity)
     )
     if not (whole and Parts(whole, least.generation).holds(history)):
-        raise NotEstablishedError("its parts were not found")
+        raise NotEstablishedError("it has too many cells and phases to list")
     return whole
 
 

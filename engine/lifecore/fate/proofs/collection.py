@@ -25,8 +25,10 @@ from lifecore.fate.proofs.families import to_cells
 from lifecore.fate.proofs.growth import Exact, Growth
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
-from lifecore.kernels.geometry import TIME
+from lifecore.kernels.geometry import FOR_EVER, TIME
 from lifecore.objects.clusters import NEAR, envelope
+
+_SQUARE = 16  # any size is sound
 
 
 class Hulls(NamedTuple):
@@ -51,6 +53,8 @@ class Member:
         if key not in self._hulls:
             if isinstance(self.ending, Parts):
                 self._hulls[key] = _boxes(self.ending, directions)
+            elif isinstance(self.ending, Recurrence) and not (self.ending.dx or self.ending.dy):
+                self._hulls[key] = _in_place(self.ending, self.history, directions)
             else:
                 self._hulls[key] = _measured(self.ending, self.history, self.stretches, directions)
         return self._hulls[key]
@@ -87,7 +91,7 @@ class Collection:
         ahead, behind = slice(len(self.directions)), slice(len(self.directions), None)
         margins = NEAR * np.abs(self.directions).sum(axis=1).astype(object)
         for (a, one), (b, other) in combinations(enumerate(m.hulls(both) for m in self.members), 2):
-            self.members[a].history.meter.charge(one.reach.size * len(other.reach) // 2)
+            self.members[a].history.meter.charge(one.reach.size * len(other.reach) // 4)
             gaps, parting = (
                 -(mine[:, None, ahead] * other.time + theirs[None, :, behind] * one.time)
                 for mine, theirs in ((one.reach, other.reach), (one.rate, other.rate))
@@ -102,6 +106,16 @@ def _boxes(ending: Parts, directions: Cells) -> Hulls:
     reach = whole.highs @ np.maximum(along, 0) + whole.lows @ np.minimum(along, 0)
     rate = whole.velocities[:, :TIME] @ along * (time // times)
     return Hulls(reach * time - rate * ending.generation, rate, time)
+
+
+def _in_place(ending: Recurrence, history: History, directions: Cells) -> Hulls:
+    """A hull for each square of its envelope, so that it may lie around other members."""
+    cells = history.cells(ending.generation)
+    used = envelope(cells, history.rule, ending.period, history.memory, history.meter)
+    squares, places = np.unique(used // _SQUARE, axis=0, return_inverse=True)
+    reach = np.full((len(squares), len(directions)), -FOR_EVER)
+    np.maximum.at(reach, places.ravel(), used @ directions.T)
+    return Hulls(reach.astype(object), np.zeros(reach.shape, object), 1)
 
 
 def _measured(

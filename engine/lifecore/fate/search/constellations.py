@@ -26,7 +26,11 @@ def constellation(
             placed.append((orbit, clusters.corners[cluster]))
             continue
         cells = clusters.cells[clusters.members(cluster)]
-        drift = _drift(history, cells, clusters.span) if regroup else None
+        drift = (
+            _drift(history, cells, clusters.span)
+            if regroup and cluster not in clusters.unlisted
+            else None
+        )
         if not (drift and (ships := _flotilla(history, cells, clusters.span, drift))):
             return None
         placed += ships

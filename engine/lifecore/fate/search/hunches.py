@@ -28,11 +28,13 @@ _EVIDENCE_SHARE = 4  # up to this part of all the samples
 _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
-_STEADY_PER_CELL = 4000  # work for each cell of the pattern; a long period takes a large machine
+_STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period takes a large machine
 _STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
 _FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 8  # of the work that the steady watcher gets
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
-_SURVEY_SPACING = 2.5  # times the work so far; each may cost half of that
+_SURVEY_REST = 2  # times what the last one cost, that is spent on watching before the next
+_FAR = 4096  # generations; a shorter period shows on the base budget
+_STREAMING = 1.75, 5  # times the population of a quarter of the time, if streams are what grows
 _SHORTEST_JUMP = 1024  # generations
 _STEADY_JUMP = 16  # times the generation reached, while a long period is being looked for
 
@@ -67,29 +69,36 @@ class Watch:
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
-    def hunches(self, start: int) -> Iterator[Hunch]:
+    def hunches(self, start: int) -> Watcher:
         """Hunches from generation `start` on, without end."""
         meter, self._failures = self._history.meter, 0
         allowance = _STEADY_PER_CELL * self._history.population(start)
-        self._is_steady = False
+        self._is_steady, self._furthest = False, start
         if start and (twin := self._twin(start)):  # a jump lands just before something happens
             yield twin
         series = yield from self._closely(start)
         steady, twins = self._steadily(start, series), self._for_a_twin()
         shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins: _TWIN_SHARE}
-        spent, survey_at = dict.fromkeys(shares, 0), float(meter.spent + _FIRST_SURVEY)
+        spent, survey_at = dict.fromkeys(shares, 0), _FIRST_SURVEY
         while True:
             self._is_steady = spent[steady] < allowance + _STEADY_IF_LEVEL * self._is_level
             resting = [steady] * (not self._is_steady) + [twins] * (not self._is_level)
             ready = (watcher for watcher in shares if watcher not in resting)
             watcher = min(ready, key=lambda watcher: spent[watcher] / shares[watcher])
             before = meter.spent
-            if hunch := next(watcher):
-                yield hunch
+            yield next(watcher)
             spent[watcher] += meter.spent - before
-            if meter.spent > survey_at and self._furthest > start:
-                survey_at = _SURVEY_SPACING * meter.spent
+            if (watching := sum(spent.values())) > survey_at:
+                before = meter.spent
                 yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
+                survey_at = watching + max(watching, _SURVEY_REST * (meter.spent - before))
+
+    def looks_like_a_machine(self, budget: float) -> bool:
+        """Whether it is level, or grows faster than streams do, and `budget` would take it far."""
+        last, population = max(self.populations, default=(0, 0))
+        earlier = max((one for one in self.populations if 4 * one[0] <= last), default=(0, 0))[1]
+        goes_far = self._history.meter.spent * _FAR <= budget * last
+        return goes_far and not _STREAMING[0] * earlier < population < _STREAMING[1] * earlier
 
     def is_worth_a_jump(self, hunch: Hunch, generation: int) -> bool:
         """A jump forgets what has been seen, which hides a period that spans many meetings."""
@@ -108,7 +117,13 @@ class Watch:
         return Hunch(last, degree, stride * period, lapse, stride)
 
     def _look(self, first: int, stride: int, series: NDArray[np.int64]) -> Hunch | None:
-        self._note(first + stride * (len(series) - 1))
+        self._note(last := first + stride * (len(series) - 1))
+        if last > self._furthest:
+            quarter = max(len(series) // 4, 1)
+            self._is_level = bool(
+                series[-quarter:].min() <= np.median(series[-2 * quarter : -quarter])
+            )
+            self._furthest = last
         evidence = self._evidence(len(series))
         found = population_law.find_long_law(series, evidence, self._law)
         return self._hunch(first, stride, len(series)) if found else None
@@ -170,9 +185,7 @@ class Watch:
                 own_work += history.meter.spent - spent
                 twin = self._is_level and not universe.is_on_tiles and self._twin(reached)
                 yield twin or self._look(reached - stride * (len(series) - 1), stride, series)
-            earlier, later = series[-samples : -samples // 2], series[-samples // 2 :]
-            self._is_level = bool(later.min() <= np.median(earlier))
-            self._furthest, in_all = reached, in_all + own_work
+            in_all += own_work
             if 4 * own_work < max(in_all, _CHEAP):
                 samples = min(2 * samples, _MOST_SAMPLES)
             elif 2 * own_work > in_all:

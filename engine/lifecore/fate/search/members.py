@@ -7,7 +7,7 @@ import numpy as np
 
 from lifecore.cells import Cells, in_order
 from lifecore.engines.work import OutOfWorkError
-from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
 from lifecore.fate.proofs.collection import Collection, Member
 from lifecore.fate.proofs.growth import Exact, Growth
@@ -16,7 +16,6 @@ from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.kernels.geometry import components
 from lifecore.objects.clusters import NEAR, Clusters
 from lifecore.objects.constellation import Constellation
-from lifecore.objects.orbit import Orbit
 
 Prove = Callable[[History], Parts | Recurrence | Growth]
 
@@ -44,7 +43,7 @@ class Collector:
             return None
 
     def _collect(self, clusters: Clusters, origin: int) -> Collection | None:
-        orbits = [_orbit(clusters, cluster) for cluster in range(len(clusters))]
+        orbits = [clusters.orbit(cluster) for cluster in range(len(clusters))]
         pairs: list[tuple[int, int]] = []
         for _ in range(_MOST_MERGERS):
             groups = components(len(clusters), np.array(pairs, np.int64).reshape(-1, 2))
@@ -61,7 +60,13 @@ class Collector:
             if len(sizes) < 2 or not 0 < len(firsts) <= _MOST_MEMBERS:
                 return None
             of_cells = groups[clusters.labels]
-            members = [self._member(clusters.cells[of_cells == groups[n]]) for n in firsts]
+            members = [
+                self._member(
+                    clusters.cells[of_cells == groups[n]],
+                    clusters.unlisted.get(n) if sizes[groups[n]] == 1 else None,
+                )
+                for n in firsts
+            ]
             if all(isinstance(member.ending, Parts) for member in members):
                 return None  # the whole is parts too, and more can be said of those
             # Each member's hulls belong to its first cluster, but each of the parts is a cluster.
@@ -80,24 +85,14 @@ class Collector:
             pairs += more
         return None
 
-    def _member(self, cells: Cells) -> Member:
+    def _member(self, cells: Cells, motion: tuple[int, int, int] | None) -> Member:
         key = in_order(cells).tobytes()
         if key not in self._members:
-            ending = self._prove(history := self._history.branch(cells))
+            history = self._history.branch(cells)
+            ending = Recurrence(0, *motion) if motion else self._prove(history)
             history.meter.budget = min(history.meter.spent + self._allowance, self._ceiling)
-            moves = isinstance(ending, Growth) or (
-                isinstance(ending, Recurrence) and (ending.dx or ending.dy)
-            )
-            self._members[key] = Member(ending, history, _STRETCHES if moves else 1)
+            self._members[key] = Member(ending, history, _STRETCHES)
         return self._members[key]
-
-
-def _orbit(clusters: Clusters, cluster: int) -> Orbit | None:
-    """None also for one with too many phases to list."""
-    try:
-        return clusters.orbit(cluster)
-    except TooManyCellsError:
-        return None
 
 
 def _waits(gaps: Exact, parting: Exact) -> Exact:

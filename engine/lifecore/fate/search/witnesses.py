@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from lifecore.fate.proofs.families import REACH, to_keys
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.fitting import guess
 from lifecore.fate.search.hunches import Hunch, Watch
@@ -30,7 +32,8 @@ _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too 
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
-_LONGEST_GROWING_SURVEY = 1024  # generations; what streams cover grows with its square
+# Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
+_CUTS = (False, _SHORT_SURVEY), (False, 1024), (True, _SHORT_SURVEY), (True, 1024)
 _ONE_MACHINE = 0.7  # of the cells, in one cluster: then there is little to gain by cutting it up
 _MACHINE_REST = 8  # times the work so far, before that is tried again
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
@@ -49,18 +52,17 @@ class NotYet:
 
 
 class Search:
-    """A promising hunch may take the meter past its budget, as far as `ceiling`."""
+    """With `budgets`, it sets the meter's by what it sees. Without, it is for one member of a
+    collection, which is not cut up again."""
 
-    def __init__(self, history: History, ceiling: float) -> None:
+    def __init__(self, history: History, budgets: Budgets | None = None) -> None:
         self.watch = Watch(history)
         self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.period_in_hand = 0  # of the hunch that is being followed, if it is among the first
         self.broken_laws = 0  # of growth, that were followed in vain
-        self._history, self._ceiling = history, ceiling
-        self._collector: Collector | None = Collector(
-            history, lambda member: Search(member, ceiling).single(), ceiling
-        )
-        self._cuts = self._next_survey = 0
+        self._history, self._budgets = history, budgets
+        self._collector = budgets and Collector(history, _of_member, budgets.ceiling)
+        self._cuts, self._next_survey = cycle(_CUTS), 0
         self._surveyed: set[int] = set()  # periods
 
     def ending(self) -> tuple[Ending, Hunch]:
@@ -68,6 +70,11 @@ class Search:
         meter, start = self._history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
+                if budgets := self._budgets:
+                    is_machine = self.watch.looks_like_a_machine(budgets.machine)
+                    meter.budget = budgets.machine if is_machine else budgets.base
+                if not hunch:
+                    continue
                 self.period_in_hand = hunch.period * (self.broken_laws < 2)
                 try:
                     with meter.within(meter.budget):  # which the hunch may raise
@@ -83,19 +90,13 @@ class Search:
                 elif found:
                     return found, hunch
 
-    def single(self) -> Single:
-        """The ending of one member of a collection, which is not cut up again."""
-        self._collector = None
-        ending, _ = self.ending()
-        assert not isinstance(ending, Collection)
-        return ending
-
     def _is_final(self, witness: Ending | NotYet) -> bool:
         return isinstance(witness, NotYet) or witness.holds(self._history)
 
     def _allow(self, work: float) -> None:
-        meter = self._history.meter
-        meter.budget = max(meter.budget, min(meter.spent + work, self._ceiling))
+        if self._budgets:
+            meter = self._history.meter
+            meter.budget = max(meter.budget, min(meter.spent + work, self._budgets.ceiling))
 
     def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
         """The likeliest first. The next is asked for only if the last has failed its check."""
@@ -137,7 +138,7 @@ class Search:
 
     def _by_survey(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
-        start, and have finished colliding at the end, so those two are tried in turn."""
+        start, and have finished colliding at the end, so those are tried in turn."""
         history, generation, is_level = self._history, hunch.generation, not hunch.degree
         if history.meter.spent < self._next_survey:
             return
@@ -147,9 +148,9 @@ class Search:
                 clusters = history.clusters(history.cells(generation), _SHORT_SURVEY)
                 yield from self._parts(clusters, generation, regroup=True)
         else:
-            self._cuts += 1
-            generation = start if self._cuts % 2 else generation
-            span = min(self._affordable_span(generation) // 4, _LONGEST_GROWING_SURVEY)
+            is_late, longest = next(self._cuts)
+            generation = generation if is_late else start
+            span = min(self._affordable_span(generation) // 4, longest)
         if span >= (PASS if is_level else _SHORT_SURVEY) and (is_level or self._collector):
             yield from self._members(generation, span, is_level)
 
@@ -159,10 +160,7 @@ class Search:
         if np.bincount(clusters.labels).max(initial=0) > _ONE_MACHINE * len(clusters.cells):
             self._next_survey = _MACHINE_REST * history.meter.spent
         if is_level:
-            try:
-                yield from self._parts(clusters, generation, regroup=True)
-            except TooManyCellsError as error:  # which a member need not list
-                self.obstacle = str(error)
+            yield from self._parts(clusters, generation, regroup=True)
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
             self._allow(history.meter.spent)
             yield found
@@ -218,6 +216,12 @@ class Search:
         known = [population(first + k * period) for k in range(order)]
         later = range(first + order * period, last + order * period + 1, period)
         return all(population(t) == extrapolate(known, k) for k, t in enumerate(later, order))
+
+
+def _of_member(history: History) -> Single:
+    ending, _ = Search(history).ending()
+    assert not isinstance(ending, Collection)
+    return ending
 
 
 def _first_look(hunch: Hunch, period: int) -> int:

@@ -1,0 +1,29 @@
+"""How much work a search may do. More decides later and slower endings, and is all wasted on a
+pattern that has none, so most of it goes only to patterns that show signs of order."""
+
+from dataclasses import dataclass
+
+from lifecore.engines.work import check_effort
+
+# At effort 1.
+_BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 5_000_000, 1000, 4_000_000
+_TO_RUN_A_CELL = 20  # for some hundreds of generations, which shows a short period at any size
+_MACHINE_PER_CELL, _MACHINE = 10_000, 36_000_000
+_CEILING = 200_000_000
+_DESCRIBING = 20_000_000
+
+
+@dataclass(frozen=True)
+class Budgets:
+    base: float  # for any pattern
+    machine: float  # for one that is large, and level or spreading as a breeder does
+    ceiling: float  # for a hunch that looks like being proved
+    describing: float  # for each group of columns, unless the proof took more
+
+    @classmethod
+    def of(cls, population: int, effort: float) -> "Budgets":
+        check_effort(effort)
+        base = _BASE + min(_BASE_PER_CELL * population, _MOST_FOR_CELLS)
+        base += min(_TO_RUN_A_CELL * population, _CEILING // 2)
+        machine = max(min(_MACHINE_PER_CELL * population, _MACHINE), base)
+        return cls(*(effort * work for work in (base, machine, _CEILING, _DESCRIBING)))
