@@ -41,7 +41,9 @@ def find_long_law(series: Numbers, evidence: int, law: OutNumbers) -> bool:
     """As `find_law`, unless more is explained by a first or second difference over one long period
     that has been constant of late. That shows in about half the time."""
     count = len(series)
-    since = law[2] if find_law(series, count, evidence, law) else count
+    found = find_law(series, count, evidence, law)
+    # A multiple of its period may reach a little further back by chance.
+    since = law[2] - count // _LONG_EVIDENCE if found else count
     evidence = max(evidence, count // _LONG_EVIDENCE, _LEAST_LONG_EVIDENCE)
     for order in range(1, 3):
         shortest = max(count // 3, count - since - evidence) // order
@@ -52,7 +54,7 @@ def find_long_law(series: Numbers, evidence: int, law: OutNumbers) -> bool:
             if count - 1 - last >= evidence and gain >= 0 and last + 1 - order * period < since:
                 law[0], law[1], law[2] = order - (gain == 0), period, last + 1 - order * period
                 return True
-    return bool(since < count)
+    return found
 
 
 @entry

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lifecore.engines.work import check_effort
 
 # At effort 1.
-_BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 5_000_000, 1000, 4_000_000
+_BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 6_000_000, 500, 2_000_000
 _TO_RUN_A_CELL = 20  # for some hundreds of generations, which shows a short period at any size
 _MACHINE_PER_CELL, _MACHINE = 10_000, 36_000_000
 _CEILING = 200_000_000
@@ -15,7 +15,7 @@ _DESCRIBING = 20_000_000
 
 @dataclass(frozen=True)
 class Budgets:
-    base: float  # for any pattern
+    base: float  # for any pattern; twice this while it keeps showing laws of growth
     machine: float  # for one that is large, and level or spreading as a breeder does
     ceiling: float  # for a hunch that looks like being proved
     describing: float  # for each group of columns, unless the proof took more

@@ -32,9 +32,11 @@ _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period take
 _STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
 _FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 8  # of the work that the steady watcher gets
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
-_SURVEY_REST = 2  # times what the last one cost, that is spent on watching before the next
+_SURVEY_REST, _GROWING_SURVEY_REST = 2, 8  # times what the last cost, to watch before the next
 _FAR = 4096  # generations; a shorter period shows on the base budget
-_STREAMING = 1.75, 5  # times the population of a quarter of the time, if streams are what grows
+_LEVEL = 1.75  # times the population at a quarter of the time, at the most
+_SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
+_LAST_SURVEY = 0.6  # of the budget, after which there is just enough left for one
 _SHORTEST_JUMP = 1024  # generations
 _STEADY_JUMP = 16  # times the generation reached, while a long period is being looked for
 
@@ -79,7 +81,7 @@ class Watch:
         series = yield from self._closely(start)
         steady, twins = self._steadily(start, series), self._for_a_twin()
         shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins: _TWIN_SHARE}
-        spent, survey_at = dict.fromkeys(shares, 0), _FIRST_SURVEY
+        spent, survey_at, surveyed = dict.fromkeys(shares, 0), _FIRST_SURVEY, 0
         while True:
             self._is_steady = spent[steady] < allowance + _STEADY_IF_LEVEL * self._is_level
             resting = [steady] * (not self._is_steady) + [twins] * (not self._is_level)
@@ -88,17 +90,23 @@ class Watch:
             before = meter.spent
             yield next(watcher)
             spent[watcher] += meter.spent - before
-            if (watching := sum(spent.values())) > survey_at:
-                before = meter.spent
+            is_last = self._is_level and surveyed < _LAST_SURVEY * meter.budget < meter.spent
+            if (watching := sum(spent.values())) > survey_at or is_last:
+                before = surveyed = meter.spent
                 yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
-                survey_at = watching + max(watching, _SURVEY_REST * (meter.spent - before))
+                rest = _SURVEY_REST if self._is_level else _GROWING_SURVEY_REST
+                survey_at = watching + max(watching, rest * (meter.spent - before))
 
     def looks_like_a_machine(self, budget: float) -> bool:
         """Whether it is level, or grows faster than streams do, and `budget` would take it far."""
         last, population = max(self.populations, default=(0, 0))
-        earlier = max((one for one in self.populations if 4 * one[0] <= last), default=(0, 0))[1]
-        goes_far = self._history.meter.spent * _FAR <= budget * last
-        return goes_far and not _STREAMING[0] * earlier < population < _STREAMING[1] * earlier
+        half, quarter = (
+            max((one for one in self.populations if part * one[0] <= last), default=(0, 0))[1]
+            for part in (2, 4)
+        )
+        is_level = population < _LEVEL * quarter
+        spreads = population - half > _SPREADING * (half - quarter) > 0
+        return (is_level or spreads) and self._history.meter.spent * _FAR <= budget * last
 
     def is_worth_a_jump(self, hunch: Hunch, generation: int) -> bool:
         """A jump forgets what has been seen, which hides a period that spans many meetings."""

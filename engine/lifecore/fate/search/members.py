@@ -22,6 +22,7 @@ Prove = Callable[[History], Parts | Recurrence | Growth]
 _COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
 _MOST_MEMBERS = 200  # each is compared with every other
 _MOST_MERGERS = 6  # rounds of joining members that do not keep apart, and proving those again
+_ALLOWANCES = 2  # for all the members together
 _STRETCHES = 16  # a moving hull is too long by this part of its shift
 
 
@@ -29,15 +30,17 @@ class Collector:
     """Remembers the members that it has proved, which a later cut will probably meet again."""
 
     def __init__(self, history: History, prove: Prove, ceiling: float) -> None:
-        self._history, self._prove, self._ceiling, self._allowance = history, prove, ceiling, 0.0
+        self._history, self._prove, self._ceiling = history, prove, ceiling
+        self._allowance = self._limit = 0.0
         self._members: dict[bytes, Member] = {}
 
     def collect(self, clusters: Clusters, origin: int, allowance: float) -> Collection | None:
         """From the clusters of generation `origin`. Each member may take `allowance`."""
         meter = self._history.meter
+        self._limit = min(meter.spent + _ALLOWANCES * allowance, self._ceiling)
         self._allowance = allowance
         try:
-            with meter.within(min(meter.spent + allowance, self._ceiling)):
+            with meter.within(min(meter.spent + allowance, self._limit)):
                 return self._collect(clusters, origin)
         except (OutOfWorkError, TooLargeError):  # which have harmed only the members' histories
             return None
@@ -90,7 +93,7 @@ class Collector:
         if key not in self._members:
             history = self._history.branch(cells)
             ending = Recurrence(0, *motion) if motion else self._prove(history)
-            history.meter.budget = min(history.meter.spent + self._allowance, self._ceiling)
+            history.meter.budget = min(history.meter.spent + self._allowance, self._limit)
             self._members[key] = Member(ending, history, _STRETCHES)
         return self._members[key]
 

@@ -38,6 +38,7 @@ _ONE_MACHINE = 0.7  # of the cells, in one cluster: then there is little to gain
 _MACHINE_REST = 8  # times the work so far, before that is tried again
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
+_SNAPSHOT_SHARE = 8  # of the cells that can be listed; a fit goes through them many times
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _USUAL_WAIT = 64  # periods; a longer one is not heads parting, but something on its way
 _WORK_PER_CELL = 2  # to run to the generations that a proof compares, and compare them
@@ -63,6 +64,8 @@ class Search:
         self._history, self._budgets = history, budgets
         self._collector = budgets and Collector(history, _of_member, budgets.ceiling)
         self._cuts, self._next_survey = cycle(_CUTS), 0
+        self._disturbed = 0  # a generation by which a law of growth was broken
+        self._last_law = 0  # the work after which it was seen
         self._surveyed: set[int] = set()  # periods
 
     def ending(self) -> tuple[Ending, Hunch]:
@@ -70,9 +73,7 @@ class Search:
         meter, start = self._history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
-                if budgets := self._budgets:
-                    is_machine = self.watch.looks_like_a_machine(budgets.machine)
-                    meter.budget = budgets.machine if is_machine else budgets.base
+                self._set_budget(hunch)
                 if not hunch:
                     continue
                 self.period_in_hand = hunch.period * (self.broken_laws < 2)
@@ -93,6 +94,15 @@ class Search:
     def _is_final(self, witness: Ending | NotYet) -> bool:
         return isinstance(witness, NotYet) or witness.holds(self._history)
 
+    def _set_budget(self, hunch: Hunch | None) -> None:
+        if budgets := self._budgets:
+            meter = self._history.meter
+            if hunch and hunch.period and hunch.degree:
+                self._last_law = meter.spent
+            meter.budget = budgets.base + min(2 * self._last_law, budgets.base)
+            if self.watch.looks_like_a_machine(budgets.machine):
+                meter.budget = max(meter.budget, budgets.machine)
+
     def _allow(self, work: float) -> None:
         if self._budgets:
             meter = self._history.meter
@@ -107,6 +117,8 @@ class Search:
         period = hunch.period if hunch.is_twin else PASS * odd_part
         self._allow(_PROOF_PERIODS * self._history.meter.spent * period / hunch.generation)
         if hunch.degree:
+            if hunch.generation < self._disturbed:  # the same fit again would fail again
+                hunch = replace(hunch, generation=self._disturbed, lapse=self._disturbed)
             yield from self._growth(hunch)
             return
         for span in (
@@ -154,8 +166,10 @@ class Search:
         if span >= (PASS if is_level else _SHORT_SURVEY) and (is_level or self._collector):
             yield from self._members(generation, span, is_level)
 
-    def _members(self, generation: int, span: int, is_level: bool) -> Iterator[Ending | NotYet]:
-        history, allowance = self._history, self._history.meter.spent / (2 if is_level else 4)
+    def _members(
+        self, generation: int, span: int, is_level: bool, retry: bool = True
+    ) -> Iterator[Ending | NotYet]:
+        history, allowance = self._history, self._history.meter.spent / 2
         clusters = history.clusters(history.cells(generation), span)
         if np.bincount(clusters.labels).max(initial=0) > _ONE_MACHINE * len(clusters.cells):
             self._next_survey = _MACHINE_REST * history.meter.spent
@@ -164,6 +178,8 @@ class Search:
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
             self._allow(history.meter.spent)
             yield found
+            if is_level and retry:  # a member has lost a piece that it touches only seldom
+                yield from self._members(generation, 2 * span, is_level, retry=False)
 
     def _recurrence(self, hunch: Hunch) -> Iterator[Recurrence]:
         """Populations and fingerprints hide a half turn, so the period may be twice theirs."""
@@ -185,7 +201,7 @@ class Search:
             period = least * multiple
             if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:
                 break  # a long shot is not worth running on for
-            start = _first_look(hunch, period)
+            start = self._first_look(hunch, period)
             snapshots = [to_keys(history.cells(start + k * period)) for k in range(3)]
             families = guess(snapshots, period, hunch.degree, history.meter)
             if not (families and (apart := separation(families, start, period, history.meter))):
@@ -203,27 +219,33 @@ class Search:
             start += apart.wait * period
             families = [family.after(apart.wait) for family in apart.witness.families]
             yield replace(apart.witness, families=families, generation=start)
-            yield NotYet(start)  # something happened on the way
+            self._disturbed = start  # something happened on the way
+            yield NotYet(start)
+
+    def _first_look(self, hunch: Hunch, period: int) -> int:
+        """A multiple of the period: late enough for every stream to be a few units long, and as
+        late as the hunch unless that has a great many cells."""
+        history, wait = self._history, hunch.generation - hunch.lapse
+        crowding = _SNAPSHOT_SHARE * history.population(hunch.generation) / history.most_cells
+        wait = int(wait / max(crowding, 1) ** (1 / hunch.degree))
+        return -(-(hunch.lapse + max(wait, _WARM_UP * period)) // period) * period
 
     def _keeps_to(self, hunch: Hunch, period: int) -> bool:
-        """Whether the population has a law of that period up to the first look."""
-        last, order, population = (
-            _first_look(hunch, period),
-            hunch.degree + 1,
-            self._history.population,
-        )
-        first = last - period * min((last - hunch.lapse - 1) // period, _WARM_UP)
+        """Whether the population has a law of that period, from the lapse to the first look."""
+        population, order = self._history.population, hunch.degree + 1
+        first = hunch.lapse + hunch.stride
         known = [population(first + k * period) for k in range(order)]
-        later = range(first + order * period, last + order * period + 1, period)
-        return all(population(t) == extrapolate(known, k) for k, t in enumerate(later, order))
+
+        def holds(k: int) -> bool:
+            return population(first + k * period) == extrapolate(known, k)
+
+        if not (holds(order) and holds(order + 1)):  # which is usually soon seen
+            return False
+        last = (self._first_look(hunch, period) - first) // period
+        return holds(last) and holds(last + 1)
 
 
 def _of_member(history: History) -> Single:
     ending, _ = Search(history).ending()
     assert not isinstance(ending, Collection)
     return ending
-
-
-def _first_look(hunch: Hunch, period: int) -> int:
-    """A multiple of the period, late enough for every stream to be a few units long."""
-    return -(-max(hunch.generation, hunch.lapse + _WARM_UP * period) // period) * period
