@@ -32,11 +32,9 @@ _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period take
 _STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
 _FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 8  # of the work that the steady watcher gets
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
-_SURVEY_REST, _GROWING_SURVEY_REST = 2, 8  # times what the last cost, to watch before the next
 _FAR = 4096  # generations; a shorter period shows on the base budget
 _LEVEL = 1.75  # times the population at a quarter of the time, at the most
 _SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
-_LAST_SURVEY = 0.6  # of the budget, after which there is just enough left for one
 _SHORTEST_JUMP = 1024  # generations
 _STEADY_JUMP = 16  # times the generation reached, while a long period is being looked for
 
@@ -68,6 +66,7 @@ class Watch:
         self._failures = self._watched = 0  # how far every fourth generation has been seen
         self._is_level = self._is_steady = False
         self._furthest = 0
+        self.survey_rest = 0.0  # times what a survey cost, to watch before the next
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
@@ -81,7 +80,7 @@ class Watch:
         series = yield from self._closely(start)
         steady, twins = self._steadily(start, series), self._for_a_twin()
         shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins: _TWIN_SHARE}
-        spent, survey_at, surveyed = dict.fromkeys(shares, 0), _FIRST_SURVEY, 0
+        spent, survey_at = dict.fromkeys(shares, 0), float(_FIRST_SURVEY)
         while True:
             self._is_steady = spent[steady] < allowance + _STEADY_IF_LEVEL * self._is_level
             resting = [steady] * (not self._is_steady) + [twins] * (not self._is_level)
@@ -90,12 +89,10 @@ class Watch:
             before = meter.spent
             yield next(watcher)
             spent[watcher] += meter.spent - before
-            is_last = self._is_level and surveyed < _LAST_SURVEY * meter.budget < meter.spent
-            if (watching := sum(spent.values())) > survey_at or is_last:
-                before = surveyed = meter.spent
+            if (watching := sum(spent.values())) > survey_at:
+                before = meter.spent
                 yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
-                rest = _SURVEY_REST if self._is_level else _GROWING_SURVEY_REST
-                survey_at = watching + max(watching, rest * (meter.spent - before))
+                survey_at = watching + self.survey_rest * max(meter.spent - before, watching / 4)
 
     def looks_like_a_machine(self, budget: float) -> bool:
         """Whether it is level, or grows faster than streams do, and `budget` would take it far."""

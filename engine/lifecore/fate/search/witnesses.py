@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-import numpy as np
-
 from lifecore.engines.tiles import PASS
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.history import History
@@ -34,8 +32,8 @@ _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
 _CUTS = (False, _SHORT_SURVEY), (False, 1024), (True, _SHORT_SURVEY), (True, 1024)
-_ONE_MACHINE = 0.7  # of the cells, in one cluster: then there is little to gain by cutting it up
-_MACHINE_REST = 8  # times the work so far, before that is tried again
+_VARIED = 6  # periods among the clusters, which mark a stamp collection
+_RESTS = 8, 4, 0.5  # between surveys of what grows, what is level, and a stamp collection
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
 _SNAPSHOT_SHARE = 8  # of the cells that can be listed; a fit goes through them many times
@@ -63,7 +61,7 @@ class Search:
         self.broken_laws = 0  # of growth, that were followed in vain
         self._history, self._budgets = history, budgets
         self._collector = budgets and Collector(history, _of_member, budgets.ceiling)
-        self._cuts, self._next_survey = cycle(_CUTS), 0
+        self._cuts = cycle(_CUTS)
         self._disturbed = 0  # a generation by which a law of growth was broken
         self._last_law = 0  # the work after which it was seen
         self._surveyed: set[int] = set()  # periods
@@ -152,8 +150,7 @@ class Search:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those are tried in turn."""
         history, generation, is_level = self._history, hunch.generation, not hunch.degree
-        if history.meter.spent < self._next_survey:
-            return
+        self.watch.survey_rest = _RESTS[0]
         if is_level:
             span = min(self._affordable_span(generation), generation // 2)
             if span > 4 * _SHORT_SURVEY:
@@ -171,10 +168,11 @@ class Search:
     ) -> Iterator[Ending | NotYet]:
         history, allowance = self._history, self._history.meter.spent / 2
         clusters = history.clusters(history.cells(generation), span)
-        if np.bincount(clusters.labels).max(initial=0) > _ONE_MACHINE * len(clusters.cells):
-            self._next_survey = _MACHINE_REST * history.meter.spent
         if is_level:
             yield from self._parts(clusters, generation, regroup=True)
+            orbits = filter(None, map(clusters.orbit, range(len(clusters))))
+            is_varied = len({orbit.period for orbit in orbits}) >= _VARIED
+            self.watch.survey_rest = _RESTS[1 + is_varied]
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
             self._allow(history.meter.spent)
             yield found
