@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -10,6 +11,7 @@ from lifecore import Pattern
 from lifecore.formats import read
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
+GOLLY = Path("/usr/share/golly/Patterns")
 needs_golly = pytest.mark.skipif(not shutil.which("bgolly"), reason="needs Golly")
 
 GLIDERS = {

@@ -78,7 +78,7 @@ class History:
         universe = self._universe
         if generation != universe.generation:
             if generation > LAST_GENERATION:
-                raise TooLargeError("it has not settled by generation 2^52")
+                raise TooLargeError("it had not settled by generation 2^52")
             nearest = self._saved[bisect_right(self._saved, generation) - 1]
             if not nearest <= universe.generation < generation:
                 universe.restore(self._checkpoints[nearest])

@@ -3,6 +3,7 @@
 import csv
 import random
 import threading
+from collections import Counter
 from concurrent.futures import CancelledError
 from fractions import Fraction
 
@@ -25,18 +26,16 @@ from drawings import (
     turned,
 )
 from lifecore import Pattern, PatternError, analyze
-from lifecore.engines.work import Meter
-from lifecore.fate.decide import MEMORY
-from lifecore.fate.history import History
-from lifecore.fate.proofs.families import is_union, to_keys
+from lifecore.fate.proofs.families import to_keys
+from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.fitting import fit
-from lifecore.fate.search.witnesses import Search
 from support import ANSWERS
+from witnesses import ending_of
 
 
-def model_of(ending, history, generation):
-    """Families fitted afresh in the phase of `generation`, and the cycles from them to it."""
+def run_back(ending, history, generation):
+    """The cells of a growing ending, run backwards, from the first cycles in the same phase."""
     cycles, phase = divmod(generation - ending.generation, ending.cycle)
     scale = ending.cycle // ending.period
     velocities = sorted({v * scale for family in ending.families for v in family.velocities})
@@ -44,8 +43,15 @@ def model_of(ending, history, generation):
         times = (ending.generation + phase + (wait + k) * ending.cycle for k in range(3))
         snapshots = [to_keys(history.cells(time)) for time in times]
         if families := fit(snapshots, velocities, ending.degree, history.meter):
-            return families, cycles - wait
-    pytest.fail("no families fit")
+            break
+    counts = Counter()
+    for family in (family.after(cycles - wait) for family in families):
+        step = [0, *family.steps][-1]
+        for corner, size in zip(family.corners.tolist(), family.sizes.tolist(), strict=True):
+            last = size if step else 0
+            counts.update(corner + i * step for i in range(last + 1))
+            counts.subtract(corner + i * step for i in range(last + 1, 0))  # yet to be made
+    return {key: count for key, count in counts.items() if count}
 
 
 def check_ending(pattern, effort=1):
@@ -53,20 +59,22 @@ def check_ending(pattern, effort=1):
     found = analyze(pattern, effort)
     assert found.evidence == "proved"
     pattern = Pattern.from_cells(pattern.cells_in_box(), pattern.rule)
-    history = History.of(pattern, MEMORY, Meter())
-    ending, _ = Search(history).ending()
+    ending, history = ending_of(pattern)
 
     def agrees(generation):
         real = pattern.advance(generation)
         if isinstance(ending, Parts):
             cells = ending.constellation.draw(generation - ending.generation)
             return real == Pattern.from_cells(cells, pattern.rule)
-        return is_union(to_keys(real.cells), *model_of(ending, history, generation))
+        return dict.fromkeys(to_keys(real.cells).tolist(), 1) == run_back(
+            ending, history, generation
+        )
 
     start = found.stabilizes_at
-    far = 10**15 + 1 if isinstance(ending, Parts) else 2 * ending.generation + 1
-    assert start == 0 or not agrees(start - 1)
-    assert all(map(agrees, [start, start + 1, (start + ending.generation) // 2, far]))
+    if isinstance(ending, Parts | Growth):
+        far = 10**15 + 1 if isinstance(ending, Parts) else 2 * ending.generation + 1
+        assert start == 0 or not agrees(start - 1)
+        assert all(map(agrees, [start, start + 1, (start + ending.generation) // 2, far]))
     assert found.final_population == pattern.advance(start).population
     for generation in (start + 2, 2**36 + 5):
         assert found.population_at(generation) == pattern.advance(generation).population

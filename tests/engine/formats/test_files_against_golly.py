@@ -9,9 +9,8 @@ import pytest
 
 from lifecore import Pattern, PatternError
 from lifecore.formats import PatternFile, read, read_all, write_macrocell, write_rle
-from pattern_files import AS_IN_GOLLY, needs_golly, read_by_golly
+from pattern_files import AS_IN_GOLLY, GOLLY, needs_golly, read_by_golly
 
-GOLLY = Path("/usr/share/golly/Patterns")
 SHARED = Path(__file__).parents[4] / "shared"
 
 

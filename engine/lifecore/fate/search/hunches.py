@@ -1,10 +1,11 @@
 """Watching a pattern for signs that a proof is worth trying.
 
-Most patterns end while they are watched closely. For the rest, three watchers take turns, since no
+Most patterns end while they are watched closely. For the rest, four watchers take turns, since no
 one pace suits every ending:
 
     steadily     every fourth generation        long periods of machines that run from the start
     from afar    in stretches that double       late endings, and periods with many factors of 2
+    in leaps     a few looks in a doubling      a large pattern whose period is mostly a power of 2
     for a twin   in baby steps and giant steps  any period P of the whole, in 2 sqrt(P) looks
 
 Parts with unrelated periods show no law at all, so now and then there is a hunch without one.
@@ -18,7 +19,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.tiles import PASS
-from lifecore.fate.history import History
+from lifecore.errors import TooLargeError
+from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.kernels import population_law
 
 _CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000  # after which HashLife may well be the better engine
@@ -30,7 +32,13 @@ _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
 _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period takes a large machine
 _STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
-_FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 8  # of the work that the steady watcher gets
+_FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 6  # of the work that the steady watcher gets
+# Every look at a large pattern is dear, so for those the leaps get most of the work.
+_CELLS_PER_LEAP_SHARE, _MOST_LEAP_SHARE = 20_000, 6
+_SLOW, _SHORT_PERIODS = 5000, 512  # work a generation at which only such periods can be stepped to
+_LONG_FLIGHT, _MOST_FLIGHTS = 1 << 17, 24  # generations between meetings, and jumps over them
+_SLOW_SURVEYS = 16  # times as seldom, for a pattern that is as slow as that
+_LAST = LAST_GENERATION >> 2  # which leaves a proof room to go on
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
 _FAR = 4096  # generations; a shorter period shows on the base budget
 _LEVEL = 1.75  # times the population at a quarter of the time, at the most
@@ -65,31 +73,36 @@ class Watch:
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
         self._is_level = self._is_steady = False
-        self._furthest = 0
+        self._start = self._furthest = self._flights = 0
         self.survey_rest = 0.0  # times what a survey cost, to watch before the next
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
         self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
 
     def hunches(self, start: int) -> Watcher:
         """Hunches from generation `start` on, without end."""
-        meter, self._failures = self._history.meter, 0
-        allowance = _STEADY_PER_CELL * self._history.population(start)
-        self._is_steady, self._furthest = False, start
+        meter, self._failures, size = self._history.meter, 0, self._history.population(start)
+        self._is_steady, self._furthest, self._start = False, start, start
         if start and (twin := self._twin(start)):  # a jump lands just before something happens
             yield twin
         series = yield from self._closely(start)
-        steady, twins = self._steadily(start, series), self._for_a_twin()
+        steady, leaps, twins = self._steadily(start, series), self._in_leaps(), self._for_a_twin()
         shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins: _TWIN_SHARE}
+        shares[leaps] = min(size / _CELLS_PER_LEAP_SHARE, _MOST_LEAP_SHARE) + _TWIN_SHARE / 2
         spent, survey_at = dict.fromkeys(shares, 0), float(_FIRST_SURVEY)
         while True:
-            self._is_steady = spent[steady] < allowance + _STEADY_IF_LEVEL * self._is_level
-            resting = [steady] * (not self._is_steady) + [twins] * (not self._is_level)
-            ready = (watcher for watcher in shares if watcher not in resting)
-            watcher = min(ready, key=lambda watcher: spent[watcher] / shares[watcher])
-            before = meter.spent
-            yield next(watcher)
+            allowance = _STEADY_PER_CELL * size + _STEADY_IF_LEVEL * self._is_level
+            is_slow = spent[steady] > _SLOW * (self._watched - start) > _SLOW * _SHORT_PERIODS
+            self._is_steady = spent[steady] < allowance and not is_slow
+            resting = [steady] * (not self._is_steady) + [twins, leaps] * (not self._is_level)
+            if not (ready := [watcher for watcher in shares if watcher not in resting]):
+                raise TooLargeError("it had not settled by generation 2^50")
+            watcher, before = min(ready, key=lambda one: spent[one] / shares[one]), meter.spent
+            try:
+                yield next(watcher)
+            except StopIteration:
+                del shares[watcher]
             spent[watcher] += meter.spent - before
-            if (watching := sum(spent.values())) > survey_at:
+            if (watching := sum(spent.values())) > survey_at * (_SLOW_SURVEYS if is_slow else 1):
                 before = meter.spent
                 yield Hunch(self._furthest, int(not self._is_level), 0, -1, PASS)
                 survey_at = watching + self.survey_rest * max(meter.spent - before, watching / 4)
@@ -108,7 +121,12 @@ class Watch:
     def is_worth_a_jump(self, hunch: Hunch, generation: int) -> bool:
         """A jump forgets what has been seen, which hides a period that spans many meetings."""
         factor = _STEADY_JUMP if self._is_steady and not hunch.degree else 2
-        return generation > factor * hunch.generation + _SHORTEST_JUMP
+        if generation > factor * hunch.generation + _SHORTEST_JUMP:
+            return True
+        # Unless it is too long to watch: then the meetings themselves may show the period.
+        is_far = generation - hunch.generation > max(_LONG_FLIGHT, hunch.generation - self._start)
+        self._flights += is_far and not hunch.degree
+        return is_far and not hunch.degree and self._flights <= _MOST_FLIGHTS
 
     def _evidence(self, samples: int) -> int:
         most = samples // _EVIDENCE_SHARE
@@ -174,7 +192,7 @@ class Watch:
         """With as many samples as cost little."""
         history, samples, reached, stretch = self._history, 2 * _FEWEST_SAMPLES, start, 0
         series, stride, in_all = np.empty(0, np.int64), PASS, 0
-        while True:
+        while reached < _LAST:
             if not stretch or self._watched > reached:
                 reached, series = self._watched, np.array([history.population(self._watched)])
             stretch = max(
@@ -195,6 +213,14 @@ class Watch:
                 samples = min(2 * samples, _MOST_SAMPLES)
             elif 2 * own_work > in_all:
                 samples = max(samples // 2, _FEWEST_SAMPLES)
+
+    def _in_leaps(self) -> Watcher:
+        """A few looks while the time doubles, each one step of HashLife."""
+        now = self._start
+        while now < _LAST:
+            yield self._twin(now)
+            self._note(now)
+            now += max(1 << (now - self._start).bit_length() >> _LOOKS.bit_length(), _SHORT_PERIODS)
 
     def _for_a_twin(self) -> Watcher:
         """Some giant step lands, a period on, on one of the baby steps before it."""

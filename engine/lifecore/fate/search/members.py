@@ -70,20 +70,23 @@ class Collector:
                 )
                 for n in firsts
             ]
-            if all(isinstance(member.ending, Parts) for member in members):
-                return None  # the whole is parts too, and more can be said of those
             # Each member's hulls belong to its first cluster, but each of the parts is a cluster.
             if alone:
                 members.append(Member(Parts(whole, 0), self._history.branch(whole.draw(0))))
             ends = [m.ending.directions for m in members if isinstance(m.ending, Growth)]
             directions = np.unique(np.concatenate([_COMPASS, *ends]), axis=0)
             wait = max(member.ending.generation for member in members)
+            # Parts that pass each other are probably one machine, which sends a ship to and fro.
+            are_parts = all(_are_parts(member) for member in members)
+            too_late = wait + 1 if are_parts else inf
             for a, b, gaps, parting in Collection(members, origin, 0, directions).clearances():
                 waits = _waits(gaps, parting)
-                stuck = np.flatnonzero((waits == inf).any(axis=0)).tolist()
+                stuck = np.flatnonzero((waits >= too_late).any(axis=0)).tolist()
                 more += [(firsts[a], alone[n] if b == len(firsts) else firsts[b]) for n in stuck]
                 wait = max(wait, waits.max(initial=0))
             if not more:
+                if all(_are_parts(member, clusters.span) for member in members):
+                    return None  # a survey will find them, and more can be said of parts
                 return Collection(members, origin, origin + wait, directions)
             pairs += more
         return None
@@ -96,6 +99,12 @@ class Collector:
             history.meter.budget = min(history.meter.spent + self._allowance, self._limit)
             self._members[key] = Member(ending, history, _STRETCHES)
         return self._members[key]
+
+
+def _are_parts(member: Member, longest_period: float = inf) -> bool:
+    return isinstance(parts := member.ending, Parts) and all(
+        orbit.period <= longest_period for orbit in parts.constellation.copies
+    )
 
 
 def _waits(gaps: Exact, parting: Exact) -> Exact:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 
 from lifecore.engines.tiles import PASS
+from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
@@ -149,35 +150,54 @@ class Search:
     def _by_survey(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those are tried in turn."""
-        history, generation, is_level = self._history, hunch.generation, not hunch.degree
+        generation, is_level = hunch.generation, not hunch.degree
         self.watch.survey_rest = _RESTS[0]
         if is_level:
             span = min(self._affordable_span(generation), generation // 2)
             if span > 4 * _SHORT_SURVEY:
-                clusters = history.clusters(history.cells(generation), _SHORT_SURVEY)
-                yield from self._parts(clusters, generation, regroup=True)
+                yield from self._members(generation, _SHORT_SURVEY, is_level, is_glance=True)
         else:
             is_late, longest = next(self._cuts)
             generation = generation if is_late else start
             span = min(self._affordable_span(generation) // 4, longest)
-        if span >= (PASS if is_level else _SHORT_SURVEY) and (is_level or self._collector):
+        if span >= _SHORT_SURVEY // (2 if is_level else 1) and (is_level or self._collector):
             yield from self._members(generation, span, is_level)
 
     def _members(
-        self, generation: int, span: int, is_level: bool, retry: bool = True
+        self,
+        generation: int,
+        span: int,
+        is_level: bool,
+        is_glance: bool = False,
+        retry: bool = True,
     ) -> Iterator[Ending | NotYet]:
-        history, allowance = self._history, self._history.meter.spent / 2
-        clusters = history.clusters(history.cells(generation), span)
+        """A longer survey follows a glance, which seeks members only among parts that meet."""
+        history, meter = self._history, self._history.meter
+        cells, allowance = history.cells(generation), meter.spent / 2
+        try:  # what ships cover is hard to foresee
+            with meter.within(min(meter.budget, meter.spent + max(allowance, _FREE_SURVEY))):
+                clusters = history.clusters(cells, span)
+        except OutOfWorkError:
+            return
+        meeting = None
         if is_level:
-            yield from self._parts(clusters, generation, regroup=True)
+            for witness in self._parts(clusters, generation, regroup=True):
+                if isinstance(witness, NotYet):  # between members, perhaps, again and again
+                    meeting = witness
+                    break
+                yield witness
             orbits = filter(None, map(clusters.orbit, range(len(clusters))))
             is_varied = len({orbit.period for orbit in orbits}) >= _VARIED
             self.watch.survey_rest = _RESTS[1 + is_varied]
+        if is_glance and not meeting:
+            return
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
-            self._allow(history.meter.spent)
+            self._allow(meter.spent)
             yield found
             if is_level and retry:  # a member has lost a piece that it touches only seldom
                 yield from self._members(generation, 2 * span, is_level, retry=False)
+        if meeting and not is_glance:
+            yield meeting
 
     def _recurrence(self, hunch: Hunch) -> Iterator[Recurrence]:
         """Populations and fingerprints hide a half turn, so the period may be twice theirs."""

@@ -1,0 +1,136 @@
+"""Every column of a proved row is exact, or null with a reason."""
+
+from dataclasses import fields
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import lifelex
+from drawings import BLINKER, BLOCK, GLIDER, GUN, LWSS, PENTADECATHLON, drawn, together, turned
+from lifecore import Pattern, analyze
+from lifecore.errors import NotEstablishedError
+from lifecore.fate import decide
+from lifecore.fate.describe.contents import contents
+from pattern_files import GOLLY, needs_golly
+from witnesses import history_of
+
+FAR_GUN = turned(GUN, 3).moved(-199, -199)
+
+
+@pytest.fixture(params=["cells", "checksum"])
+def either_way(request, monkeypatch):
+    share = 1e-9 if request.param == "cells" else 1e18
+    monkeypatch.setattr("lifecore.fate.describe.lifespan._LISTING_SHARE", share)
+
+
+def test_a_lapse_that_changes_no_population(either_way):
+    """A passing ship moves one cell of a spark."""
+    ship, other = turned(lifelex.pattern("MWSS"), 1), lifelex.pattern("figure-8").advance(2)
+    other = other.moved(30 - other.bounds[0], -9 - other.bounds[1])
+    pair = together(ship, other)
+    both = [(pair.advance(t), together(ship.advance(t), other.advance(t))) for t in range(160)]
+    last = max(t for t, (real, apart) in enumerate(both) if real != apart)
+    assert both[last][0].population == both[last][1].population
+    assert analyze(pair).stabilizes_at == analyze(together(pair, FAR_GUN)).stabilizes_at == last + 1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_ash_settles_beside_a_gun_when_it_does_alone(seed, either_way):
+    soup = Pattern.random(5, 5, seed=seed)
+    assert (
+        analyze(together(soup, FAR_GUN.moved(-99, 200))).stabilizes_at
+        == analyze(soup).stabilizes_at
+    )
+
+
+def test_a_tight_stream_is_gliders():
+    """A glider every 14 generations, so that each has neighbours in common with the next."""
+    unit = together(GLIDER, GLIDER.advance(14))
+    things, joined = contents(history_of(BLOCK), unit.cells, np.array([(7, 7)]), 28)
+    assert ([thing.apgcode for thing in things], joined) == (["xq4_153"] * 2, 0)
+
+
+def test_a_stream_of_slow_ships_that_cover_each_others_ground():
+    ship = lifelex.pattern("2-engine Cordership")
+    dx, dy = (found := analyze(ship)).dx, found.dy
+    things, _ = contents(history_of(BLOCK), ship.cells, 7 * np.array([(dx, dy)]), 672)
+    assert [thing.apgcode for thing in things] == [found.apgcode]
+
+
+def test_a_wick_is_joined_and_nonsense_is_neither():
+    history = history_of(BLOCK)
+    assert contents(history, drawn("O. .O").cells, np.array([(2, 2)]), 4) == ([], 2)
+    with pytest.raises(NotEstablishedError):
+        contents(history, drawn("OO").cells, np.array([(9, 0)]), 4)
+
+
+def test_output_that_is_not_recognised_is_no_wick(monkeypatch):
+    monkeypatch.setattr("lifecore.objects.clusters.first_return", lambda *_: None)
+    monkeypatch.setattr("lifecore.objects.clusters._known_orbits", lambda _: {})
+    found = analyze(GUN)
+    assert (found.fate, found.growth_rate, found.stabilizes_at) == (
+        "linear_growth",
+        Fraction(1, 6),
+        0,
+    )
+    assert (found.growth_kind, found.period, found.dx, found.census) == (None, None, None, ())
+    assert "No growth_kind, period or census" in found.detail
+
+
+def test_a_slow_oscillator_is_no_part_of_a_gun():
+    slow = lifelex.pattern("Gabriel's p138").moved(-80, 0)
+    found = analyze(together(GUN, slow))
+    assert (found.period, sorted(c.period for c in found.census)) == (30, [4, 138])
+
+
+@needs_golly
+def test_a_breeders_census_is_what_fills_its_area():
+    found = analyze(lifelex.pattern(GOLLY / "Life/Breeders/breeder.lif"))
+    (made,) = found.census
+    assert (found.growth_kind, made.apgcode, made.count) == ("breeder", "xq4_153", None)
+    assert 5 * made.per_period == found.growth_rate * found.period**2
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        lambda: lifelex.pattern("spacefiller"),
+        lambda: together(GUN, Pattern.random(8, 8, seed=3).moved(-90, 0)),
+        lambda: together(LWSS, PENTADECATHLON.advance(12).moved(20, -7), BLINKER.moved(0, 50)),
+        lambda: lifelex.pattern("2-engine Cordership"),
+    ],
+)
+@pytest.mark.parametrize("allowance", [0, 300, 3000, 30_000])
+def test_a_fate_outlives_its_description(pattern, allowance, monkeypatch):
+    whole, describe = analyze(pattern := pattern()), decide.describe
+    monkeypatch.setattr(decide, "describe", lambda *all_but: describe(*all_but[:-1], allowance))
+    found = analyze(pattern)
+    assert (found.fate, found.evidence) == (whole.fate, "proved")
+    names = [f.name for f in fields(found) if f.compare and f.name != "detail"]
+    lost = [name for name in names if getattr(found, name) != getattr(whole, name)]
+    assert all(not getattr(found, name) or name == "census" for name in lost)
+    assert bool(lost) <= bool(found.detail)
+    assert allowance or lost
+    for generation in (0, 7, 10**6 + 1):
+        assert found.population_at(generation) == whole.population_at(generation)
+
+
+def test_a_split_that_is_not_known_to_be_finest_is_no_census(monkeypatch):
+    monkeypatch.setattr("lifecore.objects.splitting._MOST_TRIES", 0)
+    monkeypatch.setattr("lifecore.objects.clusters._known_orbits", lambda _: {})
+    found = analyze(lifelex.pattern("triple pseudo"))
+    assert (found.fate, found.census, found.detail[:9]) == ("still_life", (), "No census")
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("spark-beside-a-gun", {"stabilizes_at": 529, "period": 30}),
+        ("tight-stream", {"growth_kind": "gun", "dx": 0, "growth_rate": Fraction(5, 14)}),
+    ],
+)
+def test_traps(shared, name, columns):
+    found = analyze(lifelex.pattern(shared / f"cases/traps/{name}.rle"))
+    assert {column: getattr(found, column) for column in columns} == columns

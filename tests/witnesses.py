@@ -1,0 +1,31 @@
+"""Making witnesses by hand, so that they can be made false."""
+
+import numpy as np
+
+from lifecore import LIFE, Pattern
+from lifecore.engines.work import Meter
+from lifecore.fate.decide import MEMORY
+from lifecore.fate.history import History
+from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.search.witnesses import Search
+from lifecore.objects.orbit import Orbit
+
+
+def history_of(pattern, memory=MEMORY):
+    """Of a pattern or of Life's cells, where they lie."""
+    pattern = pattern if isinstance(pattern, Pattern) else Pattern.from_cells(pattern, LIFE)
+    return History(pattern.shape, pattern.rule, memory, Meter())
+
+
+def orbit_of(pattern, period, dx=0, dy=0):
+    """The real first phases, with whatever period and shift are claimed."""
+    phases = [pattern.advance(time).cells for time in range(period)]
+    return Orbit(pattern.rule, np.concatenate(phases), np.cumsum([0, *map(len, phases)]), dx, dy)
+
+
+def ending_of(pattern):
+    """The ending that the search finds, and the history."""
+    history = history_of(pattern)
+    ending, _ = Search(history, Budgets.of(pattern.population, 4)).ending()
+    history.meter.budget = float("inf")
+    return ending, history
