@@ -12,6 +12,7 @@ from lifecore.cells import MAX_CELLS, MAX_COORDINATE, Cells, bounds, in_order
 from lifecore.engines.threads import thread_count
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import macrocell, rle
+from lifecore.formats.common import NO_NOTES, Notes
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 
@@ -24,13 +25,15 @@ _MOST_THREADS = 4  # by default; more would mostly wait for each other
 
 
 class Pattern:
-    """Live cells on an unbounded grid, with their rule. x runs right and y down."""
+    """Live cells and their rule, which may bound the grid. x runs right and y down."""
 
     def __init__(self, shape: Cells | Quadtree, rule: Rule) -> None:
         """Use `from_cells`, `from_array` or `random`, which check what they are given."""
         self._shape, self._rule = shape, rule
         if isinstance(shape, np.ndarray):
             shape.flags.writeable = False
+        if rule.grid and self.population:
+            rule.grid.check(self.bounds)
 
     @classmethod
     def from_cells(cls, cells: ArrayLike, rule: Rule | str = LIFE) -> "Pattern":
@@ -44,12 +47,16 @@ class Pattern:
 
     @classmethod
     def from_array(cls, array: Any, rule: Rule | str = LIFE) -> "Pattern":
-        """From a NumPy or scipy.sparse array, indexed [y, x]; what is not zero is alive."""
+        """From a NumPy or scipy.sparse array, indexed [y, x]; what is not zero is alive.
+
+        The array's corner is at the origin, but on a bounded grid its middle is.
+        """
         array = array if hasattr(array, "nonzero") else np.asarray(array)
         if array.ndim != 2:
             raise PatternError(f"a pattern's array has 2 dimensions, not {array.ndim}")
         y, x = array.nonzero()
-        return cls(in_order(np.stack([x, y], axis=1, dtype=np.int64)), Rule.parse(rule))
+        cells, rule = in_order(np.stack([x, y], axis=1, dtype=np.int64)), Rule.parse(rule)
+        return cls(cells - np.array(array.shape[::-1]) // 2 if rule.grid else cells, rule)
 
     @classmethod
     def from_tree(cls, tree: Quadtree, rule: Rule | str = LIFE) -> "Pattern":
@@ -116,7 +123,13 @@ class Pattern:
 
     @cached_property
     def digest(self) -> str:
-        """A SHA-256 of the cells, wherever they lie. Many are hashed through their tree."""
+        """A SHA-256 of the cells, wherever they lie, unless the grid is bounded and that matters.
+
+        Many are hashed through their tree.
+        """
+        if self._rule.grid:
+            shape = self.with_rule(self._rule.unbounded()).digest
+            return hashlib.sha256(f"{self.bounds} {shape}".encode()).hexdigest()
         if self.population <= _MOST_HASHED and max(self.width, self.height) <= MAX_COORDINATE:
             return hashlib.sha256(self.cells_in_box().astype("<i8", copy=False).data).hexdigest()
         return hashlib.sha256(f"{self.bounds[2:]} {self.tree.fingerprint()}".encode()).hexdigest()
@@ -135,7 +148,8 @@ class Pattern:
             return self
         from lifecore.stepping.advance import advance
 
-        return Pattern(advance(self._shape, self._rule, generations, jobs, memory), self._rule)
+        shape = self.cells if self._rule.grid else self._shape
+        return Pattern(advance(shape, self._rule, generations, jobs, memory), self._rule)
 
     def moved(self, dx: int, dy: int) -> "Pattern":
         dx, dy = operator.index(dx), operator.index(dy)
@@ -153,7 +167,16 @@ class Pattern:
         return max(-left, -top, left + width, top + height)
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
+        """The same cells in the same place."""
         return Pattern(self._shape, Rule.parse(rule))
+
+    def fitted_to(self, rule: Rule | str) -> "Pattern":
+        """The same cells in another rule, moved to the middle if they would be off its grid."""
+        rule, (left, top, width, height) = Rule.parse(rule), self.bounds
+        if not rule.grid or rule.grid.holds(self.bounds):
+            return self.with_rule(rule)
+        free = self.with_rule(rule.unbounded())
+        return free.moved(-left - width // 2, -top - height // 2).with_rule(rule)
 
     def density(
         self, left: int, top: int, width: int, height: int, zoom: int
@@ -189,9 +212,9 @@ class Pattern:
         array[y, x] = True
         return array
 
-    def to_rle(self) -> str:
+    def to_rle(self, notes: Notes = NO_NOTES) -> str:
         rle.check_size(self.population, self.width, self.height)
-        return rle.write(self.cells_in_box(), self.bounds, self._rule)
+        return rle.write(self.cells_in_box(), self.bounds, self._rule, notes)
 
     def to_macrocell(self) -> str:
         return macrocell.write(self.tree, self._rule)
@@ -200,7 +223,7 @@ class Pattern:
         """The cells, counted from the corner of the bounding box."""
         left, top, _, _ = self.bounds
         if isinstance(self._shape, Quadtree):
-            return self.moved(-left, -top).cells
+            return self.with_rule(LIFE).moved(-left, -top).cells
         return np.subtract(self._shape, (left, top))
 
     def __eq__(self, other: object) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.engines.programs import program_for
 from lifecore.errors import TooLargeError
 from lifecore.kernels import hashlife, nodes
 from lifecore.kernels.intrinsics import aligned_zeros, start_of
@@ -15,6 +16,7 @@ BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and r
 _FIRST_CAPACITY, _SMALL = 1 << 14, 1 << 18
 _LEAST_CAPACITY, _MAX_CAPACITY = 1 << 10, 1 << 29
 NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
+_GENERATIONS_PER_UNIT = 1  # of a square, for a unit of HashLife's work; most of it is look-ups
 
 
 class Store:
@@ -29,7 +31,8 @@ class Store:
         self.saved: dict[int, tuple[int, int]] = {}
         self._most = min(max(memory // BYTES_PER_NODE, _LEAST_CAPACITY), _MAX_CAPACITY)
         self.head, self.state = nodes.HEADER.new()  # one record, for kernels and for Python
-        self.state.rule, self.state.count = self.rule.mask, 1
+        self._program = program_for(rule)
+        self.state.rule, self.state.count = self._program.address, 1
         self.root = 0, hashlife.BASE_LEVEL
         self.frames = np.zeros((MAX_LEVEL + 4, hashlife.FRAME), np.int32)
         self.state.frames = self.frames.ctypes.data
@@ -110,6 +113,7 @@ class Store:
 
     def clear_way(self, level: int) -> None:
         """Make room for a kernel to get somewhere from a root of `level`."""
+        self._program.note(_GENERATIONS_PER_UNIT * self.state.work)  # that of the kernel before
         while not self.has_room(level, NODES_PER_LEVEL * level):
             self._make_room(2 * NODES_PER_LEVEL * level)
 

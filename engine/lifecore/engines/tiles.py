@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
+from lifecore.engines.programs import program_for
 from lifecore.engines.threads import helped
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
@@ -33,7 +34,8 @@ class Grid:
     def __init__(self, rule: Rule, memory: int, blocks: NDArray[np.int64]) -> None:
         self.rule, self.memory = rule, memory
         self.head, self.state = tiles.HEADER.new()
-        self.state.rule, self.state.threads = rule.mask, 1
+        self._program = program_for(rule)
+        self.state.rule, self.state.threads = self._program.address, 1
         self.fence_in(NO_FENCE)
         self._refilled = -SLICE  # at which pass
         self._allocate(_FIRST_CAPACITY)
@@ -102,6 +104,7 @@ class Grid:
     def _charge(self, meter: Meter) -> None:
         """Pass on the work that kernels have done since the last call."""
         work, self.state.work = self.state.work, 0
+        self._program.note(self.state.pass_length * work)
         meter.charge(work)
 
     def run(

@@ -1,15 +1,15 @@
 """What every reader gives, and the limits that bound its memory.
 
 Each format's module has `recognises(text, start)`, where `start` is the offset of the first
-line that is not a comment, and `read`. Lines end in a bare line feed by then.
+line that is not a comment, and `read(text, override)`. Lines end in a bare line feed by then.
 """
 
 from typing import NamedTuple
 
 from lifecore.cells import MAX_CELLS, Cells
-from lifecore.errors import TooLargeError
+from lifecore.errors import PatternError, TooLargeError
 from lifecore.quadtree import Quadtree
-from lifecore.rule import Rule
+from lifecore.rule import Rule, parse_with_states
 
 MAX_SPAN = 10**18  # keeps the sum of a coordinate and a run inside int64
 MAX_LINES = 2_000_000  # of those held one by one, at some 100 bytes each however short
@@ -29,12 +29,26 @@ NO_NOTES = Notes()
 
 
 class Contents(NamedTuple):
-    """A pattern as read. Cells are in reading order, and belong `shift` from where they are."""
+    """A pattern as read. Cells are in reading order, and belong `shift` from where they are.
+
+    A shift of None is a file that does not say where they belong.
+    """
 
     shape: Cells | Quadtree
     rule: Rule
     notes: Notes
-    shift: tuple[int, int] = (0, 0)  # apart from the cells, since it may not fit in int64
+    shift: tuple[int, int] | None = (0, 0)  # apart from the cells, since it may not fit in int64
+
+
+def rule_and_states(stated: str | None, override: Rule | None) -> tuple[Rule, int]:
+    """The rule to run, and the number of states that the file's own rule writes its cells in."""
+    try:
+        rule, states = parse_with_states(stated or "B3/S23")
+    except PatternError:
+        if not override:
+            raise
+        return override, 2
+    return override or rule, states
 
 
 def check_count(count: int, limit: int, things: str) -> None:

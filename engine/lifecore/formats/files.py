@@ -9,6 +9,7 @@ from lifecore.errors import PatternError
 from lifecore.formats import life, macrocell, mcell, plaintext, rle
 from lifecore.formats.common import Contents, Notes
 from lifecore.pattern import Pattern
+from lifecore.rule import LIFE, Rule
 
 SUFFIXES = frozenset({".rle", ".mc", ".cells", ".lif", ".life", ".mcl"})
 
@@ -35,24 +36,25 @@ def decode(data: bytes) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def read(data: bytes | str) -> PatternFile:
-    """Read a file that holds one pattern, or raise PatternError."""
-    readings = _readings(data)
+def read(data: bytes | str, rule: Rule | str | None = None) -> PatternFile:
+    """Read a file that holds one pattern, or raise PatternError. `rule` replaces the file's own."""
+    readings = _readings(data, rule)
     first = next(readings)
     if next(readings, None):
         raise PatternError("the file holds more than one pattern; read_all gives each of them")
     return _file(first())
 
 
-def read_all(data: bytes | str) -> Iterator[PatternFile | PatternError]:
+def read_all(
+    data: bytes | str, rule: Rule | str | None = None
+) -> Iterator[PatternFile | PatternError]:
     """Each pattern in a file, or the error that it earned. The call raises NotAPatternError."""
-    return map(_file_or_error, _readings(data))
+    return map(_file_or_error, _readings(data, rule))
 
 
 def write_rle(file: PatternFile) -> str:
     """RLE with the file's title, author, comments and generation."""
-    left, top, _, _ = file.pattern.bounds
-    return rle.heading(left, top, _notes(file)) + file.pattern.moved(-left, -top).to_rle()
+    return file.pattern.to_rle(_notes(file))
 
 
 def write_macrocell(file: PatternFile) -> str:
@@ -65,10 +67,11 @@ def _notes(file: PatternFile) -> Notes:
 
 
 def _file(contents: Contents) -> PatternFile:
-    pattern = Pattern(contents.shape, contents.rule)
-    return PatternFile(
-        pattern.moved(*contents.shift) if any(contents.shift) else pattern, *contents.notes
-    )
+    shape, rule, notes, shift = contents
+    pattern = Pattern(shape, LIFE)  # whose plane has room for cells that are not yet in place
+    if shift is None:
+        return PatternFile(pattern.fitted_to(rule), *notes)
+    return PatternFile((pattern.moved(*shift) if any(shift) else pattern).with_rule(rule), *notes)
 
 
 def _file_or_error(reading: Callable[[], Contents]) -> PatternFile | PatternError:
@@ -78,16 +81,17 @@ def _file_or_error(reading: Callable[[], Contents]) -> PatternFile | PatternErro
         return error.with_traceback(None)  # whose frames would keep the text alive
 
 
-def _readings(data: bytes | str) -> Iterator[Callable[[], Contents]]:
+def _readings(data: bytes | str, rule: Rule | str | None) -> Iterator[Callable[[], Contents]]:
     """For each pattern in a file, the call that reads it."""
+    override = None if rule is None else Rule.parse(rule)
     text = _plain_lines(decode(data) if isinstance(data, bytes) else data)
     found = _FIRST_DATA.search(text)
     start = found.start(1) if found else len(text)
     if rle.recognises(text, start):
-        return (partial(rle.read, parts) for parts in rle.split(text, start))
+        return (partial(rle.read, parts, override) for parts in rle.split(text, start))
     for reader in (macrocell, mcell, life, plaintext):
         if reader.recognises(text, start):
-            return iter([partial(reader.read, text)])
+            return iter([partial(reader.read, text, override)])
     raise NotAPatternError(f"not a pattern: {_what_it_is(text, start)}")
 
 

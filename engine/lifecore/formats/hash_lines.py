@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from lifecore.formats.common import MAX_LINES, Notes, check_count
-from lifecore.rule import looks_like_rule
+from lifecore.rule import is_rule_name, looks_like_rule
 
 PLACE = r"\s*+([-+]?\d{1,400})[\s,]++([-+]?\d{1,400})(?!\S)"
 
@@ -38,7 +38,13 @@ def position(lines: Iterable[str]) -> tuple[int, int] | None:
 
 def leading_rule(text: str) -> str:
     """The rule with which some text begins, without any remark after it."""
+    if is_rule_name(name := _before_remark(text)):  # which may be several words
+        return name
     return next(_RULE_WORDS.finditer(text))[0].rstrip(",;")
+
+
+def _before_remark(text: str) -> str:
+    return text.partition("(")[0].strip().rstrip(",;")
 
 
 def rule(lines: list[str], tags: str) -> str:
@@ -49,10 +55,12 @@ def rule(lines: list[str], tags: str) -> str:
 def _rule_in(line: str, tags: str) -> str:
     if not (tag := _RULE_TAG.match(line)) or _SETTING.match(line):
         return ""
-    spelling = leading_rule(line[tag.end() :])
+    spelling = leading_rule(rest := line[tag.end() :])
     is_announced = line[0] in tags and line[1].isspace()
-    is_rule = is_announced or looks_like_rule(spelling) or _RULE_NAME.match(line, tag.end())
-    return spelling if is_rule else ""
+    is_rule = is_announced or looks_like_rule(spelling) or is_rule_name(_before_remark(rest))
+    # A name that we do not know is refused as a rule, unless the tag may begin a comment.
+    is_rule_tag = line[0] in tags or tag[0][:4].lower() == "rule"
+    return spelling if is_rule or (is_rule_tag and _RULE_NAME.match(rest)) else ""
 
 
 def comment(line: str) -> str:

@@ -7,7 +7,14 @@ import numpy as np
 from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
-from lifecore.formats.common import MAX_LINES, Contents, check_count, check_population, check_span
+from lifecore.formats.common import (
+    MAX_LINES,
+    Contents,
+    check_count,
+    check_population,
+    check_span,
+    rule_and_states,
+)
 from lifecore.rule import Rule
 
 _PAIR = r"[ \t]*+([-+]?[0-9]{1,400})[ \t]++([-+]?[0-9]{1,400})"
@@ -30,12 +37,12 @@ def recognises(text: str, start: int) -> bool:
     return bool(_SIGNATURE.search(text, 0, start) or _PLACED_BLOCK.search(text, 0, stop))
 
 
-def read(text: str) -> Contents:
+def read(text: str, override: Rule | None) -> Contents:
     """Read either version. They are told apart by their data, since files mislabel themselves."""
     lines, data = hash_lines.split(text)
     cells = _listed_cells(data) if re.match(r"\s*+[-+\d]", data) else _block_cells(text)
     resets = (n for n in reversed(range(len(lines))) if _NORMAL_RULE.match(lines[n]))
-    rule = Rule.parse(hash_lines.rule(lines[next(resets, 0) :], _RULE_TAGS) or "B3/S23")
+    rule, _ = rule_and_states(hash_lines.rule(lines[next(resets, 0) :], _RULE_TAGS), override)
     return Contents(in_order(cells), rule, hash_lines.notes(lines, _RULE_TAGS))
 
 

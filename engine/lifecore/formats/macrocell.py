@@ -13,9 +13,16 @@ import numpy as np
 from lifecore.cells import NO_CELLS
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import centring, hash_lines, symbols
-from lifecore.formats.common import MAX_NODES, NO_NOTES, Contents, Notes, check_count
+from lifecore.formats.common import (
+    MAX_NODES,
+    NO_NOTES,
+    Contents,
+    Notes,
+    check_count,
+    rule_and_states,
+)
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
-from lifecore.rule import Rule, parse_with_states
+from lifecore.rule import Rule
 
 _MARK, _OUR_MARK = re.compile(r"\[M\d\]", re.I), "[M2] (lifelex)"
 _LINE = re.compile(r"\S.*")
@@ -34,11 +41,11 @@ def recognises(text: str, start: int) -> bool:
     return bool(_MARK.match(text, start))
 
 
-def read(text: str) -> Contents:
+def read(text: str, override: Rule | None) -> Contents:
     """Read a macrocell file as a tree, without listing its cells."""
     check_count(text.count("\n"), MAX_NODES, "lines")
     settings, text = hash_lines.split(text)
-    rule, states = parse_with_states(hash_lines.rule(settings, _RULE_TAGS) or "B3/S23")
+    rule, states = rule_and_states(hash_lines.rule(settings, _RULE_TAGS), override)
     notes = hash_lines.notes(settings, _RULE_TAGS, [0, *_numbers(_GENERATION, settings)][-1])
     lines, nodes = _LINE.finditer(text), _Nodes(states)
     mark = next(lines)[0].rstrip()

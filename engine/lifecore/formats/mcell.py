@@ -2,10 +2,11 @@
 
 import re
 
+from lifecore.cells import Cells, bounds
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
-from lifecore.formats.common import Contents
-from lifecore.rule import parse_with_states
+from lifecore.formats.common import Contents, rule_and_states
+from lifecore.rule import BoundedGrid, Rule
 
 _SIGNATURE = re.compile(r"\s*+#mcell", re.I)
 _BOARD = re.compile(r"(\d++)\s*+x\s*+(\d++)", re.I)
@@ -18,7 +19,7 @@ def recognises(text: str, start: int) -> bool:
     return bool(_SIGNATURE.match(text))
 
 
-def read(text: str) -> Contents:
+def read(text: str, override: Rule | None) -> Contents:
     """Read a pattern of the game `Life`."""
     lines, rest = hash_lines.split(text)
     if rest := rest.strip():
@@ -35,13 +36,21 @@ def read(text: str) -> Contents:
             settings[key] = value
         elif len(key) == 1:
             comments.append(line)
-    rule, states = parse_with_states(_rule(settings))
+    rule, states = rule_and_states(_rule(settings), override)
     if not rows:
         raise PatternError("the MCell file is cut off: it has no '#L' line")
     runs = "\n".join(rows)
     if found := _HALF_A_RUN.search(runs):
         raise PatternError(f"the runs have {found[0]!r} with no cell after it")
-    return Contents(symbols.cells(runs, _alphabet(states)), rule, hash_lines.notes(comments, ""))
+    cells = symbols.cells(runs, _alphabet(states))
+    corner = _centred(cells, rule.grid) if rule.grid and "BOARD" in settings else None
+    return Contents(cells, rule, hash_lines.notes(comments, ""), corner)
+
+
+def _centred(cells: Cells, grid: BoundedGrid) -> tuple[int, int]:
+    """Where the runs begin on a board. Spare room is split with the odd cell before them."""
+    (left, top), (_, _, width, height) = grid.corner, bounds(cells)
+    return left + int((grid.width + 1 - width) / 2), top + int((grid.height + 1 - height) / 2)
 
 
 def _rule(settings: dict[str, str]) -> str:

@@ -10,7 +10,7 @@ import textwrap
 from lifecore.cells import Cells
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
-from lifecore.formats.common import MAX_LINES, Contents, Notes, check_count
+from lifecore.formats.common import MAX_LINES, Contents, Notes, check_count, rule_and_states
 from lifecore.rule import Rule, looks_like_rule
 
 _LIVE = "Oo*Xx"
@@ -44,7 +44,7 @@ def recognises(text: str, start: int) -> bool:
     return rows[0] and 2 * sum(rows) > len(rows)
 
 
-def read(text: str) -> Contents:
+def read(text: str, override: Rule | None) -> Contents:
     """Read a picture. A blank line between rows is a row of dead cells."""
     check_count(text.count("\n"), MAX_LINES, "lines")
     lines = hash_lines.split(text)[0]
@@ -57,16 +57,17 @@ def read(text: str) -> Contents:
     picture = symbols.plain_spaces(picture)
     cells = _dblife_cells(picture) if _IS_DBLIFE.match(text) else _text_cells(picture.lstrip("\n"))
     comments = "\n".join([comment or "" for comment in parts[1::2]])
-    return Contents(cells, *_rule_and_notes(lines, comments))
+    stated, notes = _rule_and_notes(lines, comments)
+    return Contents(cells, rule_and_states(stated, override)[0], notes, None)
 
 
-def _rule_and_notes(lines: list[str], comments: str) -> tuple[Rule, Notes]:
+def _rule_and_notes(lines: list[str], comments: str) -> tuple[str, Notes]:
     fields = {key.lower(): value.rstrip() for key, value in reversed(_FIELD.findall(comments))}
     rule = hash_lines.leading_rule(stated := fields.get("rule", ""))
     if stated.partition("(")[0].rstrip() != rule and not looks_like_rule(rule):  # a sentence
         rule = ""
     notes = hash_lines.notes(lines, _RULE_TAGS)
-    return Rule.parse(rule or hash_lines.rule(lines, _RULE_TAGS) or "B3/S23"), Notes(
+    return rule or hash_lines.rule(lines, _RULE_TAGS), Notes(
         f"{notes.comments}\n{comments}".strip(),
         fields.get("name", notes.title),
         fields.get("author", notes.author),

@@ -11,8 +11,8 @@ import numpy as np
 from lifecore.cells import Cells, bounds
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
-from lifecore.formats.common import NO_NOTES, Contents, Notes, check_population, check_span
-from lifecore.rule import Rule, looks_like_rule, parse_with_states
+from lifecore.formats.common import Contents, Notes, check_population, check_span, rule_and_states
+from lifecore.rule import Rule, is_rule_name, looks_like_rule
 
 _SIZE = r"x\s*+=\s*+(-?\d{1,400})(?:[,;]|[^\S\n])++y\s*+=\s*+(-?\d{1,400})"
 _HEADER = re.compile(rf"{_SIZE}(.*)", re.I)
@@ -90,22 +90,23 @@ def _reach(expression: re.Pattern[str], text: str, start: int, stop: int) -> int
     return found.end() if found else start
 
 
-def read(parts: Parts) -> Contents:
-    """Read one pattern. The header's size only tells whether runs without `!` are whole."""
+def read(parts: Parts, override: Rule | None) -> Contents:
+    """Read one pattern. The header's size need not be right."""
     before, bang_comments = hash_lines.split(parts.preface)
     among, runs = hash_lines.split(parts.runs)
     after, afterword = hash_lines.split(parts.afterword)
     # As in Golly, the last word on the rule counts, and what follows `!` has no say.
-    rule, states = parse_with_states(
+    rule, states = rule_and_states(
         (among and hash_lines.rule([line for line in among if line[:1] == "r"], _RULE_TAGS))
         or (parts.header and _header_rule(parts.header[3]))
-        or hash_lines.rule(before + among, _RULE_TAGS)
-        or "B3/S23"
+        or hash_lines.rule(before + among, _RULE_TAGS),
+        override,
     )
     cells = _cells(runs, states)
     if not parts.is_closed and not (parts.header and _is_whole(cells, parts.header, runs, states)):
         raise PatternError("the RLE is cut off: it stops without its closing '!'")
     shift, generation = _opening_settings(before)
+    shift = shift or _usual_corner(parts.header, rule)
     notes = hash_lines.notes(before + among, _RULE_TAGS, generation)
     if after or (afterword + bang_comments).strip():
         remarks = [notes.comments, bang_comments, *map(hash_lines.comment, after), afterword]
@@ -113,15 +114,25 @@ def read(parts: Parts) -> Contents:
     return Contents(cells, rule, notes, shift)
 
 
-def _opening_settings(lines: list[str]) -> tuple[tuple[int, int], int]:
+def _opening_settings(lines: list[str]) -> tuple[tuple[int, int] | None, int]:
     """The corner and the generation. Golly heeds them only before any other line."""
     if lines and (found := _OPENING_PLACE.match(lines[0])):
         return (int(found[1]), int(found[2])), 0
     opening = list(takewhile(lambda line: line[:5].upper() == "CXRLE", lines))
     if not opening:
-        return (0, 0), 0
+        return None, 0
     generations = [0, *(int(found[1]) for found in filter(None, map(_GENERATION.match, opening)))]
-    return hash_lines.position(opening) or (0, 0), generations[-1]
+    return hash_lines.position(opening), generations[-1]
+
+
+def _usual_corner(header: re.Match[str] | None, rule: Rule) -> tuple[int, int] | None:
+    """Golly centres the header's box on a bounded grid, or else starts at the grid's corner."""
+    if not (rule.grid and header):
+        return None
+    width, height = int(header[1]), int(header[2])
+    corner = -(width // 2), -(height // 2)
+    fits = width > 0 and height > 0 and rule.grid.holds((*corner, width, height))
+    return corner if fits else rule.grid.corner
 
 
 @lru_cache(maxsize=64)
@@ -135,9 +146,13 @@ def _header_rule(rest: str) -> str:
     rule = hash_lines.leading_rule(after)
     for word in re.findall(r"[^\s,;()]+", f"{_NEXT_FIELD.sub(' ', before)} {after[len(rule) :]}"):
         # Passing over cells, or a rule that lacks its key, would give another pattern.
-        if _RUNS_WORD.fullmatch(word) or (not rule and (looks_like_rule(word) or word.istitle())):
+        if _RUNS_WORD.fullmatch(word) or (not rule and _may_be_rule(word)):
             raise PatternError(f"the RLE header has {word[:40]!r}, which is no 'key = value'")
     return rule
+
+
+def _may_be_rule(word: str) -> bool:
+    return looks_like_rule(word) or is_rule_name(word) or word.istitle()
 
 
 def _is_whole(cells: Cells, header: re.Match[str], runs: str, states: int) -> bool:
@@ -176,14 +191,15 @@ def check_size(population: int, width: int, height: int) -> None:
     check_span(max(width, height))
 
 
-def heading(left: int, top: int, notes: Notes = NO_NOTES) -> str:
-    """The lines above the header. `#CXRLE` is left out where it would give only zeros."""
+def _heading(left: int, top: int, rule: Rule, notes: Notes) -> str:
+    """The lines above the header. `#CXRLE` is left out where it would change nothing."""
     generation = f" Gen={notes.generation}" if notes.generation else ""
-    settings = f"#CXRLE Pos={left},{top}{generation}\n" if left or top or generation else ""
+    is_needed = left or top or generation or rule.grid
+    settings = f"#CXRLE Pos={left},{top}{generation}\n" if is_needed else ""
     return settings + hash_lines.write(notes, "#N", "#O")
 
 
-def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule) -> str:
+def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule, notes: Notes) -> str:
     """RLE in lines of 70 characters, of cells that are counted from the corner of their box."""
     from lifecore.kernels import rle
 
@@ -192,4 +208,4 @@ def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule) -> str:
     while (length := rle.encode(cells, text)) > len(text):
         text = np.empty(length, np.uint8)
     header = f"x = {width}, y = {height}, rule = {rule}"
-    return f"{heading(left, top)}{header}\n{text[:length].tobytes().decode()}\n"
+    return f"{_heading(left, top, rule, notes)}{header}\n{text[:length].tobytes().decode()}\n"

@@ -11,6 +11,8 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import DTypeLike, NDArray
 
+from lifecore.kernels.vectors import call_llvm
+
 # Odd constants with well-spread bits, for multiplicative hashing.
 SPREAD_A, SPREAD_B = -0x61C8864680B583EB, 0x2545F4914F6CDD1D
 PRIME = 2**61 - 1
@@ -35,13 +37,6 @@ def instruction(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any
         return cast(Callable[..., Any], intrinsic(resolve))
 
     return decorate
-
-
-def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    """Call one of LLVM's own intrinsics, or a function of the system's."""
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
-    return builder.call(function, arguments)
 
 
 def _pointer(element: Any) -> Callable[[int], Any]:

@@ -36,7 +36,7 @@ _SETTING = threading.Lock()
 
 
 @cache
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     """A folder for this version of all the kernels, since Numba misses a change in a callee."""
     here = Path(__file__).parent
     # All that makes Numba compile again is in the name, so that an old folder is never reused.
@@ -62,7 +62,7 @@ def _announce() -> None:
 
 def _dispatcher(function: Callable[..., Any], nogil: bool) -> Any:
     with _SETTING:  # Numba has one setting for all, which it reads as a function is decorated
-        folder = str(_cache_folder())
+        folder = str(cache_folder())
         theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
         try:
             return numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
@@ -76,7 +76,7 @@ def entry(function: F, nogil: bool = True) -> F:
     plain = {int: types.int64, bool: types.boolean, type(None): types.void}
     *arguments, result = (plain.get(hint) or hint.__metadata__[0] for hint in hints.values())
     dispatcher = _dispatcher(function, nogil)
-    done = _cache_folder() / f"{function.__module__}.{function.__name__}.done"
+    done = cache_folder() / f"{function.__module__}.{function.__name__}.done"
     # Registered, the dispatcher can find itself when it recurses.
     with numba.core.typeinfer.register_dispatcher(dispatcher):
         if done.exists():
@@ -88,7 +88,7 @@ def entry(function: F, nogil: bool = True) -> F:
             from filelock import FileLock
 
             _announce()
-            with FileLock(_cache_folder() / "lock"):  # other processes wait, then load
+            with FileLock(cache_folder() / "lock"):  # other processes wait, then load
                 dispatcher.compile(result(*arguments))
                 done.touch()
     dispatcher.disable_compile()

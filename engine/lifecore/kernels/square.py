@@ -1,12 +1,10 @@
-"""The base case: a 32 x 32 square of cells, stepped in vector registers. The rule is only here.
+"""The base case: a 32 x 32 square of cells, stepped in vector registers.
 
-A row is a 32-bit word, with column i in bit i, and a square is 8 *quads* of four rows. Neighbours
-are counted for all cells at once with full adders. Each generation spoils one more ring of cells at
-the edge, so HashLife keeps the middle 16 x 16 after up to 8 generations, and tiles the middle
-24 x 24 after up to 4.
+A row is a 32-bit word, with column i in bit i, and a square is 8 *quads* of four rows. Each
+generation spoils one more ring of cells at the edge, so HashLife keeps the middle 16 x 16 after up
+to 8 generations, tiles the middle 24 x 24 after up to 4, and patches the middle 30 x 30 after one.
 
-While stepping, rows are dealt round the registers like cards: with four lanes, 0 8 16 24, then
-1 9 17 25, and so on. The rows above those in a register are then simply the previous register.
+`rule` is the address of a program, as in `steppers`, or 0 for Life, whose circuit is built in.
 """
 
 from functools import reduce
@@ -17,69 +15,13 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from lifecore.kernels import steppers
+from lifecore.kernels.circuit import circuit_for
 from lifecore.kernels.intrinsics import instruction
 from lifecore.kernels.vectors import I16, I32, I64, LANES, Vector
 from lifecore.rule import LIFE
 
 _SHUFFLES = LANES.bit_length() - 1
-_Rule = tuple[Any, list[Vector]]  # its mask, and the mask's 18 bits, each filling a vector
-
-
-def _add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
-    """A full adder: the sum bit and the carry."""
-    differ = (a ^ b).opaque()
-    return differ ^ c, differ.choose(c, a)
-
-
-def _next_generation(square: list[Vector], rule: _Rule | None) -> list[Vector]:
-    """A rule of None takes Life's short cut."""
-    sums: dict[int, tuple[Vector, Vector]] = {}
-
-    def across(place: int) -> tuple[Vector, Vector]:
-        """Each cell and the two beside it, summed. Made as late as can be, to spare registers."""
-        if place not in sums:
-            turns, inside = divmod(place, len(square))
-            if turns:
-                ones, twos = (
-                    s.pick((n + turns) % LANES for n in range(LANES)) for s in across(inside)
-                )
-            else:
-                ones, twos = _add(square[place] << 1, square[place] >> 1, square[place])
-            sums[place] = ones, twos
-        return sums[place]
-
-    after = []
-    for place, alive in enumerate(square):
-        above, below, west, east = across(place - 1), across(place + 1), alive << 1, alive >> 1
-        ones, carry = _add(above[0], below[0], (west ^ east).opaque())
-        part_twos, part_fours = _add(above[1], below[1], west & east)
-        twos = part_twos ^ carry
-        if rule is None:
-            after.append(twos & ~part_fours.opaque() & (ones | alive))
-        else:
-            after.append(_by_rule(rule, alive, ones, twos, part_fours, part_twos & carry))
-    return after
-
-
-def _by_rule(rule: _Rule, alive: Vector, ones: Vector, twos: Vector, *fours: Vector) -> Vector:
-    """Any Life-like rule, on ones + 2 twos + 4 (fours[0] + fours[1]) neighbours.
-
-    Counts are taken in pairs, 0 and 1, 2 and 3, ..., and a branch that always goes the same way
-    skips each pair that the rule has no use for.
-    """
-    builder, mask, outcomes = alive.builder, *rule
-    lives = cgutils.alloca_once_value(builder, (alive & 0).value)
-    for even in range(0, 10, 2):
-        wanted = sum(1 << n | 1 << 9 + n for n in (even, even + 1) if n < 9)
-        with builder.if_then(builder.icmp_signed("!=", builder.and_(mask, I64(wanted)), I64(0))):
-            if even == 8:
-                here = fours[0] & fours[1] & alive.choose(outcomes[17], outcomes[8])
-            else:
-                low, high = (alive.choose(outcomes[9 + n], outcomes[n]) for n in (even, even + 1))
-                here = fours[0] ^ fours[1] if even & 4 else ~(fours[0] | fours[1])
-                here &= (twos if even & 2 else ~twos) & ones.opaque().choose(high, low)
-            builder.store((here | Vector(builder, builder.load(lives))).value, lives)
-    return Vector(builder, builder.load(lives))
 
 
 def _dealt(quads: list[Vector]) -> list[Vector]:
@@ -103,27 +45,24 @@ def _gathered(square: list[Vector]) -> list[Vector]:
 
 
 def _evolve(quads: list[Vector], generations: Any, rule: Any) -> list[Vector]:
-    builder = quads[0].builder
-    state = [cgutils.alloca_once_value(builder, vector.value) for vector in _dealt(quads)]
+    builder, square = quads[0].builder, _dealt(quads)
+    state = [cgutils.alloca_once(builder, vector.value.type) for vector in square]
+    room = cgutils.alloca_once(builder, square[0].value.type, len(square))
 
-    def square() -> list[Vector]:
-        return [Vector(builder, builder.load(place)) for place in state]
+    def keep(after: list[Vector]) -> None:
+        for vector, place in zip(after, state, strict=True):
+            builder.store(vector.value, place)
 
-    def run(general: _Rule | None) -> None:
-        with cgutils.for_range(builder, generations):
-            for vector, place in zip(_next_generation(square(), general), state, strict=True):
-                builder.store(vector.value, place)
-
-    def outcome(bit: int) -> Vector:
-        lives = builder.trunc(builder.lshr(rule, I64(bit)), ir.IntType(1))
-        return Vector.filled(builder, builder.sext(lives, I32)).opaque()
-
-    with builder.if_else(builder.icmp_signed("==", rule, I64(LIFE.mask))) as (life, other):
+    with builder.if_else(builder.icmp_signed("==", rule, I64(0))) as (life, other):
         with life:
-            run(None)
+            keep(steppers.by_circuit(square, generations, circuit_for(LIFE)))
         with other:
-            run((rule, [outcome(bit) for bit in range(18)]))
-    return _gathered(square())
+            keep(steppers.by_program(square, generations, rule, builder.ptrtoint(room, I64)))
+    return _gathered([Vector(builder, builder.load(place)) for place in state])
+
+
+def _population(quads: list[Vector]) -> Any:
+    return reduce(add, (rows.bits_per_byte() for rows in quads)).resized("zext", I16).reduced("add")
 
 
 @instruction(types.void)
@@ -159,6 +98,33 @@ def step_tile(builder: Any, generations: Any, rule: Any, out: Any, *tiles: Any) 
     changed = [after[row // 4] ^ Vector.load(builder, tiles[4], row, 4) for row in rows]
     for row in rows:
         after[row // 4].store(out, row)
-    counts = reduce(add, (rows.bits_per_byte() for rows in after)).resized("zext", I16)
     columns = (rows.reduced("or") for rows in (changed[0], reduce(or_, changed), changed[-1]))
-    return cgutils.pack_array(builder, [counts.reduced("add"), *columns])
+    return cgutils.pack_array(builder, [_population(after), *columns])
+
+
+@instruction(types.UniTuple(types.int64, 4))
+def step_patch(builder: Any, rule: Any, out: Any, columns: Any, rows: Any, *patches: Any) -> Any:
+    """Write to `out` the middle one of three patches side by side, a generation on.
+
+    Each address is that of the row above a patch's 30, which have their cells in bits 1 to 30. Only
+    the cells in the mask `columns` and in the 32 masks at `rows` are written. Returns their number
+    that are alive, and the columns in which `out` changed: in its top row, in any, and in its last.
+    """
+    starts, lit = range(0, 32, 4), Vector.filled(builder, builder.trunc(columns, I32), 4)
+
+    def quad(row: int) -> Vector:
+        west, middle, east = (Vector.load(builder, at, row, 4) for at in patches)
+        return west >> 30 | middle | east << 30
+
+    after, changed = _evolve(list(map(quad, starts)), I64(1), rule), []
+    for place, row in enumerate(starts):
+        own = Vector(builder, lit.value.type([-(0 < row + n < 31) for n in range(4)]))
+        mask, old = (
+            Vector.load(builder, rows, row, 4) & lit & own,
+            Vector.load(builder, out, row, 4),
+        )
+        after[place] &= mask
+        changed.append(old & mask ^ after[place])
+        (old ^ changed[-1]).store(out, row)
+    edges = changed[0].pick([1]), reduce(or_, changed), changed[-1].pick([2])
+    return cgutils.pack_array(builder, [_population(after), *(e.reduced("or") for e in edges)])

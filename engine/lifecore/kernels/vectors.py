@@ -1,14 +1,40 @@
 """Vector registers as Python values, whose operators write the LLVM instructions they stand for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import binding, ir
 
-from lifecore.kernels.intrinsics import call_llvm
-
 I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
 LANES = 8 if binding.get_host_cpu_features().get("avx2") else 4  # 32-bit words in a register
+
+
+def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    """Call one of LLVM's own intrinsics, or a function of the system's."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+    return builder.call(function, arguments)
+
+
+def repeat(
+    builder: Any, count: Any, start: list["Vector"], body: Callable[[Any, list["Vector"]], Any]
+) -> list["Vector"]:
+    """Write a loop. `body` takes the turn's number and the vectors, and gives the next vectors."""
+    before, test, turn, after = builder.block, *(builder.append_basic_block() for _ in range(3))
+    builder.branch(test)
+    builder.position_at_end(test)
+    firsts = [I64(0), *(vector.value for vector in start)]
+    number, *values = phis = [builder.phi(value.type) for value in firsts]
+    vectors = [Vector(builder, value) for value in values]
+    builder.cbranch(builder.icmp_signed("<", number, count), turn, after)
+    builder.position_at_end(turn)
+    nexts = [builder.add(number, I64(1)), *(vector.value for vector in body(number, vectors))]
+    for phi, first, following in zip(phis, firsts, nexts, strict=True):
+        phi.add_incoming(first, before)
+        phi.add_incoming(following, builder.block)
+    builder.branch(test)
+    builder.position_at_end(after)
+    return vectors
 
 
 class Vector:
@@ -21,18 +47,18 @@ class Vector:
         """`count` elements of the array at `address`, from element `first` on."""
         start = builder.add(address, I64(first * lane.width // 8))
         pointer = builder.inttoptr(start, ir.VectorType(lane, count).as_pointer())
-        return cls(builder, builder.load(pointer, align=8))
+        return cls(builder, builder.load(pointer, align=lane.width // 8))
 
     @classmethod
-    def filled(cls, builder: Any, word: Any) -> "Vector":
+    def filled(cls, builder: Any, word: Any, count: int = LANES) -> "Vector":
         one = builder.insert_element(ir.VectorType(I32, 1)([0]), word, I32(0))
-        return cls(builder, one).pick([0] * LANES)
+        return cls(builder, one).pick([0] * count)
 
     def store(self, address: Any, first: int) -> None:
-        start = self.builder.add(address, I64(first * self.value.type.element.width // 8))
-        self.builder.store(
-            self.value, self.builder.inttoptr(start, self.value.type.as_pointer()), 8
-        )
+        size = self.value.type.element.width // 8
+        start = self.builder.add(address, I64(first * size))
+        pointer = self.builder.inttoptr(start, self.value.type.as_pointer())
+        self.builder.store(self.value, pointer, size)
 
     def _apply(self, operation: str, other: "Vector | int") -> "Vector":
         operand = (

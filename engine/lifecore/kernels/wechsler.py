@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.kernels.jit import Numbers, Rows, brief, helper
+from lifecore.rule import Rule
+from lifecore.rule.neighbourhoods import HEXAGONAL
 
 MAX_AREA, MAX_LENGTH = 40_000, 1280
+_SHEARED_ROOM = (MAX_AREA // 3 + 5) ** 2 // 5  # columns, when a hexagon's turn tilts a single row
 _Bytes = Annotated[NDArray[np.uint8], numba.uint8[::1]]
 _W, _X, _Y, _Z = range(32, 36)  # digits in base 36
 
@@ -35,26 +38,33 @@ def _encode(columns: _Bytes, width: int, bands: int, digits: _Bytes) -> int:
     return length - 1
 
 
+@helper
+def _extent(cells: Rows, first: int, stop: int, a: int, b: int) -> tuple[int, int]:
+    """The least value of ax + by among some cells, and how many values they span."""
+    least = most = a * cells[first, 0] + b * cells[first, 1]
+    for i in range(first, stop):
+        value = a * cells[i, 0] + b * cells[i, 1]
+        least, most = min(least, value), max(most, value)
+    return least, most - least + 1
+
+
 @brief
-def _shortest(cells: Rows, starts: Numbers, columns: _Bytes, digits: _Bytes, best: _Bytes) -> int:
+def _shortest(
+    cells: Rows, starts: Numbers, turns: Rows, columns: _Bytes, digits: _Bytes, best: _Bytes
+) -> int:
     best_length = MAX_LENGTH + 1
     for phase in range(len(starts) - 1):
         first, stop = starts[phase], starts[phase + 1]
-        left = right = cells[first, 0]
-        top = bottom = cells[first, 1]
-        for i in range(first, stop):
-            left, right = min(left, cells[i, 0]), max(right, cells[i, 0])
-            top, bottom = min(top, cells[i, 1]), max(bottom, cells[i, 1])
-        width, height = right - left + 1, bottom - top + 1
+        width, height = _extent(cells, first, stop, 1, 0)[1], _extent(cells, first, stop, 0, 1)[1]
         if max(width, height) > MAX_AREA or (width + 2) * (height + 2) > MAX_AREA:
             continue
-        for turn in range(8):
-            across, down = (height, width) if turn & 4 else (width, height)
+        for turn in range(len(turns)):
+            a, b, c, d = turns[turn, 0], turns[turn, 1], turns[turn, 2], turns[turn, 3]
+            left, across = _extent(cells, first, stop, a, b)
+            top, down = _extent(cells, first, stop, c, d)
             for i in range(first, stop):
-                x = right - cells[i, 0] if turn & 1 else cells[i, 0] - left
-                y = bottom - cells[i, 1] if turn & 2 else cells[i, 1] - top
-                if turn & 4:
-                    x, y = y, x
+                x = a * cells[i, 0] + b * cells[i, 1] - left
+                y = c * cells[i, 0] + d * cells[i, 1] - top
                 columns[y // 5 * across + x] |= 1 << y % 5
             length, same = _encode(columns, across, (down + 4) // 5, digits), 0
             while same < length == best_length and digits[same] == best[same]:
@@ -69,9 +79,13 @@ def _shortest(cells: Rows, starts: Numbers, columns: _Bytes, digits: _Bytes, bes
 _DIGITS = bytes.maketrans(bytes(range(36)), b"0123456789abcdefghijklmnopqrstuvwxyz")
 
 
-def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64]) -> str | None:
-    """The shortest, then first, string of any phase in any orientation; None if all are too big."""
-    columns, digits = np.zeros(MAX_AREA, np.uint8), np.empty(MAX_AREA, np.uint8)
+def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64], rule: Rule) -> str | None:
+    """The shortest, then first, string of any phase in any orientation that the rule allows.
+
+    None if all are too big.
+    """
+    room = _SHEARED_ROOM if rule.neighbours == HEXAGONAL else MAX_AREA
+    columns, digits = np.zeros(room, np.uint8), np.empty(room, np.uint8)
     best = np.zeros(MAX_LENGTH + 1, np.uint8)
-    length = _shortest(cells, starts, columns, digits, best)
+    length = _shortest(cells, starts, rule.symmetries, columns, digits, best)
     return best[:length].tobytes().translate(_DIGITS).decode() if length <= MAX_LENGTH else None

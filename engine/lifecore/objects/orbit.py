@@ -77,7 +77,7 @@ class Orbit:
 
     @cached_property
     def apgcode(self) -> str:
-        code = wechsler.canonical(self.cells, self.starts)
+        code = wechsler.canonical(self.cells, self.starts, self.rule)
         return apgcode(code, self.period, len(self.cells), bool(self.dx or self.dy))
 
 

@@ -1,12 +1,11 @@
 """Splitting an orbit into the objects that a census counts.
 
-*Islands* are the cells that touch, in one phase or from one phase to the next. A live cell's
-neighbours, and the parents of a birth, all lie in one island. So a group of islands can act
-differently alone in one way only: a cell that stays dead in company is born. The finest grouping
-without such a birth is the split.
+*Islands* are the cells that are neighbours in the rule, in one phase or from one phase to the next.
+A live cell's neighbours, and the parents of a birth, all lie in one island. So a group of islands
+can act differently alone in one way only: a cell that stays dead in company is born. The finest
+grouping without such a birth is the split.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -15,14 +14,15 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells, bounds
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.geometry import TIME, components, link, within
+from lifecore.kernels.geometry import TIME, components, link
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import least_period
 from lifecore.rule import Rule
+from lifecore.rule.neighbourhoods import ALL, BITS, CENTRE, OFFSETS
 
-Site = tuple[tuple[int, int], ...]  # a dead cell's neighbours: (island, how many) for each
+# A dead cell: the islands beside it, and the sets of those, as bits, that alone would give it birth.
+Site = tuple[tuple[int, ...], tuple[int, ...]]
 
-_AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 _MOST_TRIES = 300_000  # sites looked at for one company of islands: about a second
 _BATCH = 50_000  # cells whose neighbourhoods are listed at once
 _SMALL = 2000  # cells over all phases
@@ -52,75 +52,103 @@ def finest_groups(
     left, top, width, height = bounds(cells)
     points = cells - np.array([left - 1, top - 1])
     points[:, 1] += phases * (height + 2)
-    offsets = np.concatenate([within(1), _AROUND + np.array([0, height + 2])])
+    bits, around, onward = _neighbours(rule)
+    offsets = np.concatenate([onward, around + np.array([0, height + 2])])
     islands = link(points, offsets, same_as)
     if not islands.any():
         return islands
     keys = points[:, 1] * (width + 2) + points[:, 0]
-    around = _AROUND @ np.array([1, width + 2])
+    steps = around @ np.array([1, width + 2])
     cuts = phases.searchsorted(np.unique(np.append(phases[::_BATCH], phases[-1]))).tolist()
     sites: set[Site] = set()
     for some in map(slice, cuts, cuts[1:]):  # all but the last phase, whose births are not known
-        sites |= _shared_sites(keys[some] - keys[some].min(), islands[some], around, rule.birth)
-    return np.array(_finest(int(islands.max()) + 1, sites, rule.birth))[islands]
+        sites |= _shared_sites(keys[some] - keys[some].min(), islands[some], steps, bits, rule)
+    return np.array(_finest(int(islands.max()) + 1, sites))[islands]
 
 
 _remembered_split = lru_cache(maxsize=5000)(_split)
 
 
+@lru_cache(maxsize=64)
+def _neighbours(rule: Rule) -> tuple[NDArray[np.int64], Cells, Cells]:
+    """The bits and offsets of a cell and its neighbours, and the offsets of those after it."""
+    bits = np.array([bit for bit in BITS if bit & (rule.neighbours | CENTRE)])
+    around = np.array([OFFSETS[bit] for bit in bits])
+    return bits, around, around[bits < CENTRE]
+
+
+@lru_cache(maxsize=64)
+def _is_crowded(rule: Rule) -> NDArray[np.bool_]:
+    """For each neighbourhood, whether a smaller part of it gives birth."""
+    births = np.flatnonzero((rule.outcomes == 1) & (ALL & CENTRE == 0))[:, None]
+    return np.asarray(((ALL & births == births) & (ALL != births)).any(axis=0))
+
+
+@lru_cache(maxsize=5000)
+def _fertile_sets(shares: tuple[int, ...], table: bytes) -> tuple[int, ...]:
+    """The sets of these shares of a neighbourhood that give birth."""
+    unions = [0]
+    for share in shares:
+        unions += [union | share for union in unions]
+    return tuple(chosen for chosen, union in enumerate(unions) if table[union])
+
+
 def _shared_sites(
     keys: NDArray[np.int64],
     islands: NDArray[np.int64],
-    around: NDArray[np.int64],
-    birth: frozenset[int],
+    steps: NDArray[np.int64],
+    bits: NDArray[np.int64],
+    rule: Rule,
 ) -> set[Site]:
-    """Each way in which a cell has more neighbours than a birth needs, in several islands."""
+    """Each way in which some of the islands around a cell would give it birth."""
     count = int(islands.max()) + 1
-    pairs = ((keys[:, None] + around) * count + islands[:, None]).ravel()
-    pairs, neighbours = np.unique(pairs, return_counts=True)
-    places, owners = np.divmod(pairs, count)
-    firsts = np.flatnonzero(np.append(True, places[1:] != places[:-1]))
+    seen = (((keys[:, None] - steps) * count + islands[:, None]) * len(ALL) + bits).ravel()
+    seen.sort()
+    pairs, bits = np.divmod(seen, len(ALL))
+    firsts = _firsts(pairs)
+    (places, owners), shares = np.divmod(pairs[firsts], count), np.add.reduceat(bits, firsts)
+    firsts = _firsts(places)
     sharers = np.append(firsts[1:], len(places)) - firsts
-    crowded = np.add.reduceat(neighbours, firsts) > min(birth, default=8)
-    shared = np.flatnonzero(np.repeat((sharers > 1) & crowded, sharers))
-    sites: dict[int, list[tuple[int, int]]] = {}
-    for place, owner, number in zip(
-        *(a[shared].tolist() for a in (places, owners, neighbours)), strict=True
-    ):
-        sites.setdefault(place, []).append((owner, number))
-    return {tuple(site) for site in sites.values()}
+    matters = (sharers > 1) & _is_crowded(rule)[np.add.reduceat(shares, firsts)]
+    ends, shared = sharers[matters].cumsum().tolist(), np.repeat(matters, sharers)
+    owned, parts = tuple(owners[shared].tolist()), tuple(shares[shared].tolist())
+    ways = {(owned[some], parts[some]) for some in map(slice, [0, *ends], ends)}
+    return {(beside, sets) for beside, way in ways if (sets := _fertile_sets(way, rule.table))}
 
 
-def _births(
-    groups: dict[int, int], sites: list[Site], birth: frozenset[int]
-) -> Iterator[list[int]]:
+def _firsts(values: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Where each run of equal values begins."""
+    return np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+
+
+def _births(groups: dict[int, int], sites: list[Site]) -> Iterator[list[int]]:
     """For each birth that a group alone would have: that group, then those that could stop it."""
-    for site in sites:
-        counts: Counter[int] = Counter()
-        for island, number in site:
-            counts[groups[island]] += number
-        for group, number in counts.items():
-            if number in birth:
-                yield [group, *(other for other in counts if other != group)]
+    for islands, fertile in sites:
+        sets: dict[int, int] = {}
+        for place, island in enumerate(islands):
+            sets[groups[island]] = sets.get(groups[island], 0) | 1 << place
+        for group, chosen in sets.items():
+            if chosen in fertile:
+                yield [group, *(other for other in sets if other != group)]
 
 
-def _finest(count: int, sites: set[Site], birth: frozenset[int]) -> list[int]:
+def _finest(count: int, sites: set[Site]) -> list[int]:
     """A group for each island. Islands that share no site are settled apart from each other."""
     ordered = sorted(sites)
-    pairs = [(island, site[0][0]) for site in ordered for island, _ in site]
+    pairs = [(island, islands[0]) for islands, _ in ordered for island in islands]
     company = components(count, np.array(pairs, np.int64).reshape(-1, 2)).tolist()
     puzzles: dict[int, list[Site]] = {}
     for site in ordered:
         puzzles.setdefault(company[site[0][0]], []).append(site)
     groups = dict(enumerate(range(count)))
     for puzzle in puzzles.values():
-        groups |= _fewest_merges(puzzle, birth)
+        groups |= _fewest_merges(puzzle)
     return list(groups.values())
 
 
-def _fewest_merges(sites: list[Site], birth: frozenset[int]) -> dict[int, int]:
+def _fewest_merges(sites: list[Site]) -> dict[int, int]:
     """Branch and bound: a group with a birth of its own must join one of the groups beside it."""
-    apart = {island: island for site in sites for island, _ in site}
+    apart = {island: island for islands, _ in sites for island in islands}
     best, most = dict.fromkeys(apart, min(apart)), 1
     stack, tries = [apart], 0
     while stack:
@@ -128,7 +156,7 @@ def _fewest_merges(sites: list[Site], birth: frozenset[int]) -> dict[int, int]:
         if (tries := tries + len(sites)) > _MOST_TRIES:
             raise NotEstablishedError("an object has too many ways to be split")
         size = len(set(groups.values()))
-        choices = min(_births(groups, sites, birth), key=len, default=None)
+        choices = min(_births(groups, sites), key=len, default=None)
         if choices is None and size > most:
             best, most = groups, size
         elif choices and size - 1 > most:

@@ -16,6 +16,7 @@ from lifecore.kernels import wechsler
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, apgcode
 from lifecore.objects.periods import prime_factors
+from lifecore.rule import Rule
 
 _MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
 _MOST_CELLS = 5_000_000  # in all phases that are drawn to find the apgcode
@@ -92,33 +93,23 @@ def population_range(whole: Constellation) -> tuple[int, int]:
     return least, greatest
 
 
-def _congruent(a: Cells, b: Cells) -> bool:
+def _congruent(a: Cells, b: Cells, rule: Rule) -> bool:
+    """Whether one of the rule's symmetries, and a move, takes `b` to `a`."""
     if len(a) != len(b):
         return False
-    # Centred, equal shapes have equal coordinates; doubled, those are whole numbers.
-    (left, top, width, height), (x, y, across, down) = bounds(a), bounds(b)
-    if {width, height} != {across, down}:
-        return False
-    a = 2 * a - np.array([2 * left + width - 1, 2 * top + height - 1])
-    b = 2 * b - np.array([2 * x + across - 1, 2 * y + down - 1])
-    turns = [b] * (width == across) + [b[:, ::-1]] * (width == down)
-    flips = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])
-    sums = a.sum(axis=0).tolist()
-    return any(
-        np.array_equal(in_order(a), in_order(turned * flip))
-        for turned in turns
-        for flip, flipped_sums in zip(flips, (turned.sum(axis=0) * flips).tolist(), strict=True)
-        if flipped_sums == sums
-    )
+    a = in_order(a - a.min(axis=0))
+    turned = (b @ symmetry.reshape(2, 2).T for symmetry in rule.symmetries)
+    placed, sums = (cells - bounds(cells)[:2] for cells in turned), a.sum(axis=0).tolist()
+    return any(c.sum(axis=0).tolist() == sums and np.array_equal(in_order(c), a) for c in placed)
 
 
 def mod(whole: Constellation) -> int:
-    """A turn or reflection done 2 or 4 times is none, so the mod is the period over 1, 2 or 4."""
+    """A symmetry done 2, 3, 4 or 6 times is none, so the mod is the period over one of those."""
     period = whole.period
     if period >> 62:
         raise NotEstablishedError("its period is past 2^62")
-    for time in (period // parts for parts in (4, 2) if period % parts == 0):
-        if _congruent(whole.draw(0), whole.draw(time)):
+    for time in (period // parts for parts in (6, 4, 3, 2) if period % parts == 0):
+        if _congruent(whole.draw(0), whole.draw(time), whole.orbits[0].rule):
             return time
     return period
 
@@ -135,5 +126,6 @@ def whole_apgcode(whole: Constellation) -> str:
         if period * (whole.most_cells + 100) > _MOST_CELLS:
             raise NotEstablishedError("it has too many phases to compare")
         phases = [whole.draw(time) for time in range(period)]
-        code = wechsler.canonical(np.concatenate(phases), np.cumsum([0, *map(len, phases)]))
+        starts = np.cumsum([0, *map(len, phases)])
+        code = wechsler.canonical(np.concatenate(phases), starts, first.rule)
     return apgcode(code, period, whole.most_cells, bool(first.dx or first.dy))

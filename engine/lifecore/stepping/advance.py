@@ -33,7 +33,14 @@ def _take_store(rule: Rule, memory: int) -> HashLife:
 def advance(
     shape: Cells | Quadtree, rule: Rule, generations: int, jobs: int, memory: int | None
 ) -> Cells | Quadtree:
-    memory = (memory or DEFAULT_MEMORY) * 2 // 3  # the rest is for tiles
+    """On a bounded grid, `shape` is cells."""
+    memory = memory or DEFAULT_MEMORY
+    if rule.grid:
+        from lifecore.stepping.bounded import advance_on_grid  # whose kernels few runs need
+
+        assert not isinstance(shape, Quadtree)
+        return advance_on_grid(shape, rule, generations, memory, Meter())
+    memory = memory * 2 // 3  # the rest is for tiles
     store = _take_store(rule, memory)
     universe = Universe(rule, memory, Meter(), store, jobs)
     x = y = 0

@@ -1,0 +1,158 @@
+"""The memory behind the stepper for bounded grids."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import NO_CELLS, Cells, bounds, in_order
+from lifecore.engines.programs import program_for
+from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
+from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.kernels import SLICE, patches
+from lifecore.kernels.patches import SIDE, STEP_WORK
+from lifecore.rule import BoundedGrid, Rule
+
+_BYTES_PER_PATCH = 2 * 4 * SIDE + 32  # two planes, and its counts and flags
+_BYTES_PER_SEAM, _BYTES_PER_CELL = 160, 64  # while they are worked out, or sorted
+_MOST_PATCHES = 1 << 30  # their numbers have 32 bits
+_UNIT = 2 * STEP_WORK  # of the kernels' work in one of a meter's
+_SLICE = _UNIT * SLICE // 16  # short, so that a rule is compiled soon after that is due
+
+
+class _Layout:
+    """What all boards of one size on one grid share. A tube is cut to `length`."""
+
+    def __init__(self, grid: BoundedGrid, length: int) -> None:
+        width, height = grid.width or length, grid.height or length
+        self.strips, self.strip_length = _patches_along(width), _patches_along(height)
+        columns, rows = np.zeros(SIDE * self.strips, int), np.zeros(SIDE * self.strip_length, int)
+        columns[SIDE + 1 :][:width], rows[SIDE + 1 :][:height] = 1, -1
+        copies, sources = grid.seams(length)
+        seams = np.hstack([self.places(sources), self.places(copies)])
+        seams = seams[seams[:, 0].argsort()]
+        per_patch = np.bincount(seams[:, 0] // SIDE + 1, minlength=self.strips * self.strip_length)
+        self.arrays = {
+            "column_masks": (columns.reshape(-1, SIDE) @ (2 << np.arange(SIDE))).astype(np.int32),
+            "row_masks": rows.astype(np.int32),
+            "seams": seams,
+            "first_seams": per_patch.cumsum(dtype=np.int32),
+        }
+
+    def places(self, cells: Cells) -> NDArray[np.int64]:
+        """Of cells that are counted from the box's corner."""
+        strips, columns = np.divmod(cells[:, 0] + SIDE + 1, SIDE)
+        words = strips * (SIDE * self.strip_length) + cells[:, 1] + SIDE + 1
+        return np.stack([words, 2 << columns], axis=1)
+
+
+_layout = lru_cache(maxsize=4)(_Layout)
+
+
+def _patches_along(side: int) -> int:
+    """With the rim and the guards."""
+    return -(-(side + 2) // SIDE) + 2
+
+
+class Board:
+    """Cells on a bounded grid, to be run once for up to `span` generations.
+
+    A tube is cut where light cannot reach in that time.
+    """
+
+    def __init__(self, cells: Cells, rule: Rule, span: int, memory: int, meter: Meter) -> None:
+        assert rule.grid
+        self._span, self._memory, self._meter = span, memory, meter
+        self._corner, length = np.array(rule.grid.corner), 0
+        if (axis := rule.grid.endless_axis) is not None:
+            first, extent = bounds(cells)[axis::2]
+            self._corner[axis], length = first - span, _rounded_up(extent + 2 * span)
+        self._check_size(rule.grid, length)
+        layout, self._program = _layout(rule.grid, length), program_for(rule)
+        self._head, self._state = patches.HEADER.new()
+        self._allocate(layout)
+        self._start = layout.places(cells - self._corner)
+        patches.fill(self._head, self._start)
+        meter.charge(
+            ROUND_TRIP + (len(cells) + layout.strips * layout.strip_length) // CELLS_LISTED
+        )
+
+    @property
+    def generation(self) -> int:
+        return int(self._state.generation)
+
+    @property
+    def population_range(self) -> tuple[int, int]:
+        """The least and the greatest so far."""
+        return self._state.least, self._state.most
+
+    def cells(self) -> Cells:
+        """In reading order."""
+        self._allow(self._state.population)
+        out = np.empty((self._state.population, 2), np.int64)
+        patches.list_cells(self._head, out, 0)
+        self._charge()
+        return in_order(out) + self._corner
+
+    def run(self) -> bool:
+        """Run the span, or only until the cells are as they were at first. Says if they are."""
+        is_back = False
+        while not is_back and self.generation < self._span:
+            is_back = patches.run(self._head, self._span, self._start, _SLICE)
+            self._charge()
+        return is_back
+
+    def phases(self) -> tuple[Cells, NDArray[np.int64]]:
+        """The cells of the span's generations, one after another, and where each starts."""
+        self._allow(self._span * max(len(self._start), 1))
+        starts, out = np.zeros(self._span + 1, np.int64), NO_CELLS.copy()
+        while self.generation < self._span:
+            listed, population = int(starts[self.generation]), self._state.population
+            if listed + population > len(out):
+                self._allow(expected := listed + population * (self._span - self.generation))
+                out = np.concatenate([out[:listed], np.empty((expected * 5 // 4 - listed, 2), int)])
+            patches.record(self._head, starts, out, _SLICE)
+            self._charge()
+        return out[: starts[-1]] + self._corner, starts
+
+    def _allow(self, cells: int) -> None:
+        if cells * _BYTES_PER_CELL > self._memory:
+            raise TooManyCellsError("it has too many cells to list")
+
+    def _charge(self) -> None:
+        work, self._state.work = self._state.work, 0
+        self._program.note(work // STEP_WORK)
+        self._meter.charge(work // _UNIT)
+
+    def _check_size(self, grid: BoundedGrid, length: int) -> None:
+        width, height = grid.width or length, grid.height or length
+        count = _patches_along(width) * _patches_along(height)
+        needed = count * _BYTES_PER_PATCH + 2 * (width + height) * _BYTES_PER_SEAM
+        if needed > self._memory or count > _MOST_PATCHES:
+            what = f"a length of {length:,} cells of the grid" if length else "the grid"
+            raise TooLargeError(
+                f"{what} {grid} does not fit in {self._memory / 2**20:,.0f} MB of memory"
+            )
+
+    def _allocate(self, layout: _Layout) -> None:
+        state, count = self._state, layout.strips * layout.strip_length
+        due = np.full((layout.strips, layout.strip_length), patches.NEVER)
+        due[1:-1, 1:-1] = -1
+        self._arrays: dict[str, NDArray[Any]] = {"due": due, **layout.arrays}
+        for names, size, kind in (
+            (("now", "later"), SIDE * count, np.int32),
+            (("counts", "later_counts"), count, np.int16),
+            (("awake", "next_awake"), count, np.int32),
+        ):
+            self._arrays |= {name: np.zeros(size, kind) for name in names}
+        for name, array in self._arrays.items():
+            setattr(state, name, array.ctypes.data)
+        state.strips, state.strip_length = layout.strips, layout.strip_length
+        state.rule, state.generation, state.least = self._program.address, -1, patches.NEVER
+
+
+def _rounded_up(length: int) -> int:
+    """To one of a few lengths, so that a layout serves again."""
+    grain = 1 << max(length.bit_length() - 3, 0)
+    return -(-length // grain) * grain

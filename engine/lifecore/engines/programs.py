@@ -1,0 +1,68 @@
+"""Rules as the kernels take them: interpreted at first, and compiled once that would have paid.
+
+Both ways give the same cells for the same counted work, so no answer depends on which is in use.
+What is compiled is kept beside the kernels, and later runs start with it.
+"""
+
+import threading
+from contextlib import suppress
+from functools import lru_cache
+from hashlib import sha256
+
+import numpy as np
+
+from lifecore.kernels import steppers
+from lifecore.kernels.circuit import circuit_for
+from lifecore.kernels.jit import cache_folder
+from lifecore.rule import LIFE, Rule
+
+# Generations of a square, for each gate. Fewer makes long runs quicker, and batches of rules slower.
+_WORTH_COMPILING = 5000
+
+
+class Program:
+    """Kernels take its `address`, which is good for as long as it is held."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.address, self._rule = 0, rule
+        self._wait: float = np.inf  # generations of a square, until it is compiled
+        self._is_claimed = threading.Lock()  # by the one thread that compiles
+        if rule.table == LIFE.table:
+            return
+        self._file = cache_folder() / f"rule-{sha256(rule.table).hexdigest()[:32]}"
+        if code := self._stored():
+            self._words = np.zeros(steppers.STEPPER + 1, np.int64)
+            self._use(code)
+        else:
+            circuit = circuit_for(rule)
+            self._words = steppers.program(circuit)
+            self._wait = _WORTH_COMPILING * len(circuit.gates)
+        self.address = self._words.ctypes.data
+
+    def note(self, generations: int) -> None:
+        """Hear that squares were stepped about so many times."""
+        self._wait -= generations
+        if self._wait < 0 and self._is_claimed.acquire(blocking=False):
+            code = steppers.object_code(circuit_for(self._rule))
+            self._use(code)
+            with suppress(OSError):
+                self._file.write_bytes(self._seal(code) + code)
+
+    def _use(self, code: bytes) -> None:
+        """Kernels that are running on other threads change over at their next square."""
+        self._words[steppers.STEPPER], self._code = steppers.loaded(code)
+
+    def _stored(self) -> bytes | None:
+        """None for a file that is missing, damaged or half written."""
+        try:
+            content = self._file.read_bytes()
+        except OSError:
+            return None
+        seal, code = content[:32], content[32:]
+        return code if seal == self._seal(code) else None
+
+    def _seal(self, code: bytes) -> bytes:
+        return sha256(self._rule.table + code).digest()
+
+
+program_for = lru_cache(maxsize=64)(Program)

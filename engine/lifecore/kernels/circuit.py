@@ -1,0 +1,129 @@
+"""A rule's table as a small Boolean circuit, which vector registers apply to many cells at once.
+
+Wires are numbered: always dead, always alive, the nine cells in reading order, and then one for
+each gate. A wire's *truth* has bit n set if the wire is on in neighbourhood n, so a circuit is
+right exactly if the truth of its output is the table.
+"""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from lifecore.rule import Rule
+from lifecore.rule.neighbourhoods import BITS, CENTRE
+
+DEAD, ALIVE, FIRST_CELL, FIRST_GATE = 0, 1, 2, 11
+XOR = -1
+MOST_WIRES = 544  # the inputs, the adders, and a decision tree with a leaf for each neighbourhood
+
+_ALWAYS = (1 << 512) - 1
+_INPUTS = (0, _ALWAYS, *(sum(1 << n for n in range(512) if n & bit) for bit in BITS))
+_CELLS = range(FIRST_CELL, FIRST_GATE)
+_PATIENCE = 200  # wires in all drafts; more may save a gate or two, at 10 microseconds each
+_NOISE = 0.25  # in a wire's score; more makes the drafts differ more, and each of them worse
+
+
+class Gate(NamedTuple):
+    """Wire `a` where wire `select` is on and `b` elsewhere; or a ^ b if `select` is XOR."""
+
+    select: int
+    a: int
+    b: int
+
+
+class Circuit(NamedTuple):
+    gates: tuple[Gate, ...]
+    output: int
+
+
+def circuit_for(rule: Rule) -> Circuit:
+    """The smallest of several drafts. A rule always gets the same one."""
+    table = int(rule.table[::-1].hex()[1::2], 2)
+    chance, drafts = Random(0), [_Draft(table).by_cells()]
+    while sum(len(draft.gates) + FIRST_GATE for draft in drafts[1:]) < _PATIENCE:
+        drafts.append(_Draft(table).by_counts(rule.neighbours, chance))
+    return min(drafts, key=lambda circuit: len(circuit.gates))
+
+
+class _Draft:
+    """Grows a decision tree, in which any wire that is right where it matters ends a branch."""
+
+    def __init__(self, table: int) -> None:
+        self._table, self._truths = table, list(_INPUTS)
+        self._gates: list[Gate] = []
+
+    def by_cells(self) -> Circuit:
+        """Ask about one cell after another, which suits a table with no order in it."""
+        return self._finished(lambda _, depth: _CELLS[depth])
+
+    def by_counts(self, neighbours: int, chance: Random) -> Circuit:
+        """Count the neighbours, then always ask what tells the most about the outcome."""
+        self._count(neighbours)
+        questions = list(enumerate(self._truths))[FIRST_CELL:]
+
+        def most_telling(cases: int, _: int) -> int:
+            alive, scores = cases & self._table, []
+            count, lives = cases.bit_count(), alive.bit_count()
+            for wire, truth in questions:
+                if 0 < (on := (cases & truth).bit_count()) < count:
+                    lives_on = (alive & truth).bit_count()
+                    doubt = _doubt(lives_on, on) + _doubt(lives - lives_on, count - on)
+                    scores.append((doubt * (1 + _NOISE * chance.random()), wire))
+            return min(scores)[1]
+
+        return self._finished(most_telling)
+
+    def _count(self, neighbours: int) -> None:
+        """Add wires for the number of live neighbours. Rows are summed alike, to be shared."""
+        nw, n, ne, w, _, e, sw, s, se = (
+            wire if bit & (neighbours | CENTRE) else DEAD
+            for wire, bit in zip(_CELLS, BITS, strict=True)
+        )
+        above, below = self._add(nw, ne, n), self._add(sw, se, s)
+        _, carry = self._add(above[0], below[0], self._gate(XOR, w, e))
+        twos, _ = self._add(above[1], below[1], self._gate(w, e, DEAD))
+        self._gate(XOR, twos, carry)
+
+    def _add(self, a: int, b: int, c: int) -> tuple[int, int]:
+        """A full adder: the sum bit and the carry."""
+        differ = self._gate(XOR, a, b)
+        return self._gate(XOR, differ, c), self._gate(differ, c, a)
+
+    def _gate(self, select: int, a: int, b: int) -> int:
+        truths = self._truths
+        differ = truths[a] ^ truths[b]
+        truth = differ if select == XOR else truths[b] ^ differ & truths[select]
+        if truth in truths:
+            return truths.index(truth)
+        self._gates.append(Gate(select, a, b))
+        truths.append(truth)
+        return len(truths) - 1
+
+    def _wire(self, cases: int, depth: int, ask: Callable[[int, int], int]) -> int:
+        """A wire that agrees with the table in the neighbourhoods that are set in `cases`."""
+        wanted, seen = self._table & cases, [truth & cases for truth in self._truths]
+        if wanted in seen:
+            return seen.index(wanted)
+        if partners := set(seen).intersection(truth ^ wanted for truth in seen):
+            return self._gate(XOR, seen.index(min(partners)), seen.index(min(partners) ^ wanted))
+        select = ask(cases, depth)
+        on = self._truths[select]
+        a, b = (self._wire(cases & side, depth + 1, ask) for side in (on, ~on))
+        return self._gate(select, a, b)
+
+    def _finished(self, ask: Callable[[int, int], int]) -> Circuit:
+        """The circuit, without the gates that its output has no use for."""
+        output = self._wire(_ALWAYS, 0, ask)
+        used = {*range(FIRST_GATE), output}
+        for wire, gate in reversed(list(enumerate(self._gates, FIRST_GATE))):
+            if wire in used:
+                used.update(gate)
+        kept = sorted(used - {XOR})
+        numbers = {wire: number for number, wire in enumerate(kept)} | {XOR: XOR}
+        gates = (self._gates[wire - FIRST_GATE] for wire in kept[FIRST_GATE:])
+        return Circuit(tuple(Gate(*(numbers[n] for n in gate)) for gate in gates), numbers[output])
+
+
+def _doubt(alive: int, count: int) -> float:
+    """How mixed the outcomes of some neighbourhoods are. The root favours settling one side."""
+    return float((alive * (count - alive)) ** 0.5)

@@ -1,0 +1,175 @@
+"""From the ways in which people spell a rule, to its table and Golly's canonical spelling."""
+
+import re
+from base64 import b64decode
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.errors import PatternError
+from lifecore.rule.neighbourhoods import ALL, BITS, CENTRE, HEXAGONAL, MOORE, VON_NEUMANN, kinds
+
+Table = NDArray[np.uint8]
+
+NAMES = {
+    "Life": "B3/S23",
+    "Conway": "B3/S23",
+    "Conway's Life": "B3/S23",
+    "2x2": "B36/S125",
+    "34 Life": "B34/S34",
+    "Amoeba": "B357/S1358",
+    "Anneal": "B4678/S35678",
+    "AntiLife": "B0123478/S01234678",
+    "Assimilation": "B345/S4567",
+    "Coagulations": "B378/S235678",
+    "Coral": "B3/S45678",
+    "Day & Night": "B3678/S34678",
+    "Diamoeba": "B35678/S5678",
+    "DotLife": "B3/S023",
+    "DryLife": "B37/S23",
+    "EightLife": "B3/S238",
+    "Flock": "B3/S12",
+    "Fredkin": "B1357/S02468",
+    "Gnarl": "B1/S1",
+    "HighLife": "B36/S23",
+    "HoneyLife": "B38/S238",
+    "Just Friends": "B2-a/S12",
+    "Life without Death": "B3/S012345678",
+    "Live Free or Die": "B2/S0",
+    "LongLife": "B345/S5",
+    "LowDeath": "B368/S238",
+    "Maze": "B3/S12345",
+    "Mazectric": "B3/S1234",
+    "Morley": "B368/S245",
+    "Move": "B368/S245",
+    "Pedestrian Life": "B38/S23",
+    "Persian Rug": "B234/S",
+    "Plow World": "B378/S012345678",
+    "Pseudo Life": "B357/S238",
+    "Replicator": "B1357/S1357",
+    "Seeds": "B2/S",
+    "Serviettes": "B234/S",
+    "Stains": "B3678/S235678",
+    "tlife": "B3/S2-i34q",
+    "Walled Cities": "B45678/S2345",
+}
+_STATES = {"history": 7, "super": 26}  # Golly's variants, whose extra states only mark cells
+_VARIANT = re.compile(rf"(.+?)({'|'.join(_STATES)})?", re.I)
+
+_COUNTS = r"(?:[0-8]-?[aceijknqrtwyz]*+)*+"
+_B, _S = f"(?P<birth>{_COUNTS}b?{_COUNTS})", f"(?P<survival>{_COUNTS}s?{_COUNTS})"
+_FORMS = (
+    rf"b(?P<birth>{_COUNTS})s(?P<survival>{_COUNTS})",
+    rf"s(?P<survival>{_COUNTS})b(?P<birth>{_COUNTS})",
+    rf"{_S}[/_]{_B}",  # before its mirror, since survival comes first where no letter says
+    rf"{_B}[/_]{_S}",
+    rf"(?=.*b){_B}(?P<survival>)",
+    rf"(?=.*s){_S}(?P<birth>)",
+)
+_SUFFIXES = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
+_MAP_LENGTHS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+
+_OTHER_FAMILIES = {
+    r"[^/]*/[^/]*/[cg]?\d+[hv]?|g\d+b.*|b.*s\d*[cg]\d\d+|brian'?sbrain|starwars": (
+        "Generations rules have more than two states"
+    ),
+    r"r\d+,.*|r\d+b.*|\d+(,\d+){4}": "Larger than Life rules look further than 3 x 3 cells",
+    r"m(s,d|,?\d+,).*": "Margolus rules work on blocks of cells",
+    r"[bs].*\d-?[omp].*h": "hexagonal rules with letters must be given as MAP rules",
+    r"[a-z]{3}.*": "no rule has that name here, and rule tables with more states cannot be run",
+}
+# How the spellings of all families begin, including those that we cannot run.
+_ANY_FAMILY = re.compile(r"[bsw]\d|\d+[bs/]|[bs]?/[bs\d/]|[bs]/$|r\d+,|(?-i:MAP)\S{6}", re.I)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[-\s_']", "", name.lower()).replace("&", "and")
+
+
+_BY_NAME = {_plain(name): spelling for name, spelling in NAMES.items()}
+
+
+def split_states(text: str) -> tuple[str, int]:
+    """A rule without `History` or `Super`, and the number of states that its cells come in."""
+    found = _VARIANT.fullmatch(text)
+    return (found[1], _STATES[found[2].lower()]) if found and found[2] else (text, 2)
+
+
+def is_rule_name(text: str) -> bool:
+    """Whether the text is a known name, with or without a variant and a grid."""
+    return _plain(split_states(text.partition(":")[0].strip())[0]) in _BY_NAME
+
+
+def looks_like_rule(text: str) -> bool:
+    """Whether the text begins as a rule is spelt, be it one that `Rule.parse` refuses."""
+    return bool(_ANY_FAMILY.match(text.replace(" ", "")))
+
+
+def read(text: str) -> tuple[Table, str]:
+    """The table and canonical spelling of a rule that has no spaces, variant or grid."""
+    text = _BY_NAME.get(_plain(text), text)
+    lower = text.lower()
+    if lower.startswith("map"):
+        return _from_map(text[3:].removesuffix("=="))
+    if re.fullmatch(r"w[0-9]+", lower):
+        return _from_wolfram(int(lower[1:]))
+    for form in _FORMS:
+        if found := re.fullmatch(f"{form}(?P<suffix>[hv]?)", lower):
+            return _from_counts(*found.group("birth", "survival", "suffix"))
+    reasons = (why for family, why in _OTHER_FAMILIES.items() if re.fullmatch(family, lower))
+    raise PatternError(next(reasons, "it is not spelt like B3/S23, B2-a/S12, B2/S34H or MAP..."))
+
+
+def _from_map(digits: str) -> tuple[Table, str]:
+    """Base 64 for the outcomes in order, counting only with the cells of the neighbourhood."""
+    if len(digits) not in _MAP_LENGTHS or not re.fullmatch(r"[A-Za-z0-9+/]+", digits):
+        raise PatternError("MAP is followed by 86, 22 or 6 digits of base 64")
+    outcomes = np.unpackbits(np.frombuffer(b64decode(f"{digits}=="), np.uint8))
+    places = np.zeros_like(ALL)
+    for bit in BITS:
+        if bit & (_MAP_LENGTHS[len(digits)] | CENTRE):
+            places = 2 * places + (ALL & bit != 0)
+    return outcomes[places], f"MAP{digits}"
+
+
+def _from_wolfram(number: int) -> tuple[Table, str]:
+    """Each row is the one above it, a step on in the elementary rule. No cell dies."""
+    if number > 255:
+        raise PatternError("Wolfram's rules have numbers up to 255")
+    return ((number >> (ALL >> 6) | ALL // CENTRE) & 1).astype(np.uint8), f"W{number}"
+
+
+def _from_counts(birth: str, survival: str, suffix: str) -> tuple[Table, str]:
+    table, neighbours, halves = np.zeros(512, np.uint8), _SUFFIXES[suffix], []
+    for centre, half in ((0, birth), (CENTRE, survival)):
+        spelling = ""
+        for count, letters in sorted(_letters(re.sub("[bs]", "", half), neighbours).items()):
+            for letter in letters:
+                table[kinds(count, neighbours)[letter] | centre] = 1
+            spelling += _shortest(count, letters, set(kinds(count, neighbours)) - letters)
+        halves.append(spelling)
+    return table, f"B{halves[0]}/S{halves[1]}{suffix.upper()}"
+
+
+def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
+    """The kinds of neighbourhood that the births, or the survivals, have for each count."""
+    chosen: dict[int, set[str]] = {}
+    for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", half):
+        count = int(digit)
+        if count > neighbours.bit_count():
+            raise PatternError(f"its cells have only {neighbours.bit_count()} neighbours")
+        known = set(kinds(count, neighbours))
+        if unknown := set(letters) - known:
+            raise PatternError(f"it has no neighbourhood {count}{min(unknown)}")
+        if half.count(digit) > 1 and re.search(rf"{digit}-?[a-z]", half) and (minus or not letters):
+            raise PatternError(f"it says two things of {count} neighbours")
+        given = set(letters) if letters and not minus else known - set(letters)
+        chosen[count] = chosen.get(count, set()) | given
+    return chosen
+
+
+def _shortest(count: int, present: set[str], absent: set[str]) -> str:
+    if not (present and absent):
+        return str(count) if present else ""
+    spellings = ("".join(sorted(present)), "-" + "".join(sorted(absent)))
+    return f"{count}{min(spellings, key=len)}"
