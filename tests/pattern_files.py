@@ -71,6 +71,15 @@ AS_IN_GOLLY = [
     ("#MCell 4.20\n#RULE 23/36\n#RULE 2/2\n#L .B2$\n#L 2aA", [(1, 0), (0, 2), (1, 2)], HIGH),
     ("#MCell 4.20\n#GOLLY B36/S23\n#BOARD 0x0\n#L A", [(0, 0)], HIGH),
     ("#MCell 4.20\n#L A\n#RULE 23/36", [(0, 0)], LIFE),
+    ("#MCell 4.20\n#BOARD 9x6\n#WRAP 1\n#L .2A$A", [(0, -1), (1, -1), (-1, 0)], f"{LIFE}:T9,6"),
+    ("#MCell 4.20\n#BOARD 4x5\n#L $.A", [(1, 1)], f"{LIFE}:P4,5"),
+    ("x = 3, y = 2, rule = B3/S23:T9,9\n2bo!", [(1, -1)], f"{LIFE}:T9,9"),
+    ("x = 3, y = 20, rule = B3/S23:P9,9\n2bo!", [(-2, -4)], f"{LIFE}:P9,9"),
+    ("x = 0, y = 0, rule = B3/S23:T0,9\n2bo!", [(2, -4)], f"{LIFE}:T0,9"),
+    ("x = 50, y = 2, rule = B3/S23:T0,9\no!", [(-25, -1)], f"{LIFE}:T0,9"),
+    ("#CXRLE Pos=0,0\nx = 3, y = 2, rule = B3/S23:S9\no!", [(0, 0)], f"{LIFE}:S9"),
+    ("#Life 1.05\n#R B3/S23:T9,9\n#P 1 2\n*", [(1, 2)], f"{LIFE}:T9,9"),
+    ("[M2]\n#R B3/S23:C9,9\n*$\n4 0 0 0 1", [(0, 1)], f"{LIFE}:C9,9"),
     ("[M2]\n", [], LIFE),
     ("[M2]\n#R23/36 (HighLife)\n#CXRLE Pos=5,5\n*$\n4 0 0 0 1", [(0, 1)], HIGH),
     (TIMELINE, [(0, 1), (0, 2), (0, 3)], LIFE),
@@ -83,11 +92,11 @@ def at_origin(pattern: Pattern):
     return pattern.moved(-pattern.bounds[0], -pattern.bounds[1])
 
 
-def read_by_golly(data, folder):
-    """What bgolly reads, by way of the macrocell that it then saves."""
+def read_by_golly(data, folder, generations=0):
+    """What bgolly reads and runs on, by way of the macrocell that it then saves."""
     given, saved = folder / "given", folder / "saved.mc"
     given.write_bytes(data.encode() if isinstance(data, str) else data)
     saved.unlink(missing_ok=True)  # or Golly keeps its comments
-    command = ["bgolly", "-a", "HashLife", "-m", "0", "-o", saved, given]
+    command = ["bgolly", "-a", "HashLife", "-m", str(generations), "-o", saved, given]
     subprocess.run(command, capture_output=True, check=True)
     return read(saved.read_bytes())

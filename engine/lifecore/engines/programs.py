@@ -16,7 +16,7 @@ from lifecore.kernels.circuit import circuit_for
 from lifecore.kernels.jit import cache_folder
 from lifecore.rule import LIFE, Rule
 
-# Generations of a square, for each gate. Fewer makes long runs quicker, and batches of rules slower.
+# Generations of a square, for each gate. Fewer speeds long runs, and slows batches of many rules.
 _WORTH_COMPILING = 5000
 
 

@@ -9,6 +9,7 @@ from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.unsettled import unsettled
 from lifecore.fate.history import History
+from lifecore.fate.on_grids import decide_on_grid
 from lifecore.fate.search.hunches import Hunch, Watch
 from lifecore.fate.search.witnesses import Ending, NotYet, witnesses
 from lifecore.pattern import Pattern
@@ -20,8 +21,11 @@ _WORTH_A_JUMP = 1024  # generations; shorter jumps would hide a period that span
 
 def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
     meter, watch = Meter(BUDGET * check_effort(effort), stop), None
+    memory = int(MEMORY * math.sqrt(max(effort, 1)))
+    if pattern.rule.grid:
+        return decide_on_grid(pattern, memory, meter)
     try:
-        history = History.of(pattern, int(MEMORY * math.sqrt(max(effort, 1))), meter)
+        history = History.of(pattern, memory, meter)
         watch = Watch(history)
         ending, hunch = find_ending(history, watch)
     except (OutOfWorkError, TooLargeError) as error:

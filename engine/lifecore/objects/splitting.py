@@ -20,7 +20,7 @@ from lifecore.objects.periods import least_period
 from lifecore.rule import Rule
 from lifecore.rule.neighbourhoods import ALL, BITS, CENTRE, OFFSETS
 
-# A dead cell: the islands beside it, and the sets of those, as bits, that alone would give it birth.
+# A dead cell: the islands beside it, and the sets of those, as bits, that alone would bear it.
 Site = tuple[tuple[int, ...], tuple[int, ...]]
 
 _MOST_TRIES = 300_000  # sites looked at for one company of islands: about a second
@@ -81,7 +81,7 @@ def _neighbours(rule: Rule) -> tuple[NDArray[np.int64], Cells, Cells]:
 def _is_crowded(rule: Rule) -> NDArray[np.bool_]:
     """For each neighbourhood, whether a smaller part of it gives birth."""
     births = np.flatnonzero((rule.outcomes == 1) & (ALL & CENTRE == 0))[:, None]
-    return np.asarray(((ALL & births == births) & (ALL != births)).any(axis=0))
+    return np.asarray(((ALL & births == births) & (births != ALL)).any(axis=0))
 
 
 @lru_cache(maxsize=5000)

@@ -7,7 +7,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import PatternError
-from lifecore.rule.neighbourhoods import ALL, BITS, CENTRE, HEXAGONAL, MOORE, VON_NEUMANN, kinds
+from lifecore.rule.neighbourhoods import (
+    ALL,
+    BITS,
+    CENTRE,
+    HEXAGONAL,
+    MOORE,
+    NW,
+    SE,
+    VON_NEUMANN,
+    E,
+    N,
+    S,
+    W,
+    kinds,
+)
 
 Table = NDArray[np.uint8]
 
@@ -67,7 +81,8 @@ _FORMS = (
     rf"(?=.*s){_S}(?P<birth>)",
 )
 _SUFFIXES = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
-_MAP_LENGTHS = {86: MOORE, 22: HEXAGONAL, 6: VON_NEUMANN}
+# By its length, the cells that number a MAP rule's outcomes. Golly's hexagon starts from the south.
+_MAP_CELLS = {86: BITS, 22: (S, SE, W, CENTRE, E, NW, N), 6: (N, W, CENTRE, E, S)}
 
 _OTHER_FAMILIES = {
     r"[^/]*/[^/]*/[cg]?\d+[hv]?|g\d+b.*|b.*s\d*[cg]\d\d+|brian'?sbrain|starwars": (
@@ -121,14 +136,13 @@ def read(text: str) -> tuple[Table, str]:
 
 
 def _from_map(digits: str) -> tuple[Table, str]:
-    """Base 64 for the outcomes in order, counting only with the cells of the neighbourhood."""
-    if len(digits) not in _MAP_LENGTHS or not re.fullmatch(r"[A-Za-z0-9+/]+", digits):
+    """Base 64 for the outcomes in order."""
+    if len(digits) not in _MAP_CELLS or not re.fullmatch(r"[A-Za-z0-9+/]+", digits):
         raise PatternError("MAP is followed by 86, 22 or 6 digits of base 64")
     outcomes = np.unpackbits(np.frombuffer(b64decode(f"{digits}=="), np.uint8))
     places = np.zeros_like(ALL)
-    for bit in BITS:
-        if bit & (_MAP_LENGTHS[len(digits)] | CENTRE):
-            places = 2 * places + (ALL & bit != 0)
+    for bit in _MAP_CELLS[len(digits)]:
+        places = 2 * places + (ALL & bit != 0)
     return outcomes[places], f"MAP{digits}"
 
 

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from lifecore import PatternError, Rule
+from lifecore import Pattern, PatternError, Rule
 from lifecore.formats import read
 
 
@@ -22,7 +22,7 @@ def test_spellings(spelling, rule):
     assert str(Rule.parse(spelling)) == rule
 
 
-@pytest.mark.parametrize("spelling", ["23", "B3/B3", "B3S2/", "2B3S2", "23/3:T0,5", "23/3:K0,0"])
+@pytest.mark.parametrize("spelling", ["23", "B3/B3", "B3S2/", "2B3S2", "23/3:K0,0"])
 def test_other_spellings_are_refused(spelling):
     with pytest.raises(PatternError, match="rule"):
         Rule.parse(spelling)
@@ -44,11 +44,31 @@ def test_the_rule_is_kept(text):
     assert read(text).pattern.rule == Rule.parse("B36/S23")
 
 
-@pytest.mark.parametrize("rule", ["B2a/S12", "345/2/4", "B2/S34H", "W22", "23/3:T8,8", "Seeds"])
-@pytest.mark.parametrize(
-    "form",
-    ["#R {}\no!", "#r{} (a note)\no!", "#Life 1.05\n#R {}\n*", "[M2]\n#R{}", "!Rule: {} (note)\nO"],
-)
-def test_a_rule_that_we_cannot_run_is_never_taken_for_life(form, rule):
+FORMS = ["#r{} (a note)\no!", "#Life 1.05\n#R {}\n*", "[M2]\n#R{}", "!Rule: {} (note)\nO"]
+FORMS += ["#Rule: {}\no!", "x = 1, y = 1, rule = {}\no!"]
+MAP = "MAPAAD/+w"
+
+
+@pytest.mark.parametrize("rule", ["B2a/S12", "B2/S34H", "W22", "23/3:T8,8", "Day & Night", MAP])
+@pytest.mark.parametrize("form", [*FORMS, "#R {}\no!"])
+def test_any_rule_may_stand_in_any_such_line(form, rule):
+    assert read(form.format(rule)).pattern.rule == Rule.parse(rule)
+
+
+@pytest.mark.parametrize("rule", ["345/2/4", "B03/S23", "WireWorld"])
+@pytest.mark.parametrize("form", FORMS)
+def test_a_rule_that_we_cannot_run_is_never_taken_for_life_but_can_be_overridden(form, rule):
     with pytest.raises(PatternError, match=rule):
         read(form.format(rule))
+    assert read(form.format(rule), rule="Seeds").pattern.rule == Rule.parse("B2/S")
+
+
+@pytest.mark.parametrize("words", ["Pentomino", "Seeds of doubt", "Prehistory", "Maze, by me"])
+def test_other_words_after_a_capital_r_are_a_comment_in_rle(words):
+    file = read(f"#R {words}\nx = 1, y = 1\no!")
+    assert (str(file.pattern.rule), file.comments) == ("B3/S23", f"R {words}")
+
+
+def test_an_override_leaves_the_files_states_their_meaning():
+    file = read("x = 3, y = 1, rule = LifeHistory\nABC!", rule="HighLife")
+    assert file.pattern == Pattern.from_cells([(0, 0), (2, 0)], "B36/S23")

@@ -39,7 +39,7 @@ def test_read_drops_no_pattern(rest):
         ("x = 3, y = 3\nbo$2b", "cut off"),
         ("x = 3, y = 3", "cut off"),
         ("x = 3, y = 3\nb=o!", "'='"),
-        ("x = 1, y = 1, rule = /2/3\no!", "two-state"),
+        ("x = 1, y = 1, rule = /2/3\no!", "Generations"),
         ("x = 1, y = 1\n99999999o!", "30,000,000"),
     ],
 )

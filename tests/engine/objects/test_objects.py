@@ -8,7 +8,7 @@ import pytest
 
 import lifelex
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
-from lifecore import Pattern, analyze
+from lifecore import Pattern, Rule, analyze
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -121,3 +121,29 @@ def test_published_values(shared):
             measured = getattr(found, "stabilizes_at" if quantity == "lifespan" else quantity)
             assert round(float(measured), len(value.partition(".")[2])) == float(value), row
     assert len(rows) == 150
+
+
+@pytest.mark.parametrize("rule", ["B2/S34H", "B245/S3H", "B2/S013V", "B2-a/S12", "tlife"])
+def test_codes_and_censuses_have_the_rules_symmetries(rule):
+    for seed in range(3):
+        soup = Pattern.random(10, 10, seed=seed, rule=rule)
+        found = analyze(soup)
+        for matrix in soup.rule.symmetries.reshape(-1, 2, 2)[1::2]:
+            turned = analyze(Pattern.from_cells(soup.cells @ matrix.T, rule))
+            assert (turned.apgcode, turned.mod) == (found.apgcode, found.mod)
+            assert counts(turned) == counts(found)
+        for entry in found.census:
+            assert analyze(decoded(entry.apgcode).with_rule(rule)).apgcode == entry.apgcode
+
+
+def test_a_rule_without_symmetries_codes_each_orientation_apart():
+    rule = Rule(bytes(n >> 4 & 1 or n == 0b110001100 for n in range(512)), "lopsided")
+    corner = drawn("OO O.", rule)
+    assert len({analyze(turned(corner, way)).apgcode for way in range(8)}) == 4
+
+
+def test_splitting_goes_by_neighbourhoods():
+    """Each half of an aircraft carrier has a cell that the other keeps from a birth of kind 3a."""
+    carrier = drawn("OO.. O..O ..OO")
+    assert counts(analyze(carrier.with_rule("B3a/S123"))).total() == 1
+    assert counts(analyze(carrier.with_rule("B3-a/S123"))) == {"xs3_13": 2}

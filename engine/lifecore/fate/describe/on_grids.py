@@ -1,0 +1,125 @@
+"""An ending on a bounded grid as the columns of an analysis."""
+
+from bisect import bisect_left
+from collections import Counter
+
+import numpy as np
+
+from lifecore.analysis import Analysis
+from lifecore.cells import in_order
+from lifecore.engines.work import ROUND_TRIP
+from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe.attempts import Attempts, Columns
+from lifecore.fate.describe.motion import motion, motion_of_parts
+from lifecore.fate.describe.population import Polynomials, SumOfParts
+from lifecore.fate.grid_history import GridHistory
+from lifecore.fate.proofs.convoy import Convoy
+from lifecore.fate.proofs.cycle import Cycle
+from lifecore.objects import statistics
+from lifecore.objects.census import census, count_objects
+from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import Orbit
+from lifecore.objects.unfolding import unfolded
+from lifecore.pattern import Pattern
+
+_BATCH = 256  # generations that are listed at once, to be compared with a convoy's
+
+
+def describe_on_grid(
+    pattern: Pattern, ending: Cycle | Convoy, history: GridHistory, allowance: float
+) -> Analysis:
+    attempt = Attempts(history.meter, allowance)
+    if isinstance(ending, Cycle):
+        columns = _of_cycle(ending, history, attempt)
+    else:
+        columns = _of_convoy(ending, history, attempt)
+    return Analysis(pattern, evidence="proved", detail=attempt.detail, **columns)
+
+
+def _of_cycle(ending: Cycle, history: GridHistory, attempt: Attempts) -> Columns:
+    base, period = ending.generation, ending.period
+    settled = Pattern(history.cells(base), history.rule)
+    start, population = attempt("stabilizes_at", _cycle_begins, ending, history) or (None, None)
+    columns: Columns = {
+        "stabilizes_at": start,
+        "final_population": population,
+        "population_law": Polynomials(base if start is None else start, base, settled, period, 0),
+    }
+    if not settled.population:
+        return columns | {"fate": "dies"}
+    columns |= motion(period, 0, 0)
+    if lap := attempt("min_population or max_population", history.run, base, period):
+        columns["min_population"], columns["max_population"] = lap[1].population_range
+    if phases := attempt("census or statistics", history.phases, settled.cells, period):
+        whole = _in_place(Orbit(history.rule, *phases, 0, 0))
+        columns |= _of_objects(whole, columns["fate"], history, attempt)
+    return columns
+
+
+def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Columns:
+    whole = _in_place(*ending.parts)
+    start = attempt("stabilizes_at", _convoy_begins, whole, ending.generation, history)
+    law = SumOfParts(ending.generation if start is None else start, ending.generation, whole)
+    columns: Columns = motion_of_parts(whole) | {
+        "stabilizes_at": start,
+        "final_population": None if start is None else law(start),
+        "population_law": law,
+    }
+    if columns["fate"] != "disperses":
+        extremes = attempt("min_population or max_population", statistics.population_range, whole)
+        columns["min_population"], columns["max_population"] = extremes or (None, None)
+    return columns | _of_objects(whole, columns["fate"], history, attempt)
+
+
+def _in_place(*orbits: Orbit) -> Constellation:
+    return Constellation(orbits, np.zeros((len(orbits), 2), np.int64))
+
+
+def _cycle_begins(ending: Cycle, history: GridHistory) -> tuple[int, int]:
+    """The first generation that comes back, as all after it do, and its population."""
+
+    def comes_back(generation: int) -> bool:
+        return np.array_equal(history.cells(generation), history.cells(generation + ending.period))
+
+    start = bisect_left(range(ending.generation), True, key=comes_back)
+    return start, len(history.cells(start))
+
+
+def _convoy_begins(whole: Constellation, base: int, history: GridHistory) -> int:
+    """Go back through every generation, until one is not the parts, each run back on its own."""
+    for stop in range(base, 0, -_BATCH):
+        first = max(stop - _BATCH, 0)
+        cells, starts = history.phases(history.cells(first), stop - first)
+        for time in reversed(range(stop - first)):
+            real = cells[starts[time] : starts[time + 1]]
+            history.meter.charge(ROUND_TRIP)
+            if not np.array_equal(in_order(real), in_order(whole.draw(first + time - base))):
+                return first + time + 1
+    return 0
+
+
+def _of_objects(
+    whole: Constellation, fate: str, history: GridHistory, attempt: Attempts
+) -> Columns:
+    """Heat and volatility are the grid's. Codes, the mod and the census are the plane's."""
+    columns: Columns = {}
+    if is_one := fate != "disperses":
+        columns["heat"], *volatilities = statistics.heat_and_volatilities(whole)
+        if fate == "oscillator":
+            columns["volatility"], columns["strict_volatility"] = volatilities
+    if flat := attempt("census, apgcode or mod" if is_one else "census", _unfolded, whole, history):
+        columns["census"] = census(attempt("census", count_objects, Counter(flat.orbits)) or {})
+        if is_one and attempt("apgcode or mod", _lies_flat, whole, flat):
+            columns["apgcode"] = attempt("apgcode", statistics.whole_apgcode, flat)
+            columns["mod"] = attempt("mod", statistics.mod, flat)
+    return columns
+
+
+def _unfolded(whole: Constellation, history: GridHistory) -> Constellation:
+    return _in_place(*(unfolded(orbit, history.memory, history.meter) for orbit in whole.orbits))
+
+
+def _lies_flat(whole: Constellation, flat: Constellation) -> bool:
+    if not np.array_equal(whole.draw(0), flat.draw(0)):
+        raise NotEstablishedError("its ending lies across an edge of the grid")
+    return True

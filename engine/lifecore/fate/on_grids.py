@@ -1,0 +1,29 @@
+"""From a pattern on a bounded grid to its analysis. docs/rules.md has the arguments."""
+
+import math
+from dataclasses import replace
+
+from lifecore.analysis import Analysis
+from lifecore.engines.work import Meter, OutOfWorkError
+from lifecore.errors import TooLargeError
+from lifecore.fate.describe.on_grids import describe_on_grid
+from lifecore.fate.describe.unsettled import unsettled
+from lifecore.fate.grid_history import GridHistory
+from lifecore.fate.search.on_grids import grid_witnesses
+from lifecore.pattern import Pattern
+
+
+def decide_on_grid(pattern: Pattern, memory: int, meter: Meter) -> Analysis:
+    """Raises TooLargeError if the grid itself does not fit in memory."""
+    history, budget = GridHistory(pattern.cells, pattern.rule, memory, meter), meter.budget
+    try:
+        for ending in grid_witnesses(history):
+            meter.budget = math.inf  # a check runs no further than its search
+            if ending.holds(history):
+                break
+            meter.budget = budget
+    except (OutOfWorkError, TooLargeError) as error:
+        if isinstance(error, TooLargeError) and not history.latest:
+            raise
+        return replace(unsettled(pattern, None, error), generations_run=history.latest)
+    return describe_on_grid(pattern, ending, history, 2 * budget)

@@ -1,0 +1,67 @@
+"""Laying an orbit on a bounded grid out on the endless plane, where objects have their names."""
+
+import numpy as np
+
+from lifecore.cells import Cells, bounds
+from lifecore.engines.work import CELLS_LISTED, Meter
+from lifecore.errors import NotEstablishedError
+from lifecore.kernels.geometry import link, within
+from lifecore.objects.clusters import NEAR
+from lifecore.objects.orbit import Orbit, phases_of
+from lifecore.rule import BoundedGrid
+
+
+def unfolded(orbit: Orbit, memory: int, meter: Meter) -> Orbit:
+    """The same phases on the plane. What lies across the edge of a torus is put back together."""
+    grid, rule = orbit.rule.grid, orbit.rule.unbounded()
+    assert grid
+    cells, phases = orbit.closed()
+    meter.charge(len(cells) // CELLS_LISTED)
+    if grid.topology == "T":
+        used, places = _distinct(cells)
+        meter.charge(9 * len(used))
+        cells = _rejoined(used, grid)[places]
+    elif grid.topology != "P" and not grid.holds(_with_neighbours(cells)):
+        raise NotEstablishedError("its ending lies on an edge where the grid is turned or mirrored")
+    first, count = cells[: orbit.starts[1]], orbit.period + 1
+    alone, starts = phases_of(first, rule, count, memory, meter)
+    is_alike = np.array_equal(starts, [*orbit.starts, len(cells)])
+    if not (is_alike and np.array_equal(_sorted(alone, phases), _sorted(cells, phases))):
+        raise NotEstablishedError("its ending needs the grid's edges")
+    return Orbit(rule, cells[: len(orbit.cells)], orbit.starts, orbit.dx, orbit.dy)
+
+
+def _distinct(cells: Cells) -> tuple[Cells, Cells]:
+    """Each cell once, and the place of every cell among those."""
+    keys = (cells - cells.min(axis=0)) @ (1, 1 << 32)
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return cells[firsts], places
+
+
+def _with_neighbours(cells: Cells) -> tuple[int, int, int, int]:
+    left, top, width, height = bounds(cells)
+    return left - 1, top - 1, width + 2, height + 2
+
+
+def _sorted(cells: Cells, phases: Cells) -> Cells:
+    return cells[np.lexsort((*cells.T, phases))]
+
+
+def _rejoined(cells: Cells, grid: BoundedGrid) -> Cells:
+    """A copy of each cell, such that cells that are NEAR on the torus are so on the plane.
+
+    Of 3 x 3 copies of the grid, this takes each cluster whose first cell is in the middle one.
+    """
+    # The shortest of the shifts that mean the same, so that all the grid's neighbours are there.
+    x, y = (n and (n + s // 2) % s - s // 2 for n, s in zip(grid.shifts, grid.sides, strict=True))
+    across, down = (grid.width, -y), (-x, grid.height)
+    turns = [(0, -1, 1) if side else (0,) for side in grid.sides]
+    moves = np.array([(i, j) for i in turns[0] for j in turns[1]]) @ (across, down)
+    copies = (moves[:, None] + cells).reshape(-1, 2)
+    labels, originals = link(copies, within(NEAR)), np.arange(len(copies)) % len(cells)
+    order = np.argsort(originals, kind="stable")
+    leaders = order[np.unique(labels[order], return_index=True)[1]]
+    chosen = np.flatnonzero(leaders[labels] < len(cells))
+    if not np.array_equal(np.sort(originals[chosen]), np.arange(len(cells))):
+        raise NotEstablishedError("its ending goes right round the grid")
+    return np.asarray(copies[chosen[originals[chosen].argsort()]])

@@ -1,0 +1,51 @@
+"""Interpreted and compiled rules give the same cells for the same work."""
+
+import math
+
+import numpy as np
+import pytest
+
+from lifecore import Pattern, Rule, analyze
+from lifecore.engines import programs, reference
+from lifecore.kernels import steppers
+from strategies import spelling
+
+
+@pytest.fixture(autouse=True)
+def nothing_compiled(tmp_path, monkeypatch):
+    monkeypatch.setattr(programs, "cache_folder", lambda: tmp_path)
+    programs.program_for.cache_clear()
+    yield
+    programs.program_for.cache_clear()
+
+
+def is_compiled(program):
+    return program._words[steppers.STEPPER] != 0
+
+
+@pytest.mark.parametrize("family", ["counts", "letters", "H", "MAP32", "W"])
+def test_a_compiled_rule_agrees_with_the_reference(family):
+    soup = Pattern.random(40, 40, 0.4, seed=1, rule=spelling(family, 1))
+    programs.program_for(soup.rule).note(math.inf)
+    assert is_compiled(programs.program_for(soup.rule))
+    assert np.array_equal(soup.advance(9).cells, reference.step(soup.cells, soup.rule, 9))
+
+
+def test_compiling_changes_no_answer(monkeypatch):
+    soup, found = Pattern.random(9, 9, seed=1, rule="B2/S"), []
+    for wait in (math.inf, 10):
+        monkeypatch.setattr(programs, "_WORTH_COMPILING", wait)
+        programs.program_for.cache_clear()
+        found.append(analyze(soup, effort=0.01))
+        assert is_compiled(programs.program_for(soup.rule)) == (wait == 10)
+    assert found[0] == found[1]
+    assert found[0].generations_run > 0
+
+
+def test_compiled_code_is_kept_and_never_run_if_damaged(tmp_path):
+    rule = Rule.parse("HighLife")
+    programs.Program(rule).note(math.inf)
+    assert is_compiled(programs.Program(rule))
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:-1])
+    assert not is_compiled(programs.Program(rule))
