@@ -93,7 +93,7 @@ class Board:
         out = np.empty((self._state.population, 2), np.int64)
         patches.list_cells(self._head, out, 0)
         self._charge()
-        return np.add(in_order(out), self._corner)
+        return np.asarray(in_order(out) + self._corner)
 
     def run(self) -> bool:
         """Run the span, or only until the cells are as they were at first. Says if they are."""

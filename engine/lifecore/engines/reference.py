@@ -23,7 +23,9 @@ def _on_plane(cells: Cells, rule: Rule) -> Cells:
     columns = diags_array([4.0, 2.0, 1.0], offsets=[1, 0, -1], shape=(width + 2,) * 2)
     neighbourhoods = coo_array(rows @ alive @ columns)
     lives = rule.outcomes[neighbourhoods.data.astype(int)] == 1
-    return np.add(np.stack([neighbourhoods.col[lives], neighbourhoods.row[lives]], axis=1), corner)
+    return np.asarray(
+        np.stack([neighbourhoods.col[lives], neighbourhoods.row[lives]], axis=1) + corner
+    )
 
 
 def _on_grid(cells: Cells, rule: Rule, grid: BoundedGrid) -> Cells:
