@@ -1,12 +1,15 @@
 """Fixtures for the pipeline: a private cache, a web server on loopback, and the command line."""
 
+import os
 import threading
+from contextlib import suppress
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from urllib3.util import Retry
 
 from lifelex.cli import main
 
@@ -53,13 +56,30 @@ Bibliography.
 """
 
 
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") == "true" and reporter.stats.get("skipped"):
+        reporter.write_line("\nIn CI a skipped test is a failure.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     """No test sees the user's cache, or knows the Lexicon's real addresses."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("LIFELEX_CACHE", str(folder))
-    monkeypatch.setattr("lifelex.lexicon.fetch.ADDRESSES", ())
+    monkeypatch.setattr("lifelex.sources.fetch.ADDRESSES", ())
     return folder
+
+
+@pytest.fixture(autouse=True)
+def naps(monkeypatch):
+    """The waits between retries, which are noted instead of taken."""
+    waits = []
+    monkeypatch.setattr(
+        Retry, "_sleep_backoff", lambda retry: waits.append(retry.get_backoff_time())
+    )
+    return waits
 
 
 @pytest.fixture
@@ -93,6 +113,10 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         server.asked.append(self.headers)
         tag = f'"{sha256(server.body).hexdigest()}"'
+        if server.script and callable(server.script[0]):
+            with suppress(ConnectionError):
+                server.script.pop(0)(self.wfile)
+            return
         if server.script:
             status, headers, body = server.script.pop(0)
         elif self.headers["If-None-Match"] == tag:
@@ -112,7 +136,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def server():
-    """Serves `body` at `url`, after any (status, headers, body) replies in `script`."""
+    """Serves `body` at `url`, after any replies in `script`.
+
+    A reply is (status, headers, body), or a function that writes to the connection.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}/lexicon.txt"
         server.body, server.script, server.asked = LEXICON.encode(), [], []

@@ -1,15 +1,16 @@
 """Which engine this is."""
 
+from collections.abc import Iterable
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 
 
-def source_digest(folder: Path) -> str:
-    """A hash of all the Python under `folder`, wherever that is and whatever its line ends."""
-    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.py"))
-    sources = [(name, (folder / name).read_text("utf-8")) for name in names]
-    return sha256(repr(sources).encode()).hexdigest()[:16]
+def source_digest(folder: Path, paths: Iterable[Path], basis: str = "") -> str:
+    """A hash of some files in `folder`, wherever that is and whatever their line ends."""
+    sources = sorted((p.relative_to(folder).as_posix(), p.read_text("utf-8")) for p in paths)
+    return sha256("\0".join([basis, *chain(*sources)]).encode()).hexdigest()[:16]
 
 
 # Stored results are keyed by it, so no change to the engine can leave a stale one in use.
-ANALYSIS_VERSION = source_digest(Path(__file__).parent)
+ANALYSIS_VERSION = source_digest(Path(__file__).parent, Path(__file__).parent.rglob("*.py"))

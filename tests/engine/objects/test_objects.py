@@ -9,6 +9,7 @@ import pytest
 import lifelex
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 from lifecore import Pattern, Rule, analyze
+from support import ANSWERS
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 
@@ -105,8 +106,8 @@ def test_figures_from_parts_are_those_of_the_whole(pattern):
         assert found.strict_volatility == Fraction(own.count(period), len(own))
 
 
-def test_published_values(shared):
-    with (shared / "answers/published.csv").open() as file:
+def test_published_values():
+    with (ANSWERS / "published.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     analyses = {name: analyze(lifelex.pattern(name)) for name in {row["name"] for row in rows}}
     for row in rows:

@@ -1,10 +1,12 @@
-"""Finding the columns of a proved ending, any of which may be given up without losing the rest."""
+"""Finding one group of columns, or giving it up without harm to the others."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from lifecore.engines.work import Meter, OutOfWorkError
+from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
+from lifecore.fate.grid_history import GridHistory
+from lifecore.fate.history import History
 
 T = TypeVar("T")
 Columns = dict[str, Any]
@@ -13,21 +15,18 @@ Columns = dict[str, Any]
 class Attempts:
     """Gives each attempt the same allowance of work, and keeps the reasons why some failed."""
 
-    def __init__(
-        self, meter: Meter, allowance: float, recover: Callable[[], None] = lambda: None
-    ) -> None:
-        self._meter, self._allowance, self._recover = meter, allowance, recover
-        self._reasons: list[str] = []
-
-    @property
-    def detail(self) -> str | None:
-        return " ".join(self._reasons) or None
+    def __init__(self, histories: list[History | GridHistory], allowance: float) -> None:
+        """The histories share one meter."""
+        self._histories, self._allowance = histories, allowance
+        self.reasons: list[str] = []
 
     def __call__(self, columns: str, find: Callable[..., T], *arguments: object) -> T | None:
-        self._meter.budget = self._meter.spent + self._allowance
+        meter = self._histories[0].meter
+        meter.budget = meter.spent + self._allowance
         try:
             return find(*arguments)
         except (OutOfWorkError, TooLargeError, NotEstablishedError) as error:
-            self._reasons.append(f"No {columns}: {str(error) or 'more effort is needed'}.")
-            self._recover()
+            self.reasons.append(f"No {columns}: {str(error) or 'more effort is needed'}.")
+            for history in self._histories:
+                history.recover()
             return None

@@ -1,9 +1,7 @@
 """A growing pattern's heads: the period of those that produce, and the objects that stand free."""
 
 from collections import Counter
-from fractions import Fraction
 from math import lcm
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +12,6 @@ from lifecore.fate.proofs.families import to_cells, to_keys, vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.kernels.geometry import TIME
 from lifecore.kernels.keys import Keys, present
-from lifecore.objects.census import census, count_objects
 from lifecore.objects.clusters import NEAR
 from lifecore.objects.orbit import Orbit, velocity_of
 from lifecore.objects.periods import least_period
@@ -23,16 +20,16 @@ _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _FIRST_MARGIN = 64  # cells around a head that are run with it; often that is all it needs
 
 
-def columns(ending: Growth, products: Products, history: History) -> dict[str, Any]:
-    """`period`, `dx`, `dy` and `census`."""
+def heads(ending: Growth, products: Products, history: History) -> tuple[int, Counter[Orbit]]:
+    """The period of the producing heads together, and the orbits that stand free."""
     left: Counter[Orbit] = Counter()
     periods, degree = [], ending.degree
-    heads = {family.velocities[0] for family in ending.families if not family.dimension}
+    with_cells = {family.velocities[0] for family in ending.families if not family.dimension}
     # Along the sides of an area, whole objects are cut between families, and cannot be counted.
-    for velocity in sorted({*products.producers, *(heads if degree == 1 else ())}):
+    for velocity in sorted({*products.producers, *(with_cells if degree == 1 else ())}):
         produces = velocity in products.producers
         machinery, span = np.empty(0, np.int64), min(ending.period, _SHORT_SPAN)
-        if velocity in heads:
+        if velocity in with_cells:
             head = _Head(ending, velocity, history, with_output=False)
             if produces or len((found := head.survey(span))[1]):
                 found = head.survey(span := head.least_period(ending.period))
@@ -43,13 +40,7 @@ def columns(ending: Growth, products: Products, history: History) -> dict[str, A
             _, machinery = head.survey(span := head.least_period(ending.period))
         if produces:
             periods.append(head.least_period(span, machinery))
-    period = lcm(*periods)
-    share = Fraction(period, ending.period)
-    shifts = {tuple(int(n * share) for n in vector(producer)) for producer in products.producers}
-    dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
-    output = {kind: count * share**degree for kind, count in products.made.items()}
-    counts = count_objects(left) if degree == 1 else None
-    return {"period": period, "dx": dx, "dy": dy, "census": census(counts, output)}
+    return lcm(*periods), left
 
 
 class _Head:

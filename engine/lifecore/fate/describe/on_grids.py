@@ -2,16 +2,17 @@
 
 from bisect import bisect_left
 from collections import Counter
+from math import lcm
 
 import numpy as np
 
 from lifecore.analysis import Analysis
 from lifecore.cells import in_order
+from lifecore.display.words import counted
 from lifecore.engines.work import ROUND_TRIP
-from lifecore.errors import NotEstablishedError
+from lifecore.errors import NotEstablishedError, TooLargeError
 from lifecore.fate.describe.attempts import Attempts, Columns
-from lifecore.fate.describe.motion import motion, motion_of_parts
-from lifecore.fate.describe.population import Polynomials, SumOfParts
+from lifecore.fate.describe.population import Law, Polynomials
 from lifecore.fate.grid_history import GridHistory
 from lifecore.fate.proofs.convoy import Convoy
 from lifecore.fate.proofs.cycle import Cycle
@@ -28,26 +29,38 @@ _BATCH = 256  # generations that are listed at once, to be compared with a convo
 def describe_on_grid(
     pattern: Pattern, ending: Cycle | Convoy, history: GridHistory, allowance: float
 ) -> Analysis:
-    attempt = Attempts(history.meter, allowance)
+    attempt = Attempts([history], allowance)
     if isinstance(ending, Cycle):
         columns = _of_cycle(ending, history, attempt)
     else:
         columns = _of_convoy(ending, history, attempt)
-    return Analysis(pattern, evidence="proved", detail=attempt.detail, **columns)
+    return Analysis(pattern, evidence="proved", detail=" ".join(attempt.reasons) or None, **columns)
+
+
+def unsettled_on_grid(pattern: Pattern, history: GridHistory, error: Exception) -> Analysis:
+    if isinstance(error, TooLargeError):
+        outlook = f"and then {error}"
+    elif history.grid.endless_axis is None:
+        outlook = "but a finite grid must repeat in the end, so more effort may help"
+    else:
+        outlook = "and in a tube or strip only endings that do not grow can be proved"
+    detail = f"No ending was proved. It ran for {counted(history.latest, 'generation')}, {outlook}."
+    return Analysis(pattern, "unsettled", generations_run=history.latest, detail=detail)
 
 
 def _of_cycle(ending: Cycle, history: GridHistory, attempt: Attempts) -> Columns:
     base, period = ending.generation, ending.period
     settled = Pattern(history.cells(base), history.rule)
     start, population = attempt("stabilizes_at", _cycle_begins, ending, history) or (None, None)
+    law = Law(base if start is None else start, [(base, Polynomials(settled, period, 0))])
     columns: Columns = {
         "stabilizes_at": start,
         "final_population": population,
-        "population_law": Polynomials(base if start is None else start, base, settled, period, 0),
+        "population_law": law,
     }
     if not settled.population:
         return columns | {"fate": "dies"}
-    columns |= motion(period, 0, 0)
+    columns |= _motion(period, 0, 0)
     if lap := attempt("min_population or max_population", history.run, base, period):
         columns["min_population"], columns["max_population"] = lap[1].population_range
     if phases := attempt("census or statistics", history.phases, settled.cells, period):
@@ -59,8 +72,8 @@ def _of_cycle(ending: Cycle, history: GridHistory, attempt: Attempts) -> Columns
 def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Columns:
     whole = _in_place(*ending.parts)
     start = attempt("stabilizes_at", _convoy_begins, whole, ending.generation, history)
-    law = SumOfParts(ending.generation if start is None else start, ending.generation, whole)
-    columns: Columns = motion_of_parts(whole) | {
+    law = Law(ending.generation if start is None else start, [(ending.generation, whole)])
+    columns: Columns = _motion_of_parts(whole) | {
         "stabilizes_at": start,
         "final_population": None if start is None else law(start),
         "population_law": law,
@@ -69,6 +82,19 @@ def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Colum
         extremes = attempt("min_population or max_population", statistics.population_range, whole)
         columns["min_population"], columns["max_population"] = extremes or (None, None)
     return columns | _of_objects(whole, columns["fate"], history, attempt)
+
+
+def _motion(period: int, dx: int, dy: int) -> Columns:
+    fate = "spaceship" if dx or dy else "oscillator" if period > 1 else "still_life"
+    return {"fate": fate, "period": period, "dx": dx, "dy": dy}
+
+
+def _motion_of_parts(whole: Constellation) -> Columns:
+    (dx, dy, time), *others = {orbit.velocity for orbit in whole.orbits}
+    if not others:
+        return _motion(whole.period, dx * whole.period // time, dy * whole.period // time)
+    still = [orbit.period for orbit in whole.orbits if not (orbit.dx or orbit.dy)]
+    return {"fate": "disperses", "period": lcm(*still) if still else whole.period}
 
 
 def _in_place(*orbits: Orbit) -> Constellation:

@@ -1,41 +1,59 @@
-"""The population at any generation of an ending. Each law gives None before its `start`."""
+"""The population at any generation of an ending."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifecore.fate.polynomials import extrapolate
+from lifecore.fate.proofs.collection import Member
+from lifecore.fate.proofs.growth import Growth
+from lifecore.fate.proofs.parts import Parts
 from lifecore.objects.constellation import Constellation
 from lifecore.pattern import Pattern
 
 
 @dataclass(frozen=True)
-class SumOfParts:
-    """The constellation's time 0 is `generation`."""
-
-    start: int
-    generation: int
-    constellation: Constellation
-
-    def __call__(self, generation: int) -> int | None:
-        if generation < self.start:
-            return None
-        return self.constellation.population(generation - self.generation)
-
-
-@dataclass(frozen=True)
 class Polynomials:
-    """One for each residue of the period, measured on demand from `settled` at `generation`."""
+    """One for each residue of the period, measured on demand from the pattern at time 0."""
 
-    start: int
-    generation: int
     settled: Pattern
     period: int
     degree: int
 
-    def __call__(self, generation: int) -> int | None:
-        if generation < self.start:
-            return None
-        periods, residue = divmod(generation - self.generation, self.period)
+    def population(self, time: int) -> int:
+        periods, residue = divmod(time, self.period)
         samples = [self.settled.advance(residue)]
         for _ in range(self.degree):
             samples.append(samples[-1].advance(self.period))
         return extrapolate([sample.population for sample in samples], periods)
+
+
+@dataclass(frozen=True)
+class Law:
+    """A sum of terms, each with the generation that is its time 0. It gives None before `start`."""
+
+    start: int
+    terms: Sequence[tuple[int, Constellation | Polynomials]]
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it has nothing to run."""
+        return all(isinstance(term, Constellation) for _, term in self.terms)
+
+    def __call__(self, generation: int) -> int | None:
+        if generation < self.start:
+            return None
+        return sum(term.population(generation - zero) for zero, term in self.terms)
+
+
+def law_of(members: Sequence[Member], origin: int, start: int) -> Law:
+    return Law(start, [(origin + member.ending.generation, _term(member)) for member in members])
+
+
+def _term(member: Member) -> Constellation | Polynomials:
+    ending = member.ending
+    if isinstance(ending, Parts):
+        return ending.constellation
+    settled = member.history.pattern(ending.generation)
+    if isinstance(ending, Growth):
+        return Polynomials(settled, ending.cycle, ending.degree)
+    return Polynomials(settled, ending.period, 0)

@@ -27,10 +27,11 @@ class Products:
     producers: defaultdict[int, set[GrowthKind]] = field(default_factory=lambda: defaultdict(set))
     made: defaultdict[Kind, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
 
-    @property
-    def kind(self) -> GrowthKind:
-        """A mixture takes the first kind that applies."""
-        return min(set().union(*self.producers.values()), key=_KINDS.index)
+
+def kind_of_mixture(mixture: Sequence[Products]) -> GrowthKind:
+    """The first kind that applies to any of the heads."""
+    kinds = (kind for one in mixture for head in one.producers.values() for kind in head)
+    return min(kinds, key=_KINDS.index)
 
 
 def products(ending: Growth, history: History) -> Products:

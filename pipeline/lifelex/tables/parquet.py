@@ -1,0 +1,131 @@
+"""The Parquet files: writing them as a set, and reading them back."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lifelex.errors import LifelexError
+from lifelex.system.atomic import replacing, sync, unused
+from lifelex.system.console import notice
+from lifelex.tables.schemas import SCHEMAS
+from lifelex.tables.stamp import FORMAT_VERSION, Stamp
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]  # as it is read back, from a table that may lack newer columns
+
+TABLES = ("patterns", "census", "claims", "entries")  # that every run writes
+
+_DAMAGE = (OSError, ValueError, pa.ArrowException)
+
+
+def load(table: str = "patterns", folder: str | Path = "output") -> "pd.DataFrame":
+    """Read `patterns`, `census`, `claims`, `entries` or `changes` from a folder of tables."""
+    frame: pd.DataFrame = read(table, Path(folder)).to_pandas()
+    return frame
+
+
+def read(table: str, folder: Path) -> pa.Table:
+    """A table in Arrow's form."""
+    with _opened(table, folder) as file:
+        return file.read()
+
+
+def metadata(table: str, folder: Path) -> Stamp:
+    """How a table was made: the versions, `effort`, `time` and `sources`."""
+    with _opened(table, folder) as file:
+        return _stamp(file)
+
+
+def path_of(table: str, folder: Path) -> Path:
+    """Where a table is kept."""
+    if table not in SCHEMAS:
+        raise LifelexError(f"there is no table {table!r}; the tables are {', '.join(SCHEMAS)}")
+    return folder / f"{table}.parquet"
+
+
+def standing(table: str, folder: Path) -> Literal["missing", "ours", "damaged", "foreign"]:
+    """What is in a table's place. Whose a `damaged` file is cannot be told."""
+    path = path_of(table, folder)
+    if not os.path.lexists(path):
+        return "missing"
+    if path.is_symlink() or not path.is_file():
+        return "foreign"
+    try:
+        with pq.ParquetFile(path) as file:
+            columns = set(file.schema_arrow.names)
+            is_ours = _is_stamped(file) and columns <= set(SCHEMAS[table].names)
+    except _DAMAGE:
+        return "damaged"
+    return "ours" if is_ours else "foreign"
+
+
+def stamps(folder: Path) -> dict[str, Stamp]:
+    """The metadata of those tables in a folder that we wrote."""
+    ours = (table for table in SCHEMAS if standing(table, folder) == "ours")
+    return {table: metadata(table, folder) for table in ours}
+
+
+def check_replaceable(tables: Iterable[str], folder: Path) -> None:
+    """Refuse a file that is not ours, unless it is a damaged one among tables that are."""
+    for table in tables:
+        found = standing(table, folder)
+        if found == "foreign" or (found == "damaged" and not stamps(folder)):
+            raise LifelexError(
+                f"{path_of(table, folder)} is not a table that lifelex wrote, so it will not be"
+                " replaced; move it away, or choose another folder"
+            )
+
+
+def _stamp(file: pq.ParquetFile) -> Stamp:
+    stamp: Stamp = json.loads((file.metadata.metadata or {}).get(b"lifelex", "{}"))
+    return stamp
+
+
+def _is_stamped(file: pq.ParquetFile) -> bool:
+    stamp = _stamp(file)
+    return isinstance(stamp, dict) and stamp.get("format_version") == FORMAT_VERSION
+
+
+@contextmanager
+def _opened(table: str, folder: Path) -> Iterator[pq.ParquetFile]:
+    path = path_of(table, folder)
+    again = f"`lifelex {'refresh' if table == 'changes' else 'analyze'}`"
+    if not path.is_file():
+        raise LifelexError(f"{path} does not exist; {again} writes it")
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            if not _is_stamped(file):
+                raise ValueError(f"it is not a lifelex table of format {FORMAT_VERSION}")
+            yield file
+    except _DAMAGE as error:
+        raise LifelexError(f"cannot read {path} ({error}); move it away and run {again}") from error
+
+
+def publish(batches: Mapping[str, Iterable[pa.RecordBatch]], folder: Path, stamp: Stamp) -> None:
+    """Write every table in full, and only then rename them into place, the first one last."""
+    check_replaceable(batches, folder)
+    with ExitStack() as renames:
+        for table, parts in batches.items():
+            file = renames.enter_context(replacing(path_of(table, folder)))
+            schema = SCHEMAS[table].with_metadata(
+                SCHEMAS[table].metadata | {b"lifelex": json.dumps(stamp)}
+            )
+            with pq.ParquetWriter(
+                file, schema, compression="zstd", write_page_checksum=True
+            ) as writer:
+                for part in parts:
+                    writer.write_batch(part)
+            sync(file)
+        for table in batches:
+            if standing(table, folder) == "damaged":
+                path = path_of(table, folder)
+                aside = path.rename(unused(path, ".damaged"))
+                notice(f"{path} could not be read, and is kept as {aside}")
