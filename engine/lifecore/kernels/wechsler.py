@@ -50,11 +50,19 @@ def _extent(cells: Rows, first: int, stop: int, a: int, b: int) -> tuple[int, in
 
 @brief
 def _shortest(
-    cells: Rows, starts: Numbers, turns: Rows, columns: _Bytes, digits: _Bytes, best: _Bytes
+    cells: Rows,
+    starts: Numbers,
+    phases: Numbers,
+    turns: Rows,
+    columns: _Bytes,
+    digits: _Bytes,
+    best: _Bytes,
 ) -> int:
     best_length = MAX_LENGTH + 1
-    for phase in range(len(starts) - 1):
-        first, stop = starts[phase], starts[phase + 1]
+    for n in range(len(phases)):
+        first, stop = starts[phases[n]], starts[phases[n] + 1]
+        if stop - first > 5 * best_length:  # a digit holds 5 cells, and later phases have no fewer
+            break
         width, height = _extent(cells, first, stop, 1, 0)[1], _extent(cells, first, stop, 0, 1)[1]
         if max(width, height) > MAX_AREA or (width + 2) * (height + 2) > MAX_AREA:
             continue
@@ -87,5 +95,7 @@ def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64], rule: Rule) -
     room = _SHEARED_ROOM if rule.neighbours == HEXAGONAL else MAX_AREA
     columns, digits = np.zeros(room, np.uint8), np.empty(room, np.uint8)
     best = np.zeros(MAX_LENGTH + 1, np.uint8)
-    length = _shortest(cells, starts, rule.symmetries, columns, digits, best)
+    length = _shortest(
+        cells, starts, np.diff(starts).argsort(), rule.symmetries, columns, digits, best
+    )
     return best[:length].tobytes().translate(_DIGITS).decode() if length <= MAX_LENGTH else None

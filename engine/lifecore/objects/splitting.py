@@ -25,6 +25,7 @@ Site = tuple[tuple[int, ...], tuple[int, ...]]
 
 _MOST_TRIES = 300_000  # sites looked at for one company of islands: about a second
 _BATCH = 50_000  # cells whose neighbourhoods are listed at once
+_FIRST_LOOK, _LOOK_GROWTH = 8, 4  # phases; with a growth of 4, failed looks add at most a third
 _SMALL = 2000  # cells over all phases
 
 
@@ -34,6 +35,8 @@ def split(orbit: Orbit) -> tuple[Orbit, ...]:
 
 
 def _split(orbit: Orbit) -> tuple[Orbit, ...]:
+    if _is_soon_one_island(orbit):
+        return (orbit,)
     cells, phases = orbit.closed()
     count = len(orbit.cells)
     groups = finest_groups(cells, phases, orbit.rule, np.arange(len(cells)) % count)[:count]
@@ -44,21 +47,43 @@ def _split(orbit: Orbit) -> tuple[Orbit, ...]:
     return tuple(_piece(orbit, piece, phases[piece]) for piece in pieces)
 
 
+def _is_soon_one_island(orbit: Orbit) -> bool:
+    """A short cut for long periods. Every cell has a parent, so if one phase is in one island, all
+    later ones are in it too, and they include every phase."""
+    count = _FIRST_LOOK
+    while count * _LOOK_GROWTH <= orbit.period:
+        phases = np.repeat(np.arange(count), orbit.populations[:count])
+        last = _islands(orbit.cells[: len(phases)], phases, orbit.rule)[orbit.starts[count - 1] :]
+        if (last == last[0]).all():
+            return True
+        count *= _LOOK_GROWTH
+    return False
+
+
+def _stacked(cells: Cells, phases: NDArray[np.int64]) -> tuple[Cells, int, int]:
+    """The phases laid one under another, and the width and height that each has, with a margin."""
+    left, top, width, height = bounds(cells)
+    points = cells - np.array([left - 1, top - 1])
+    points[:, 1] += phases * (height + 2)
+    return points, width + 2, height + 2
+
+
+def _islands(
+    cells: Cells, phases: NDArray[np.int64], rule: Rule, same_as: NDArray[np.int64] | None = None
+) -> NDArray[np.int64]:
+    (points, _, height), (_, around, onward) = _stacked(cells, phases), _neighbours(rule)
+    return link(points, np.concatenate([onward, around + np.array([0, height])]), same_as)
+
+
 def finest_groups(
     cells: Cells, phases: NDArray[np.int64], rule: Rule, same_as: NDArray[np.int64] | None = None
 ) -> NDArray[np.int64]:
     """A label for each cell of some successive `phases`. `same_as` is as for `link`."""
-    # The phases are laid one under another, so that the next phase is just one more offset.
-    left, top, width, height = bounds(cells)
-    points = cells - np.array([left - 1, top - 1])
-    points[:, 1] += phases * (height + 2)
-    bits, around, onward = _neighbours(rule)
-    offsets = np.concatenate([onward, around + np.array([0, height + 2])])
-    islands = link(points, offsets, same_as)
+    islands = _islands(cells, phases, rule, same_as)
     if not islands.any():
         return islands
-    keys = points[:, 1] * (width + 2) + points[:, 0]
-    steps = around @ np.array([1, width + 2])
+    (points, width, _), (bits, around, _) = _stacked(cells, phases), _neighbours(rule)
+    keys, steps = points[:, 1] * width + points[:, 0], around @ np.array([1, width])
     cuts = phases.searchsorted(np.unique(np.append(phases[::_BATCH], phases[-1]))).tolist()
     sites: set[Site] = set()
     for some in map(slice, cuts, cuts[1:]):  # all but the last phase, whose births are not known

@@ -13,6 +13,7 @@ import numpy as np
 from lifecore.cells import Cells, bounds, in_order
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels import wechsler
+from lifecore.kernels.activity import tally
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, apgcode
 from lifecore.objects.periods import prime_factors
@@ -37,17 +38,10 @@ def _measure(orbit: Orbit) -> _Activity:
     left, top, width, _ = bounds(cells)
     keys = ((cells[:, 1] - top) * width + cells[:, 0] - left) * (period + 2) + phases
     keys.sort()
-    survivals = int(np.count_nonzero(keys[1:] - keys[:-1] == 1))
-    keys = keys[keys % (period + 2) < period]
-    places, phases = np.divmod(keys, period + 2)
-    firsts = np.flatnonzero(np.append(True, places[1:] != places[:-1]))
-    strict = np.ones(len(firsts), np.bool_)
-    for prime in prime_factors(period):
-        later = keys - phases + (phases + period // prime) % period
-        recurs = keys.take(keys.searchsorted(later), mode="clip") == later
-        strict &= ~np.logical_and.reduceat(recurs, firsts)
-    rotor = np.count_nonzero(np.append(firsts[1:], len(keys)) - firsts < period)
-    return _Activity(2 * (len(keys) - survivals), len(firsts), int(rotor), int(strict.sum()))
+    totals = np.zeros(4, np.int64)
+    tally(keys, period, np.array(prime_factors(period), np.int64), totals)
+    survivals, active, rotor, strict = totals.tolist()
+    return _Activity(2 * (len(orbit.cells) - survivals), active, rotor, strict)
 
 
 _remembered_measure = lru_cache(maxsize=5000)(_measure)
