@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import lifecore
-from lifecore import Analysis, Pattern, PatternError
+from lifecore import Analysis, Pattern, PatternError, Rule
 from lifecore.engines.threads import thread_count
 from lifecore.engines.work import check_effort
 from lifelex.sources.collections import Given, name_of
@@ -22,12 +22,16 @@ if TYPE_CHECKING:
 PatternLike = Pattern | str | PathLike[str]
 
 
-def pattern(what: PatternLike, diagram: int = 1) -> Pattern:
+def pattern(what: PatternLike, diagram: int = 1, rule: Rule | str | None = None) -> Pattern:
     """A pattern from a Lexicon name or prefix in any case, a file's path, or pattern text.
 
     Names are looked up in the cached Lexicon, or else the bundled one; nothing is downloaded.
+    `rule` overrides the pattern's own, even one that cannot be read.
     """
-    return what if isinstance(what, Pattern) else find(what, diagram).pattern
+    override = None if rule is None else Rule.parse(rule)
+    if isinstance(what, Pattern):
+        return what.fitted_to(override) if override else what
+    return find(what, diagram, override).pattern
 
 
 def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:

@@ -9,15 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from lifecore.rule import Rule
+
 Box = tuple[int, int, int, int]  # left, top, width and height, in cells
 
 _BOARD, _GRID, _CELL = np.array([(15, 23, 38), (28, 40, 60), (126, 232, 196)])
+_BEYOND = 43, 58, 85  # what lies off a bounded grid
 _SHADES = 12  # from a dot with one live cell, which must still be seen, to the fullest dot
-_FIRST_SHADE = 2  # in the palette, after the board and the grid
+_OFF_GRID, _FIRST_SHADE = 2, 3  # in the palette, after the board and the grid
 _PALETTE = np.vstack(
-    [_BOARD, _GRID, _BOARD + np.outer(np.linspace(0.55, 1, _SHADES), _CELL - _BOARD)]
+    [_BOARD, _GRID, _BEYOND, _BOARD + np.outer(np.linspace(0.55, 1, _SHADES), _CELL - _BOARD)]
 )
 _LARGEST_DOT, _SMALLEST_DOT_WITH_GRID = 32, 5  # pixels
+_LONGEST_SIDE_SHOWN = 100  # cells of a bounded grid; with more, a small pattern is lost in it
 
 
 class Drawable(Protocol):
@@ -29,6 +33,9 @@ class Drawable(Protocol):
     @property
     def bounds(self) -> Box: ...
 
+    @property
+    def rule(self) -> Rule: ...
+
     def density(
         self, left: int, top: int, width: int, height: int, zoom: int
     ) -> NDArray[np.float64]: ...
@@ -39,6 +46,17 @@ def padded(box: Box, cells: int) -> Box:
     left, top, width, height = box
     room = cells + max(width, height) // 8
     return left - room, top - room, width + 2 * room, height + 2 * room
+
+
+def scene(pattern: Drawable) -> Box:
+    """The pattern's box, stretched to take in a bounded grid's short sides."""
+    left, top, width, height = pattern.bounds
+    if grid := pattern.rule.grid:
+        if 0 < grid.width <= _LONGEST_SIDE_SHOWN:
+            left, width = grid.corner[0], grid.width
+        if 0 < grid.height <= _LONGEST_SIDE_SHOWN:
+            top, height = grid.corner[1], grid.height
+    return left, top, width, height
 
 
 @dataclass(frozen=True)
@@ -112,6 +130,13 @@ class Camera:
         density = wider.density(pattern)
         shades = np.sqrt(density / (density.max() or 1)) * (_SHADES - 1) + _FIRST_SHADE
         dots = np.where(density > 0, shades, 0).astype(np.uint8)
+        if grid := pattern.rule.grid:
+            for lines, first, side, start in zip(
+                (dots.T, dots), grid.corner, grid.sides, (wider.left, wider.top), strict=True
+            ):
+                if side:
+                    lines[: max((first >> view.zoom) - start, 0)] = _OFF_GRID
+                    lines[max((first + side - 1 >> view.zoom) + 1 - start, 0) :] = _OFF_GRID
         pixels = dots.repeat(scale, axis=1).repeat(scale, axis=0)
         if scale >= _SMALLEST_DOT_WITH_GRID and not view.zoom:
             pixels[::scale] = pixels[:, ::scale] = 1
@@ -125,5 +150,5 @@ class Camera:
 def png(pattern: Drawable, width: int, height: int, fill: bool = False) -> bytes:
     """A PNG file of the whole pattern. The other arguments are those of `Camera.on`."""
     file = io.BytesIO()
-    Camera.on(pattern.bounds, width, height, fill).picture(pattern).save(file, "PNG")
+    Camera.on(scene(pattern), width, height, fill).picture(pattern).save(file, "PNG")
     return file.getvalue()

@@ -50,7 +50,8 @@ def work(patterns: list[Pattern], effort: float, version: str, stop: Event | Non
 def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
     try:
         left, top, _, _ = pattern.bounds
-        if left or top:  # results are shared by all patterns with these cells, wherever they lie
+        # Unless the grid is bounded, a result is shared by these cells wherever they lie.
+        if (left or top) and not pattern.rule.grid:
             pattern = pattern.moved(-left, -top)
         found = analyze(pattern, effort, stop)
         row = {name: getattr(pattern, name) for name in _OF_PATTERN}

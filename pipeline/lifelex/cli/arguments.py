@@ -1,8 +1,12 @@
-"""Numbers as people write them on a command line. Each reader raises ValueError with advice."""
+"""Values as people write them on a command line. Each reader raises ValueError with advice."""
 
 import math
 import re
 from decimal import Decimal
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifecore import Rule
 
 _MOST_DIGITS = 305  # the engine reaches 2^1020
 _UNITS = {"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
@@ -36,6 +40,13 @@ def effort(text: str) -> float:
     from lifecore.engines.work import check_effort
 
     return check_effort(float(text))
+
+
+def rule(text: str) -> "Rule":
+    """`B36/S23`, `tlife` or `B3/S23:T64,64`."""
+    from lifecore import Rule
+
+    return Rule.parse(text)
 
 
 def step(text: str) -> int:

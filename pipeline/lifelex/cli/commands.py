@@ -20,6 +20,7 @@ from lifelex.errors import LifelexError
 from lifelex.system.console import notice, one_line
 
 if TYPE_CHECKING:
+    from lifecore import Rule
     from lifelex.jobs.analyze import Summary
     from lifelex.sources.collections import Source
 
@@ -38,6 +39,12 @@ _effort = click.option(
 )
 _diagram = click.option(
     "--diagram", type=_POSITIVE, default=1, metavar="N", help="Which of an entry's diagrams."
+)
+_rule = click.option(
+    "--rule",
+    type=arguments.rule,
+    metavar="RULE",
+    help="Use this rule instead, such as B36/S23, tlife or B3/S23:T64,64.",
 )
 _tables = click.option(
     "-o", "--output", type=_FOLDER, default=_OUTPUT, metavar="DIR", help="The tables' folder."
@@ -88,6 +95,7 @@ def main() -> None:
 )
 @click.option("--offline", is_flag=True, help="Download nothing.")
 @_url
+@_rule
 @_jobs
 @_effort
 @click.option("--no-cache", is_flag=True, help="Analyse again, ignoring stored results.")
@@ -97,6 +105,7 @@ def analyze(
     output: Path | None,
     offline: bool,
     url: str | None,
+    rule: "Rule | None",
     jobs: int | None,
     effort: float,
     no_cache: bool,
@@ -115,13 +124,13 @@ def analyze(
     if url and locations:
         raise click.UsageError("--url says where the Lexicon is, so it cannot go with a SOURCE")
     sources: Sequence[Source]
-    if given := collections(locations, folders.own_files):
+    if given := collections(locations, folders.own_files, rule):
         if offline and any(source.origin == "download" for source in given):
             raise click.UsageError("--offline cannot go with a URL as a SOURCE")
         sources, default = given, folders.reserved_within(_OUTPUT, given)
     else:
         lexicon = fetch.local() if offline else fetch.obtain(url)
-        sources = [LexiconSource(lexicon)]
+        sources = [LexiconSource(lexicon, rule)]
         default = folders.reserved(_OUTPUT, sources, by_name=False)
     destination = folders.reserved(output, sources, by_name=True) if output else default
     options = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
@@ -161,7 +170,7 @@ def refresh(output: Path, url: str | None, jobs: int | None, effort: float) -> N
 )
 @click.option("-o", "--output", type=_FILE, help="Save the result as .rle or .mc, or either .gz.")
 @_diagram
-@click.option("--rule", metavar="RULE", help="Run under this rule, such as B36/S23.")
+@_rule
 @_jobs
 @click.option("--memory", type=arguments.size, metavar="SIZE", help="A cap such as 512M or 2G.")
 def run(
@@ -169,7 +178,7 @@ def run(
     generations: int,
     output: Path | None,
     diagram: int,
-    rule: str | None,
+    rule: "Rule | None",
     jobs: int | None,
     memory: int | None,
 ) -> None:
@@ -179,17 +188,15 @@ def run(
     """
     from dataclasses import replace
 
-    from lifecore import Rule
     from lifelex.cli.save import saver
     from lifelex.sources.lookup import find
 
     try:
-        save, other_rule = output and saver(output), rule and Rule.parse(rule)
+        save = output and saver(output)
     except ValueError as error:
         raise click.UsageError(one_line(str(error))) from error
-    file = find(pattern, diagram).file
-    start = file.pattern
-    end = (start.with_rule(other_rule) if other_rule else start).advance(generations, jobs, memory)
+    file = find(pattern, diagram, rule).file
+    end = file.pattern.advance(generations, jobs, memory)
     click.echo(f"{generations}: {end.population}")
     if save:
         save(replace(file, pattern=end, generation=file.generation + generations))
@@ -198,13 +205,19 @@ def run(
 @main.command()
 @click.argument("pattern", required=False)
 @_diagram
+@_rule
 @click.option("--step", type=arguments.step, default="1", metavar="N", help="Generations a frame.")
 @click.option(
     "-g", "--generations", type=arguments.generations, metavar="N", help="The generation to reach."
 )
 @click.option("-o", "--output", type=_FILE, help="Write a .png or a .gif.")
 def show(
-    pattern: str | None, diagram: int, step: int, generations: int | None, output: Path | None
+    pattern: str | None,
+    diagram: int,
+    rule: "Rule | None",
+    step: int,
+    generations: int | None,
+    output: Path | None,
 ) -> None:
     """Draw and describe a pattern.
 
@@ -215,7 +228,7 @@ def show(
     from lifelex.cli.show import show
     from lifelex.sources.lookup import find
 
-    found = find(pattern, diagram)
+    found = find(pattern, diagram, rule)
     show(
         found.name,
         found.description,

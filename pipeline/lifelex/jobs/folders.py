@@ -74,10 +74,10 @@ def own_files(folder: Path) -> set[Path]:
 def _check(folder: Path, sources: list[Provenance], by_name: bool) -> None:
     parquet.check_replaceable(parquet.TABLES, folder)
     is_kept, advice = keeps_history(folder), "choose another folder with -o"
-    if is_kept and not _is_lexicon(sources):
+    if is_kept and not (_is_lexicon(sources) and "rule" not in sources[0]):
         raise LifelexError(
             f"`lifelex refresh` keeps the Lexicon's tables and their history in {folder},"
-            " so the tables of other sources need another folder"
+            " so the tables of other sources or rules need another folder"
         )
     for stamp in parquet.stamps(folder).values():
         earlier = stamp["sources"]

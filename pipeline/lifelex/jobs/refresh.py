@@ -45,5 +45,6 @@ def _current_stamp(folder: Path, sha256: str, effort: float) -> Stamp | None:
         all(other == stamp for other in others)
         and recipe(effort).items() <= stamp.items()
         and (source["sha256"], source["origin"] == "bundled") == (sha256, False)
+        and "rule" not in source
     )
     return stamp if is_current else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import ceil, floor, lcm
 
 from lifecore import Analysis, Pattern
-from lifecore.display.drawing import Box, View, padded
+from lifecore.display.drawing import Box, View, padded, scene
 
 MAX_FRAMES = 1000
 _USUAL_FRAMES = 200
@@ -64,7 +64,7 @@ class Film:
             return self.close_up
         edges = []
         for frame in self:
-            left, top, width, height = frame.pattern.bounds
+            left, top, width, height = scene(frame.pattern)
             if width:
                 x, y = left - frame.x, top - frame.y
                 edges.append((floor(x), floor(y), ceil(x) + width, ceil(y) + height))

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from math import hypot, log1p
 from urllib.parse import urlencode
 
+from lifecore import Rule
 from lifelex.report.pages import FATES, Collection, Page
+from lifelex.report.player import fits_player
 
 _BARS = 10
 
@@ -48,6 +50,7 @@ def charts(collection: Collection) -> list[Chart]:
 def featured(pages: list[Page]) -> Page | None:
     """A small pattern worth watching: the smallest running gun, or else the longest-lived."""
     rows = {page: page.row for page in pages if page.row["rle"] and page.row["population"]}
+    rows = {page: row for page, row in rows.items() if fits_player(Rule.parse(row["rule"]))}
     areas = {p: area for p, row in rows.items() if (area := row["width"] * row["height"]) <= 10_000}
     guns = [p for p in areas if p.row["growth_kind"] == "gun" and p.row["stabilizes_at"] == 0]
     if guns:

@@ -13,6 +13,7 @@ from lifelex.errors import LifelexError
 from lifelex.report import overview
 from lifelex.report.curve import population_curve
 from lifelex.report.pages import FATES, Page, read_collection
+from lifelex.report.player import can_play, world
 from lifelex.report.record import FRONT_PAGE, SITE, updating
 from lifelex.system.atomic import locked
 from lifelex.system.console import printable, progress_bar
@@ -20,8 +21,6 @@ from lifelex.tables import parquet
 
 _THUMBNAIL_SIZE, _POSTER_SIZE = (320, 240), (960, 640)
 _SEARCHED_CHARACTERS = 4000
-# What a browser steps smoothly. A larger pattern gets a still picture, and its RLE as a file.
-_ANIMATED_CELLS, _ANIMATED_SIDE = 50_000, 1 << 22
 
 
 def build(folder: Path) -> Path:
@@ -69,7 +68,7 @@ def _templates() -> Environment:
         function.__name__: function
         for function in (words.number, words.counted, words.ratio, words.fate_in_words)
     }
-    templates.globals |= {"FATES": FATES, "heading": words.heading}
+    templates.globals |= {"FATES": FATES, "heading": words.heading, "world": world}
     return templates
 
 
@@ -83,8 +82,7 @@ def _files_of(page: Page, templates: Environment) -> dict[str, bytes]:
     if rle:
         pattern = formats.read(rle).pattern
         curve = population_curve(pattern, page.row)
-        side = max(pattern.width, pattern.height)
-        animated = pattern.population <= _ANIMATED_CELLS and side <= _ANIMATED_SIDE
+        animated = can_play(pattern)
         made[".png"] = png(pattern, *(_THUMBNAIL_SIZE if animated else _POSTER_SIZE), fill=True)
         if not animated:
             made[".rle"] = rle.encode()

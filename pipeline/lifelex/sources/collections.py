@@ -3,14 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import file_digest, sha256
 from itertools import chain, islice
 from os.path import normpath
 from pathlib import Path
 from urllib.parse import unquote
 
-from lifecore import Pattern, PatternError, formats
+from lifecore import LIFE, Pattern, PatternError, Rule, formats
 from lifelex.errors import LifelexError
 from lifelex.lexicon.entries import Entry, Lexicon, Origin
 from lifelex.lexicon.parse import parse
@@ -39,8 +39,9 @@ class Item:
 class Source(ABC):
     """Yields items. Once they have all been taken, the attributes describe where they came from."""
 
-    def __init__(self, label: str, origin: Origin) -> None:
-        self.label, self.origin = label, origin
+    def __init__(self, label: str, origin: Origin, rule: Rule | None = None) -> None:
+        """`rule` overrides that of every pattern."""
+        self.label, self.origin, self.rule = label, origin, rule
         self.release: str | None = None
         self.sha256: str | None = None
         self.size: int | None = None  # how many items, if that is known at the start
@@ -51,27 +52,35 @@ class Source(ABC):
     def __iter__(self) -> Iterator[Item]: ...
 
     def provenance(self) -> Provenance:
-        return {
+        provenance: Provenance = {
             "source": self.label,
             "origin": self.origin,
             "release": self.release,
             "sha256": self.sha256,
         }
+        if self.rule:
+            provenance["rule"] = str(self.rule)
+        return provenance
 
     def _diagrams(self, source: str, lexicon: Lexicon) -> Iterator[Item]:
         self.release = self.release or lexicon.release
         for entry in lexicon.entries:
-            self.entries.append((source, entry))
+            # What an entry declares is true only of Life.
+            is_life = self.rule in (None, LIFE)
+            self.entries.append((source, entry if is_life else replace(entry, declared="")))
             for number in range(1, len(entry.diagrams) + 1):
-                pattern = entry.pattern(number)
+                try:
+                    pattern: Pattern | str = entry.pattern(number).fitted_to(self.rule or LIFE)
+                except PatternError as error:
+                    pattern = str(error)
                 yield Item(source, entry.name, number, entry.description, pattern, is_diagram=True)
 
 
 class LexiconSource(Source):
     """The Lexicon itself. Its rows have the same key whichever copy they came from."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        super().__init__("lexicon", lexicon.origin)
+    def __init__(self, lexicon: Lexicon, rule: Rule | None = None) -> None:
+        super().__init__("lexicon", lexicon.origin, rule)
         self._lexicon, self.release, self.sha256 = lexicon, lexicon.release, lexicon.sha256
         self.size = sum(len(entry.diagrams) for entry in lexicon.entries)
 
@@ -82,12 +91,14 @@ class LexiconSource(Source):
 class Collection(Source):
     """A file, folder, archive or URL."""
 
-    def __init__(self, location: str, pass_over: PassOver | None = None) -> None:
+    def __init__(
+        self, location: str, pass_over: PassOver | None = None, rule: Rule | None = None
+    ) -> None:
         self._location, self._pass_over = location, pass_over
         if _is_url(location):
-            super().__init__(without_password(location), "download")
+            super().__init__(without_password(location), "download", rule)
         elif location and Path(location).exists():
-            super().__init__(label_of(Path(location)), "file")
+            super().__init__(label_of(Path(location)), "file", rule)
         else:
             raise LifelexError(f"{location}: no such file or folder")
 
@@ -139,7 +150,7 @@ class Collection(Source):
             if page := parse(file.data):
                 yield from self._diagrams(file.path, page)
             else:
-                yield from items_in(file.data, file.path, name)
+                yield from items_in(file.data, file.path, name, self.rule)
         except PatternError as error:
             promised = file_name.lower().removesuffix(".gz").endswith(tuple(formats.SUFFIXES))
             # When a whole source is lost, the earlier tables are worth more than an error row.
@@ -153,9 +164,9 @@ class Collection(Source):
             yield Item(file.path, name, 1, None, "there is not enough memory to read it")
 
 
-def items_in(data: bytes | str, source: str, name: str) -> Iterator[Item]:
+def items_in(data: bytes | str, source: str, name: str, rule: Rule | None) -> Iterator[Item]:
     """Each pattern of a file. One of several that is broken costs only its own row."""
-    readings = formats.read_all(data)
+    readings = formats.read_all(data, rule)
     first = list(islice(readings, 2))
     if len(first) == 1 and isinstance(first[0], PatternError):
         raise first[0]
@@ -177,9 +188,13 @@ class Given(Source):
         return (Item(self.label, name, 1, None, pattern) for name, pattern in self._patterns)
 
 
-def collections(locations: Iterable[str], pass_over: PassOver) -> list[Collection]:
+def collections(
+    locations: Iterable[str], pass_over: PassOver, rule: Rule | None = None
+) -> list[Collection]:
     """The sources at some locations, less any that another one already covers."""
-    places = {one if _is_url(one) else Path(one): Collection(one, pass_over) for one in locations}
+    places = {
+        one if _is_url(one) else Path(one): Collection(one, pass_over, rule) for one in locations
+    }
     return [
         source
         for place, source in places.items()

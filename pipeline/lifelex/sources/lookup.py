@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from lifecore import Pattern, PatternError, formats
+from lifecore import LIFE, Pattern, PatternError, Rule, formats
 from lifecore.display.words import counted
 from lifelex.errors import LifelexError
 from lifelex.lexicon.entries import Entry, lookup_key
@@ -33,21 +33,21 @@ class Found(NamedTuple):
         return self.file.pattern
 
 
-def find(query: str | os.PathLike[str] | None, diagram: int = 1) -> Found:
-    """The pattern that `query` names; with none, a random entry's."""
+def find(query: str | os.PathLike[str] | None, diagram: int = 1, rule: Rule | None = None) -> Found:
+    """The pattern that `query` names; with none, a random entry's. `rule` overrides its own."""
     # Unlike Path.is_file, this takes text that is too long to be a path.
     if isinstance(query, os.PathLike) or (query and os.path.isfile(query)):  # noqa: PTH113
-        return _one_of(Collection(path := os.fspath(query)), path, diagram)
+        return _one_of(Collection(path := os.fspath(query), rule=rule), path, diagram)
     if query and _PATTERN_TEXT.search(query.strip()):
-        return _one_of(items_in(query, "", ""), "the text", diagram)
+        return _one_of(items_in(query, "", "", rule), "the text", diagram)
     entries = fetch.local().entries
     if query is None:
         entry = random.choice([one for one in entries if len(one.diagrams) >= diagram] or entries)
     else:
         entry = _entry(query, entries)
     _check_diagram(entry.name, len(entry.diagrams), diagram)
-    text = entry.description or ""
-    return Found(entry.name, formats.PatternFile(entry.pattern(diagram), text, title=entry.name))
+    pattern, text = entry.pattern(diagram).fitted_to(rule or LIFE), entry.description or ""
+    return Found(entry.name, formats.PatternFile(pattern, text, title=entry.name))
 
 
 def _check_diagram(name: str, count: int, diagram: int) -> None:

@@ -73,11 +73,12 @@ def _entry_row(source: str, name: str, alike: list[Entry]) -> EntryRow:
 
 def _census(done: Done, newer_names: Mapping[str, str]) -> Iterator[CensusRow]:
     row = done.row
+    is_life = (row.rule or "").partition(":")[0] == _LIFE  # on any grid
     for kind in done.census:
         name = object_name(kind.apgcode) or newer_names.get(kind.apgcode)
         yield kind._replace(
             source=row.source,
             name=row.name,
             diagram=row.diagram,
-            object=name if row.rule == _LIFE else None,
+            object=name if is_life else None,
         )

@@ -23,7 +23,9 @@ class PatternRow(NamedTuple):
     name: _Name = ""
     diagram: Annotated[int, _DIAGRAM] = 1
     description: _Description = None
-    rule: Annotated[str | None, "The rule, written as `B3/S23`."] = None
+    rule: Annotated[str | None, "The rule and its grid in Golly's spelling, such as `B3/S23`."] = (
+        None
+    )
     rle: Annotated[
         str | None, "Generation 0 as RLE; null past 2,000,000 cells or a side of 10^18."
     ] = None

@@ -11,6 +11,7 @@ class Provenance(TypedDict):
     origin: str
     release: str | None
     sha256: str | None
+    rule: NotRequired[str]  # only if it overrode the patterns' own
 
 
 class Recipe(TypedDict):

@@ -14,6 +14,7 @@ from lifecore.formats import read
 from lifelex.errors import LifelexError
 from lifelex.report.curve import population_curve
 from lifelex.report.site import build
+from strategies import spelling
 
 HOSTILE = "</script><img src=x onerror=hacked=1>\"'&amp;"
 LEXICON = f"""\
@@ -40,7 +41,17 @@ LEXICON = f"""\
 \t***
 """
 OTHER_RULE = Pattern.random(12, 12, seed=3, rule="B36/S23")
+ON_GRIDS = {
+    name: Pattern.random(9, 7, seed=5, rule=f"{spelling('MAP512', 1)}:{grid}")
+    for name, grid in {
+        "klein": "K12*+1,9",
+        "sphere": "S11",
+        "strip": "P12,0",
+        "tube": "T0,9",
+    }.items()
+}
 FILES = {
+    **{f"{name}.rle": pattern.to_rle() for name, pattern in ON_GRIDS.items()},
     "highlife.rle": OTHER_RULE.to_rle(),
     "broken.rle": "<html>",
     "empty.rle": "x = 0, y = 0\n!",
@@ -53,7 +64,8 @@ def site_of(folder, files):
     (folder / "in").mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / "in" / name).write_text(text)
-    command = [sys.executable, "-m", "lifelex", "analyze", "--offline", folder / "in", "-o", folder]
+    command = [sys.executable, "-m", "lifelex", "analyze", "--offline", "--effort", "0.02"]
+    command += [folder / "in", "-o", folder]
     environment = os.environ | {"LIFELEX_CACHE": str(folder / "cache")}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode in (0, 3), done.stderr
@@ -210,6 +222,17 @@ def test_the_animation_agrees_with_the_engine(browser, collection):
     assert (start.rule, start.digest) == (OTHER_RULE.rule, OTHER_RULE.digest)
     browser.run("for (let n = 0; n < 40; n++) document.querySelector('[name=step]').click()")
     assert browser.run("cells.map(c => [xOf(c), yOf(c)])") == start.advance(40).cells.tolist()
+
+
+@pytest.mark.parametrize("name", ON_GRIDS)
+def test_the_animation_follows_any_table_on_any_grid(browser, collection, name):
+    browser.open(page(collection, name).as_uri(), prefers_reduced_motion="reduce")
+    start = ON_GRIDS[name]
+    assert read(browser.run("rle.value")).pattern == start
+    corner = start.cells[0] - browser.run("[xOf(cells[0]), yOf(cells[0])]")
+    browser.run("for (let n = 0; n < 20; n++) document.querySelector('[name=step]').click()")
+    cells = browser.run("cells.map(c => [xOf(c), yOf(c)])") + corner
+    assert cells.tolist() == start.advance(20).cells.tolist()
 
 
 def test_the_rle_is_copied(browser, lexicon):

@@ -1,7 +1,6 @@
 """An ending on a bounded grid as the columns of an analysis."""
 
 from bisect import bisect_left
-from collections import Counter
 from math import lcm
 
 import numpy as np
@@ -134,7 +133,9 @@ def _of_objects(
         if fate == "oscillator":
             columns["volatility"], columns["strict_volatility"] = volatilities
     if flat := attempt("census, apgcode or mod" if is_one else "census", _unfolded, whole, history):
-        columns["census"] = census(attempt("census", count_objects, Counter(flat.orbits)) or {})
+        columns["census"] = census(
+            attempt("census", count_objects, flat.copies, history.meter) or {}
+        )
         if is_one and attempt("apgcode or mod", _lies_flat, whole, flat):
             columns["apgcode"] = attempt("apgcode", statistics.whole_apgcode, flat)
             columns["mod"] = attempt("mod", statistics.mod, flat)

@@ -4,12 +4,14 @@
 const MAX_CELLS = 200000;
 const MAX_GENERATIONS = ORIGIN / 2;
 const LARGEST_CELL = 28; // pixels
+const LONGEST_SIDE_SHOWN = 400; // cells of a bounded grid; with more, a small pattern is lost in it
 const FRAME_BUDGET = 12; // milliseconds of stepping between two drawings
 
 const board = document.querySelector(".board");
 const canvas = board.querySelector("canvas");
 const control = (name) => board.querySelector(`[name=${name}]`);
-const start = readRle(board.dataset.rle);
+const world = readWorld(board.dataset.world);
+const start = readRle(board.dataset.rle, world.corner);
 const { fate } = board.dataset;
 const [settles, period, dx, dy] = ["settles", "period", "dx", "dy"].map((key) =>
   JSON.parse(board.dataset[key]),
@@ -59,6 +61,10 @@ function draw() {
   const [left, top] = [width, height].map((side, i) => side / 2 - (camera[i] + pan[i] + drift()[i]) * size);
   const line = size >= 6 * ratio ? Math.round(ratio) : 0;
   const context = canvas.getContext("2d");
+  const [across, down] = world.sides.map((side) => side * size);
+  context.fillStyle = "#2b3a55"; // what lies off a bounded grid
+  if (across) for (const edge of [0, 1]) context.fillRect(edge * width, 0, left + edge * (across - width), height);
+  if (down) for (const edge of [0, 1]) context.fillRect(0, edge * height, width, top + edge * (down - height));
   context.fillStyle = "#1c283c";
   for (let x = left % size; line && x < width; x += size) context.fillRect(Math.round(x), 0, line, height);
   for (let y = top % size; line && y < height; y += size) context.fillRect(0, Math.round(y), width, line);
@@ -90,13 +96,13 @@ const isAtRest = () => ["dies", "still_life"].includes(fate) && generation >= se
 
 function step() {
   if (!canStep()) return;
-  cells = nextGeneration(cells, start.rule);
+  cells = nextGeneration(cells, world);
   generation++;
 }
 
 function reset() {
-  [cells, generation, pan, zoom] = [start.cells, 0, [0, 0], 1];
-  box = [0, 1].map(() => [Infinity, -Infinity]);
+  [cells, generation, pan, zoom] = [start, 0, [0, 0], 1];
+  box = world.sides.map((side) => (side && side <= LONGEST_SIDE_SHOWN ? [-2, side + 2] : [Infinity, -Infinity]));
   widenBox();
   aim(1);
 }

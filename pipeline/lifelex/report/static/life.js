@@ -1,45 +1,61 @@
-// A small Life-like stepper. A cell is one number, y * ROW + x, offset so that both are positive.
+// A small stepper for any rule's table. A cell is one number, y * ROW + x, offset so that both are positive.
 "use strict";
 
-const ROW = 2 ** 25;
+const ROW = 2 ** 24;
 const ORIGIN = ROW / 2;
-const AROUND = [-ROW - 1, -ROW, -ROW + 1, -1, 1, ROW - 1, ROW, ROW + 1];
+// The cells in whose neighbourhoods a cell is bit 0, bit 1, and so on.
+const AROUND = [-ROW - 1, -ROW, -ROW + 1, -1, 0, 1, ROW - 1, ROW, ROW + 1];
+const cellAt = (x, y) => (y + ORIGIN) * ROW + x + ORIGIN;
 const xOf = (cell) => (cell % ROW) - ORIGIN;
 const yOf = (cell) => Math.floor(cell / ROW) - ORIGIN;
 
-// Reads RLE as lifelex writes it.
-function readRle(text) {
-  const [, birth, survival, body] = text.match(/rule = B(\d*)\/S(\d*)([^!]*)/);
+// Reads the runs of RLE as lifelex writes it.
+function readRle(text, [left, top]) {
+  const [, body] = text.match(/rule = \S*([^!]*)/);
   const cells = [];
   let x = 0;
   let y = 0;
   for (const [, digits, tag] of body.matchAll(/(\d*)([bo$])/g)) {
     const count = Number(digits || 1);
-    if (tag === "o") for (let i = 0; i < count; i++) cells.push((y + ORIGIN) * ROW + x + i + ORIGIN);
+    if (tag === "o") for (let i = 0; i < count; i++) cells.push(cellAt(left + x + i, top + y));
     [x, y] = tag === "$" ? [0, y + count] : [x + count, y];
   }
-  const mask = (counts) => [...counts].reduce((bits, count) => bits | (1 << count), 0);
-  return { cells, rule: [mask(birth), mask(survival)] };
+  return cells;
 }
 
-// Each live cell casts an even vote for each neighbour and an odd one for itself.
-// Sorting brings a cell's votes together, its own last.
-function nextGeneration(cells, rule) {
+// Reads what player.py writes, and files the seams under their cells.
+function readWorld(json) {
+  const world = JSON.parse(json);
+  const moves = new Map();
+  for (const [x, y, dx, dy] of world.seams) {
+    moves.set(cellAt(x, y), [...(moves.get(cellAt(x, y)) ?? []), dy * ROW + dx]);
+  }
+  return { ...world, moves };
+}
+
+function nextGeneration(cells, { table, sides: [width, height], moves }) {
+  if (!width && !height) return onPlane(cells, table);
+  const copiesOf = (cell) =>
+    (moves.get(cellAt(width && xOf(cell), height && yOf(cell))) ?? []).map((move) => cell + move);
+  const within = (place, side) => !side || (place >= 0 && place < side);
+  const after = onPlane(cells.concat(cells.flatMap(copiesOf)), table);
+  return after.filter((cell) => within(xOf(cell), width) && within(yOf(cell), height));
+}
+
+// Each live cell tells those around it which of their bits it is. Sorting brings a cell's bits together.
+function onPlane(cells, table) {
   const votes = new Float64Array(9 * cells.length);
   let cast = 0;
   for (const cell of cells) {
-    for (const offset of AROUND) votes[cast++] = 2 * (cell + offset);
-    votes[cast++] = 2 * cell + 1;
+    for (let bit = 0; bit < 9; bit++) votes[cast++] = 16 * (cell + AROUND[bit]) + bit;
   }
   votes.sort();
   const next = [];
   for (let i = 0; i < votes.length; ) {
-    const cell = Math.floor(votes[i] / 2);
-    let neighbours = 0;
-    for (; votes[i] === 2 * cell; i++) neighbours++;
-    const alive = Number(votes[i] === 2 * cell + 1);
-    i += alive;
-    if ((rule[alive] >> neighbours) & 1) next.push(cell);
+    const cell = Math.floor(votes[i] / 16);
+    let neighbourhood = 0;
+    for (; votes[i] < 16 * (cell + 1); i++) neighbourhood |= 1 << (votes[i] - 16 * cell);
+    if (table[neighbourhood] === "1") next.push(cell);
   }
   return next;
 }
