@@ -1,6 +1,7 @@
 """lifelex and bgolly side by side, as Markdown tables. Needs Debian's `golly` and `time`."""
 
 import os
+import random
 import sys
 import tempfile
 import time
@@ -9,9 +10,10 @@ from statistics import geometric_mean
 
 import click
 from timing import Timing, bgolly_seconds, repeated
-from workloads import WORKLOADS, Workload
+from workloads import RULE_WORKLOADS, WORKLOADS, Workload
 
 import lifelex
+from lifecore.rule.neighbourhoods import kinds
 from lifelex.lexicon.snapshot import bundled
 
 LIFELEX = Path(sys.executable).with_name("lifelex")
@@ -43,8 +45,15 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
     ours = [min(float(run.last_line.split()[0]) for run in runs) for runs in inside]
     theirs: dict[str, Timing] = {}
     # QuickLife cannot read macrocell files.
-    for algorithm in ["HashLife"] if ".mc" in file.suffixes else ["HashLife", "QuickLife"]:
-        limit = min(1 + 20 * ours[0], *(1 + run.seconds for run in theirs.values()), 600)
+    algorithms = ["HashLife"] if ".mc" in file.suffixes else ["HashLife", "QuickLife"]
+    if lifelex.pattern(file).rule.grid:  # where both go a generation at a time
+        algorithms.reverse()
+    for algorithm in algorithms:
+        # A run is stopped once it cannot be the best, or if HashLife is plainly the wrong choice.
+        is_trial = algorithm == "HashLife" != algorithms[-1]
+        limit = min(
+            [1 + 20 * ours[0] if is_trial else 600, *(1 + t.seconds for t in theirs.values())]
+        )
         if runs := repeated(*golly, algorithm, file, limit=limit):
             theirs[algorithm] = min(runs)
     hashlife, quicklife = theirs.get("HashLife"), theirs.get("QuickLife")
@@ -66,7 +75,7 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
     return ratios
 
 
-def stepping(collection: Path, scratch: Path, only: str) -> None:
+def stepping(chosen: list[Workload], collection: Path, scratch: Path) -> None:
     idle = min(repeated(LIFELEX, "run", "glider", "--generations", 4))
     acorn = collection / "Life/Methuselahs/acorn.lif"
     golly_idle = min(run for _ in range(10) for run in repeated("bgolly", "-m", 0, acorn)).seconds
@@ -74,7 +83,6 @@ def stepping(collection: Path, scratch: Path, only: str) -> None:
         *("workload", "generations", "HashLife s", "QuickLife s", "lifelex s", "1 thread"),
         *(f"{CORES} threads", "with start-up", "HashLife MB", "lifelex MB"),
     )
-    chosen = [workload for workload in WORKLOADS if only in workload.name]
     ratios = [step(each, each.file(collection, scratch), idle, golly_idle) for each in chosen]
     means = (f"**{geometric_mean(column):.1f}x**" for column in zip(*ratios, strict=True))
     row("geometric mean", *[""] * 4, *means, *[""] * 3)
@@ -119,6 +127,20 @@ def soups(scratch: Path) -> None:
         compare(f"`analyze_all`, {count:,} soups", seconds, "QuickLife to 8192", each * count)
 
 
+def many_rules(_: Path) -> None:
+    """A glider in each of 700 rules, which differ from Life where it does not notice."""
+    chance, glider = random.Random(0), lifelex.pattern("glider")
+
+    def some(*counts: int) -> str:
+        return "".join(f"{n}{''.join(chance.sample(list(kinds(n)), 2))}" for n in counts)
+
+    rules = (f"B3{some(6, 7)}/S23{some(5, 6, 7)}" for _ in range(700))
+    started = time.perf_counter()
+    lifelex.analyze_all([glider.with_rule(rule) for rule in rules])
+    seconds = time.perf_counter() - started
+    row("`analyze_all`, 700 gliders in random rules", f"{seconds:.2f}", "", "", "")
+
+
 def start_up(scratch: Path) -> None:
     numba = min(repeated(sys.executable, "-c", "import numba")).seconds
     for words in (["--help"], ["run", "glider", "--generations", "4"]):
@@ -132,17 +154,20 @@ def start_up(scratch: Path) -> None:
 @click.command()
 @click.option("--collection", type=Path, default="/usr/share/golly/Patterns", show_default=True)
 @click.option("--only", default="", help="Only the stepping workloads with this in their name.")
+@click.option("--life/--no-life", default=True, help="The workloads of Life on the plane.")
+@click.option("--rules/--no-rules", default=True, help="Those of other rules and bounded grids.")
 @click.option("--stepping/--no-stepping", "steps", default=True)
 @click.option("--analysis/--no-analysis", default=True)
-def main(collection: Path, only: str, steps: bool, analysis: bool) -> None:
+def main(collection: Path, only: str, life: bool, rules: bool, steps: bool, analysis: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["LIFELEX_CACHE"] = str(scratch / "cache")
-        if steps:
-            stepping(collection, scratch, only)
+        for workloads in [WORKLOADS] * life + [RULE_WORKLOADS] * rules if steps else []:
+            if chosen := [workload for workload in workloads if only in workload.name]:
+                stepping(chosen, collection, scratch)
         if analysis and not only:
             table("job", "seconds", "against", "seconds", "ratio")
-            for part in (lexicon, soups, start_up):
+            for part in [lexicon, soups, start_up] * life + [many_rules] * rules:
                 part(scratch)
 
 

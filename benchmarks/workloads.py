@@ -67,3 +67,29 @@ WORKLOADS = [
     _golly("HashLife/unlimited-novelty.mc", 2**18),
     _golly("Life/Rakes/c4-sideways-rake.rle", 20_000),
 ]
+
+# Other rules, and bounded grids.
+RULE_WORKLOADS = [
+    _soup(1024, 4096, "B36/S23"),
+    _soup(1024, 2048, "B3678/S34678"),
+    _soup(1024, 4096, "B3/S2-i34q"),
+    _soup(2048, 1024, "B2-a/S12"),
+    _soup(1024, 2048, "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+    _soup(2048, 1024, "B2/S34H"),
+    _soup(2048, 1024, "B2/S013V"),
+    _golly("Non-Totalistic/pondpuffer-spaceship.rle", 2**14),
+    _golly("Non-Totalistic/horiship-guns.rle", 10**12 - 1),
+    _golly("Non-Totalistic/infinite-binary-ruler-generator.rle", 10**12 - 1),
+    _golly("Non-Totalistic/limited-spacefiller.rle", 2**14),
+    _golly("Non-Totalistic/Sierpinski-builder.rle", 10**12 - 1),
+    _golly("Non-Totalistic/rr14gun.rle", 10**12 - 1),
+    _golly("Non-Totalistic/JustFriends/p8256c4dirtyrake.rle", 10**12 - 1),
+    _golly("Non-Totalistic/JustFriends/oscillators.rle", 2**16),
+    _soup(1024, 4096, "B3/S23:T1024,1024"),
+    _soup(1024, 1024, "B3/S2-i34q:T1024,1024"),
+    _soup(256, 1024, "B3/S23:P256,256"),
+    _soup(256, 1024, "B3/S23:K256*,256"),
+    _soup(256, 1024, "B3/S23:S256"),
+    _golly("Life/Bounded-Grids/lightspeed-bubble.rle", 2000),
+    _golly("Life/Bounded-Grids/pulsars-in-tube.rle", 1000),
+]

@@ -1,4 +1,4 @@
-"""Rules as the kernels take them: interpreted at first, and compiled once that would have paid.
+"""Rules as the kernels take them: interpreted at first, and compiled when that seems worth it.
 
 Both ways give the same cells for the same counted work, so no answer depends on which is in use.
 What is compiled is kept beside the kernels, and later runs start with it.
@@ -8,6 +8,7 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 from hashlib import sha256
+from itertools import count
 
 import numpy as np
 
@@ -16,8 +17,12 @@ from lifecore.kernels.circuit import circuit_for
 from lifecore.kernels.jit import cache_folder
 from lifecore.rule import LIFE, Rule
 
-# Generations of a square, for each gate. Fewer speeds long runs, and slows batches of many rules.
-_WORTH_COMPILING = 5000
+# A rule is compiled after so many generations of a square for each gate, times the number of rules
+# that this process has met before it. So a lone rule is compiled at once, and a batch of rules pays
+# only for those that run long enough. Fewer speeds up long runs, and slows down such a batch.
+_WAIT, _MOST_RULES_COUNTED = 500, 10
+
+_rules_met = count()
 
 
 class Program:
@@ -34,9 +39,9 @@ class Program:
             self._words = np.zeros(steppers.STEPPER + 1, np.int64)
             self._use(code)
         else:
-            circuit = circuit_for(rule)
+            circuit = circuit_for(rule, in_haste=True)
             self._words = steppers.program(circuit)
-            self._wait = _WORTH_COMPILING * len(circuit.gates)
+            self._wait = _WAIT * len(circuit.gates) * min(next(_rules_met), _MOST_RULES_COUNTED)
         self.address = self._words.ctypes.data
 
     def note(self, generations: int) -> None:

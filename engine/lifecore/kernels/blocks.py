@@ -54,3 +54,30 @@ def to_cells(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
     out = np.empty((cell_count(blocks), 2), np.int64)
     _unpack(blocks, out)
     return out
+
+
+@brief
+def _unpack_by_rows(blocks: Rows, out: OutRows) -> None:
+    count = first = 0
+    while first < len(blocks):
+        stop = first
+        while stop < len(blocks) and blocks[stop, 1] == blocks[first, 1]:
+            stop += 1
+        for row in range(8):
+            bits = 0
+            for i in range(first, stop):
+                bits |= blocks[i, 2] >> 8 * row & 255
+                is_last_here = i + 1 == stop or blocks[i + 1, 0] != blocks[i, 0]
+                while bits and is_last_here:
+                    out[count, 0] = 8 * blocks[i, 0] + lowest_bit(bits)
+                    out[count, 1] = 8 * blocks[i, 1] + row
+                    bits &= bits - 1
+                    count += 1
+        first = stop
+
+
+def to_cells_in_order(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
+    """In reading order. Sorting the blocks is quicker than sorting their cells."""
+    out = np.empty((cell_count(blocks), 2), np.int64)
+    _unpack_by_rows(blocks[np.lexsort((blocks[:, 0], blocks[:, 1]))], out)
+    return out

@@ -19,7 +19,7 @@ MOST_WIRES = 544  # the inputs, the adders, and a decision tree with a leaf for 
 _ALWAYS = (1 << 512) - 1
 _INPUTS = (0, _ALWAYS, *(sum(1 << n for n in range(512) if n & bit) for bit in BITS))
 _CELLS = range(FIRST_CELL, FIRST_GATE)
-_PATIENCE = 200  # wires in all drafts; more may save a gate or two, at 10 microseconds each
+_PATIENCE = 800  # wires in all drafts; more may save a gate or two, at 20 microseconds each
 _NOISE = 0.25  # in a wire's score; more makes the drafts differ more, and each of them worse
 
 
@@ -36,11 +36,11 @@ class Circuit(NamedTuple):
     output: int
 
 
-def circuit_for(rule: Rule) -> Circuit:
-    """The smallest of several drafts. A rule always gets the same one."""
-    table = int(rule.table[::-1].hex()[1::2], 2)
-    chance, drafts = Random(0), [_Draft(table).by_cells()]
-    while sum(len(draft.gates) + FIRST_GATE for draft in drafts[1:]) < _PATIENCE:
+def circuit_for(rule: Rule, in_haste: bool = False) -> Circuit:
+    """The smallest of several drafts, or in haste of two. A rule always gets the same one."""
+    table, chance = int(rule.table[::-1].hex()[1::2], 2), Random(0)
+    drafts = [_Draft(table).by_cells(), _Draft(table).by_counts(rule.neighbours, chance)]
+    while not in_haste and sum(len(draft.gates) + FIRST_GATE for draft in drafts) < _PATIENCE:
         drafts.append(_Draft(table).by_counts(rule.neighbours, chance))
     return min(drafts, key=lambda circuit: len(circuit.gates))
 

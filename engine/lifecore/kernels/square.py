@@ -7,7 +7,7 @@ to 8 generations, tiles the middle 24 x 24 after up to 4, and patches the middle
 `rule` is the address of a program, as in `steppers`, or 0 for Life, whose circuit is built in.
 """
 
-from functools import reduce
+from functools import cache, partial, reduce
 from operator import add, or_
 from typing import Any
 
@@ -22,6 +22,7 @@ from lifecore.kernels.vectors import I16, I32, I64, LANES, Vector
 from lifecore.rule import LIFE
 
 _SHUFFLES = LANES.bit_length() - 1
+_life = cache(partial(circuit_for, LIFE))
 
 
 def _dealt(quads: list[Vector]) -> list[Vector]:
@@ -55,7 +56,7 @@ def _evolve(quads: list[Vector], generations: Any, rule: Any) -> list[Vector]:
 
     with builder.if_else(builder.icmp_signed("==", rule, I64(0))) as (life, other):
         with life:
-            keep(steppers.by_circuit(square, generations, circuit_for(LIFE)))
+            keep(steppers.by_circuit(square, generations, _life()))
         with other:
             keep(steppers.by_program(square, generations, rule, builder.ptrtoint(room, I64)))
     return _gathered([Vector(builder, builder.load(place)) for place in state])

@@ -153,12 +153,10 @@ def _interpreter(module: Any) -> Any:
     return function
 
 
-def _machine() -> Any:
+def _target() -> Any:
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
-    return binding.Target.from_triple(binding.get_process_triple()).create_target_machine(
-        binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten(), opt=1, jit=True
-    )
+    return binding.Target.from_triple(binding.get_process_triple())
 
 
 def _parsed(module: Any) -> Any:
@@ -171,12 +169,16 @@ def object_code(circuit: Circuit) -> bytes:
     builder, (room, generations, _) = ir.IRBuilder(function.append_basic_block()), function.args
     _store(by_circuit(_load(builder, room), generations, circuit), room)
     builder.ret_void()
-    return bytes(_machine().emit_object(_parsed(function.module)))
+    cpu, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
+    machine = _target().create_target_machine(cpu, features, opt=2, jit=True)
+    return bytes(machine.emit_object(_parsed(function.module)))
 
 
 def loaded(code: bytes) -> tuple[int, object]:
     """The address of the stepper in some object code, and what keeps it in memory."""
-    engine = binding.create_mcjit_compiler(_parsed(ir.Module()), _machine())
+    engine = binding.create_mcjit_compiler(
+        _parsed(ir.Module()), _target().create_target_machine(jit=True)
+    )
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
     return engine.get_function_address(_NAME), engine

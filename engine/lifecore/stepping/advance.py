@@ -2,10 +2,10 @@
 
 from collections import deque
 
-from lifecore.cells import MAX_CELLS, Cells, in_order
+from lifecore.cells import MAX_CELLS, Cells
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
-from lifecore.kernels.blocks import to_blocks
+from lifecore.kernels.blocks import to_blocks, to_cells_in_order
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 from lifecore.stepping.universe import Universe
@@ -56,7 +56,7 @@ def advance(
         and universe.population <= min(MAX_CELLS, memory // _BYTES_PER_CELL)
         and not (x or y)
     ):
-        after = in_order(universe.cells())
+        after = to_cells_in_order(universe.blocks())
     else:
         after = universe.to_store().tree(x, y)
     _idle.append(store)
