@@ -15,7 +15,7 @@ import numpy as np
 from llvmlite import binding, ir
 from numpy.typing import NDArray
 
-from lifecore.kernels.circuit import FIRST_GATE, MOST_WIRES, XOR, Circuit
+from lifecore.kernels.circuit import FIRST_GATE, MOST_WIRES, XOR, Circuit, Gate
 from lifecore.kernels.vectors import I32, I64, LANES, Vector, repeat
 
 STEPPER, _COUNT, _OUTPUT, _GATES = range(4)
@@ -70,12 +70,13 @@ class _Wires:
         self._unturned[turned] = vector, turns
         return turned
 
-    def _new_gate(self, *wires: Vector) -> Vector:
+    def _new_gate(self, is_opaque: bool, *wires: Vector) -> Vector:
         """The exclusive or of two wires, or the choice by one between two others."""
         origins, turns = zip(*(self._unturned.get(wire, (wire, 0)) for wire in wires), strict=True)
         if turns[0] and len(set(turns)) == 1:
-            return self._turned(self.gate(*origins), turns[0])
-        return (wires[0] ^ wires[1] if len(wires) == 2 else self._choice(*wires)).opaque()
+            return self._turned(self.gate(is_opaque, *origins), turns[0])
+        result = wires[0] ^ wires[1] if len(wires) == 2 else self._choice(*wires)
+        return result.opaque() if is_opaque else result
 
     def _choice(self, select: Vector, a: Vector, b: Vector) -> Vector:
         dead, alive = self._constants
@@ -88,13 +89,19 @@ class _Wires:
 
 def by_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
     """Write an instruction for each gate and register."""
+    selectors = {gate.select for gate in circuit.gates}
+
+    def is_opaque(wire: int, gate: Gate) -> bool:
+        """LLVM may see into an adder's sum, to merge it with the next exclusive or."""
+        return gate.select != XOR or wire in selectors or max(gate) < FIRST_GATE
 
     def generation(_: Any, square: Square) -> Square:
         shared, after = _Wires(square), []
         for place in range(len(square)):
             wires = shared.inputs(place)
             for gate in circuit.gates:
-                wires.append(shared.gate(*(wires[wire] for wire in gate if wire != XOR)))
+                inputs = (wires[wire] for wire in gate if wire != XOR)
+                wires.append(shared.gate(is_opaque(len(wires), gate), *inputs))
             after.append(wires[circuit.output])
         return after
 
