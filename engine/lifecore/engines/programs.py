@@ -17,10 +17,10 @@ from lifecore.kernels.circuit import circuit_for
 from lifecore.kernels.jit import cache_folder
 from lifecore.rule import LIFE, Rule
 
-# A rule is compiled after so many generations of a square for each gate, times the number of rules
-# that this process has met before it. So a lone rule is compiled at once, and a batch of rules pays
-# only for those that run long enough. Fewer speeds up long runs, and slows down such a batch.
-_WAIT, _MOST_RULES_COUNTED = 500, 10
+# A rule is compiled after so many generations of a square, times the number of rules that this
+# process has met before it. So a lone rule is compiled at once, and a batch of rules pays only for
+# those that run long enough. Fewer speeds up long runs, and slows down such a batch.
+_WAIT, _MOST_RULES_COUNTED = 10_000, 10
 
 _rules_met = count()
 
@@ -39,9 +39,8 @@ class Program:
             self._words = np.zeros(steppers.STEPPER + 1, np.int64)
             self._use(code)
         else:
-            circuit = circuit_for(rule, in_haste=True)
-            self._words = steppers.program(circuit)
-            self._wait = _WAIT * len(circuit.gates) * min(next(_rules_met), _MOST_RULES_COUNTED)
+            self._words = steppers.program(circuit_for(rule, in_haste=True))
+            self._wait = _WAIT * min(next(_rules_met), _MOST_RULES_COUNTED)
         self.address = self._words.ctypes.data
 
     def note(self, generations: int) -> None:

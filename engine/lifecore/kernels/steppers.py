@@ -15,13 +15,14 @@ import numpy as np
 from llvmlite import binding, ir
 from numpy.typing import NDArray
 
-from lifecore.kernels.circuit import FIRST_GATE, MOST_WIRES, XOR, Circuit, Gate
+from lifecore.kernels.circuit import FIRST_GATE, MOST_WIRES, XOR, Circuit
 from lifecore.kernels.vectors import I32, I64, LANES, Vector, repeat
 
 STEPPER, _COUNT, _OUTPUT, _GATES = range(4)
 _SQUARE_BYTES = 128
 _SIGNATURE = ir.FunctionType(ir.VoidType(), [I64] * 3)
 _NAME = "stepper"
+_MOST_UNROLLED = 56  # gates; unrolling saves a few on each register, and is far slower to compile
 
 Square = list[Vector]
 
@@ -45,6 +46,13 @@ def _word(builder: Any, address: Any, place: int) -> Any:
     return builder.load(builder.inttoptr(builder.add(address, I64(8 * place)), I64.as_pointer()))
 
 
+def _scratch(builder: Any, size: int) -> Any:
+    """The address of so many bytes on the stack."""
+    memory = builder.alloca(I64, I64(size // 8))
+    memory.align = _SQUARE_BYTES
+    return builder.ptrtoint(memory, I64)
+
+
 class _Wires:
     """Writes each distinct instruction once, so that rows share what is worked out along a row."""
 
@@ -52,16 +60,26 @@ class _Wires:
         self._square, builder = square, square[0].builder
         self._constants = [Vector(builder, ir.VectorType(I32, LANES)([n] * LANES)) for n in (0, -1)]
         self._unturned: dict[Vector, tuple[Vector, int]] = {}
-        self._row, self.gate = cache(self._new_row), cache(self._new_gate)
+        self.row, self._gate = cache(self._new_row), cache(self._new_gate)
 
     def inputs(self, place: int) -> list[Vector]:
         """The wires before the first gate, for the rows in one register."""
-        return [*self._constants, *(cell for n in (-1, 0, 1) for cell in self._row(place + n))]
+        return [*self._constants, *(cell for n in (-1, 0, 1) for cell in self.row(place + n))]
+
+    def output(self, circuit: Circuit, place: int) -> Vector:
+        """The next generation of the rows in one register."""
+        wires, selectors = self.inputs(place), {gate.select for gate in circuit.gates}
+        for gate in circuit.gates:
+            # LLVM may see into an adder's sum, to merge it with the next exclusive or.
+            is_opaque = gate.select != XOR or len(wires) in selectors or max(gate) < FIRST_GATE
+            wires.append(self._gate(is_opaque, *(wires[wire] for wire in gate if wire != XOR)))
+        return wires[circuit.output]
 
     def _new_row(self, place: int) -> tuple[Vector, ...]:
+        """The cells to the west, the cells themselves, and those to the east."""
         turns, inside = divmod(place, len(self._square))
         if turns:
-            return tuple(self._turned(cells, turns) for cells in self._row(inside))
+            return tuple(self._turned(cells, turns) for cells in self.row(inside))
         return self._square[place] << 1, self._square[place], self._square[place] >> 1
 
     def _turned(self, vector: Vector, turns: int) -> Vector:
@@ -74,7 +92,7 @@ class _Wires:
         """The exclusive or of two wires, or the choice by one between two others."""
         origins, turns = zip(*(self._unturned.get(wire, (wire, 0)) for wire in wires), strict=True)
         if turns[0] and len(set(turns)) == 1:
-            return self._turned(self.gate(is_opaque, *origins), turns[0])
+            return self._turned(self._gate(is_opaque, *origins), turns[0])
         result = wires[0] ^ wires[1] if len(wires) == 2 else self._choice(*wires)
         return result.opaque() if is_opaque else result
 
@@ -89,23 +107,32 @@ class _Wires:
 
 def by_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
     """Write an instruction for each gate and register."""
-    selectors = {gate.select for gate in circuit.gates}
-
-    def is_opaque(wire: int, gate: Gate) -> bool:
-        """LLVM may see into an adder's sum, to merge it with the next exclusive or."""
-        return gate.select != XOR or wire in selectors or max(gate) < FIRST_GATE
 
     def generation(_: Any, square: Square) -> Square:
-        shared, after = _Wires(square), []
-        for place in range(len(square)):
-            wires = shared.inputs(place)
-            for gate in circuit.gates:
-                inputs = (wires[wire] for wire in gate if wire != XOR)
-                wires.append(shared.gate(is_opaque(len(wires), gate), *inputs))
-            after.append(wires[circuit.output])
-        return after
+        wires = _Wires(square)
+        return [wires.output(circuit, place) for place in range(len(square))]
 
     return repeat(square[0].builder, generations, square, generation)
+
+
+def _by_long_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
+    """Write an instruction for each gate, in a loop over the registers."""
+    builder = square[0].builder
+    before, after = (_scratch(builder, 2 * _SQUARE_BYTES) for _ in range(2))
+
+    def register(place: Any, _: Square) -> Square:
+        offset = builder.mul(place, I64(4 * LANES))
+        three = _load(builder, builder.add(before, offset))[:3]
+        _Wires(three).output(circuit, 1).store(builder.add(after, offset), 0)
+        return []
+
+    def generation(_: Any, square: Square) -> Square:
+        wires = _Wires(square)
+        _store([wires.row(place)[1] for place in range(-1, len(square) + 1)], before)
+        repeat(builder, I64(len(square)), [], register)
+        return _load(builder, after)
+
+    return repeat(builder, generations, square, generation)
 
 
 def by_program(square: Square, generations: Any, program: Any, room: Any) -> Square:
@@ -130,9 +157,7 @@ def _interpreter(module: Any) -> Any:
         ir.IRBuilder(function.append_basic_block()),
         function.args,
     )
-    memory = builder.alloca(I64, I64(MOST_WIRES * _SQUARE_BYTES // 8))
-    memory.align = _SQUARE_BYTES
-    wires = builder.ptrtoint(memory, I64)
+    wires = _scratch(builder, MOST_WIRES * _SQUARE_BYTES)
 
     def gate(number: Any, _: Square) -> Square:
         words = builder.add(program, builder.mul(number, I64(3 * 8)))
@@ -174,7 +199,8 @@ def object_code(circuit: Circuit) -> bytes:
     """A circuit's own stepper, compiled for this machine."""
     function = ir.Function(ir.Module(), _SIGNATURE, _NAME)
     builder, (room, generations, _) = ir.IRBuilder(function.append_basic_block()), function.args
-    _store(by_circuit(_load(builder, room), generations, circuit), room)
+    write = by_circuit if len(circuit.gates) <= _MOST_UNROLLED else _by_long_circuit
+    _store(write(_load(builder, room), generations, circuit), room)
     builder.ret_void()
     cpu, features = binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()
     machine = _target().create_target_machine(cpu, features, opt=2, jit=True)

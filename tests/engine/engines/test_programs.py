@@ -23,7 +23,7 @@ def is_compiled(program):
     return program._words[steppers.STEPPER] != 0
 
 
-@pytest.mark.parametrize("family", ["counts", "letters", "H", "MAP32", "W"])
+@pytest.mark.parametrize("family", ["counts", "letters", "H", "MAP512", "MAP32", "W"])
 def test_a_compiled_rule_agrees_with_the_reference(family):
     soup = Pattern.random(40, 40, 0.4, seed=1, rule=spelling(family, 1))
     programs.program_for(soup.rule).note(math.inf)
