@@ -19,7 +19,8 @@ MOST_WIRES = 544  # the inputs, the adders, and a decision tree with a leaf for 
 _ALWAYS = (1 << 512) - 1
 _INPUTS = (0, _ALWAYS, *(sum(1 << n for n in range(512) if n & bit) for bit in BITS))
 _CELLS = range(FIRST_CELL, FIRST_GATE)
-_PATIENCE = 800  # wires in all drafts; more may save a gate or two, at 20 microseconds each
+_PATIENCE = 600  # wires in all drafts; more may save a gate or two, at 20 microseconds each
+_DISORDERLY = 90  # gates in a draft by cells; with more, counting seldom helps and is slow to try
 _NOISE = 0.25  # in a wire's score; more makes the drafts differ more, and each of them worse
 
 
@@ -37,11 +38,12 @@ class Circuit(NamedTuple):
 
 
 def circuit_for(rule: Rule, in_haste: bool = False) -> Circuit:
-    """The smallest of several drafts, or in haste of two. A rule always gets the same one."""
+    """The smallest of several drafts, or in haste of two at most. A rule always gets the same one."""
     table, chance = int(rule.table[::-1].hex()[1::2], 2), Random(0)
-    drafts = [_Draft(table).by_cells(), _Draft(table).by_counts(rule.neighbours, chance)]
-    while not in_haste and sum(len(draft.gates) + FIRST_GATE for draft in drafts) < _PATIENCE:
+    drafts, patience = [_Draft(table).by_cells()], 1 if in_haste else _PATIENCE
+    while patience > 0 and len(drafts[0].gates) < _DISORDERLY:
         drafts.append(_Draft(table).by_counts(rule.neighbours, chance))
+        patience -= len(drafts[-1].gates) + FIRST_GATE
     return min(drafts, key=lambda circuit: len(circuit.gates))
 
 

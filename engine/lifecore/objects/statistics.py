@@ -36,9 +36,13 @@ class _Activity:
 def _measure(orbit: Orbit) -> _Activity:
     period = orbit.period
     cells, phases = orbit.closed()
-    left, top, width, _ = bounds(cells)
-    keys = ((cells[:, 1] - top) * width + cells[:, 0] - left) * (period + 2) + phases
-    keys.sort()
+    left, top, width, height = bounds(cells)
+    places = (cells[:, 1] - top) * width + cells[:, 0] - left
+    keys = places * (period + 2) + phases
+    if width * height <= 1 << 16:  # NumPy has a radix sort for these, and the phases are in order
+        keys = keys[places.astype(np.uint16).argsort(kind="stable")]
+    else:
+        keys.sort()
     totals = np.zeros(4, np.int64)
     tally(keys, period, np.array(prime_factors(period), np.int64), totals)
     survivals, active, rotor, strict = totals.tolist()
