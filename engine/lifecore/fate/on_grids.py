@@ -7,12 +7,13 @@ from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.describe.on_grids import describe_on_grid, unsettled_on_grid
 from lifecore.fate.grid_history import GridHistory
+from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.on_grids import grid_witnesses
 from lifecore.pattern import Pattern
 
 
-def decide_on_grid(pattern: Pattern, memory: int, meter: Meter, allowance: float) -> Analysis:
-    """`allowance` is the work for each group of columns. A grid too large to run is an error."""
+def decide_on_grid(pattern: Pattern, memory: int, meter: Meter, budgets: Budgets) -> Analysis:
+    """A grid that is too large to run is an error."""
     history, budget = GridHistory(pattern.cells, pattern.rule, memory, meter), meter.budget
     try:
         for ending in grid_witnesses(history):
@@ -24,4 +25,4 @@ def decide_on_grid(pattern: Pattern, memory: int, meter: Meter, allowance: float
         if isinstance(error, TooLargeError) and not history.latest:
             raise
         return unsettled_on_grid(pattern, history, error)
-    return describe_on_grid(pattern, ending, history, max(allowance, meter.spent))
+    return describe_on_grid(pattern, ending, history, max(budgets.describing, meter.spent))
