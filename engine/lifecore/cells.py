@@ -26,6 +26,11 @@ def in_order(cells: Cells) -> Cells:
     return cells.compress(np.append(True, (cells[1:] != cells[:-1]).any(axis=1)), axis=0)
 
 
+def in_order_by_phase(cells: Cells, phases: NDArray[np.int64]) -> Cells:
+    """Cells that are each in some phase, phase by phase and then in reading order."""
+    return cells[np.lexsort((*cells.T, phases))]
+
+
 def inside(cells: Cells, low: Cells, high: Cells) -> Cells:
     """The rows whose x and y are in the box with these corners."""
     x, y = cells[:, 0], cells[:, 1]

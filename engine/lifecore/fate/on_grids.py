@@ -14,7 +14,9 @@ from lifecore.pattern import Pattern
 
 def decide_on_grid(pattern: Pattern, memory: int, meter: Meter, budgets: Budgets) -> Analysis:
     """A grid that is too large to run is an error."""
-    history, budget = GridHistory(pattern.cells, pattern.rule, memory, meter), meter.budget
+    history = GridHistory(pattern.cells, pattern.rule, memory, meter)
+    is_finite = history.grid.endless_axis is None  # then an ending is sure, and worth more work
+    meter.budget = budget = max(budgets.machine, budgets.describing) if is_finite else budgets.base
     try:
         for ending in grid_witnesses(history):
             meter.budget = math.inf  # a check runs no further than its search

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds
+from lifecore.cells import Cells, bounds, in_order_by_phase
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.geometry import link, within
@@ -25,8 +25,9 @@ def unfolded(orbit: Orbit, memory: int, meter: Meter) -> Orbit:
         raise NotEstablishedError("its ending lies on an edge where the grid is turned or mirrored")
     first, count = cells[: orbit.starts[1]], orbit.period + 1
     alone, starts = phases_of(first, rule, count, memory, meter)
-    is_alike = np.array_equal(starts, [*orbit.starts, len(cells)])
-    if not (is_alike and np.array_equal(_sorted(alone, phases), _sorted(cells, phases))):
+    if not np.array_equal(starts, [*orbit.starts, len(cells)]) or not np.array_equal(
+        in_order_by_phase(alone, phases), in_order_by_phase(cells, phases)
+    ):
         raise NotEstablishedError("its ending needs the grid's edges")
     return Orbit(rule, cells[: len(orbit.cells)], orbit.starts, orbit.dx, orbit.dy)
 
@@ -41,10 +42,6 @@ def _distinct(cells: Cells) -> tuple[Cells, Cells]:
 def _with_neighbours(cells: Cells) -> tuple[int, int, int, int]:
     left, top, width, height = bounds(cells)
     return left - 1, top - 1, width + 2, height + 2
-
-
-def _sorted(cells: Cells, phases: Cells) -> Cells:
-    return cells[np.lexsort((*cells.T, phases))]
 
 
 def _rejoined(cells: Cells, grid: BoundedGrid) -> Cells:

@@ -77,7 +77,7 @@ def test_an_ending_that_leans_on_an_edge_has_no_census():
 
 
 def test_a_long_period_may_run_out_of_work():
-    found = analyze(GLIDER.with_rule("Life:T1000,999"), effort=0.01)
+    found = analyze(GLIDER.with_rule("Life:T1000,999"), effort=0.001)
     assert found.fate == "unsettled"
     assert found.generations_run > 0
 
@@ -92,6 +92,16 @@ def test_a_long_period_may_run_out_of_work():
 )
 def test_what_never_meets_a_tubes_edges_ends_as_on_the_plane(pattern):
     assert replace(analyze(pattern.with_rule(TUBE)), pattern=pattern) == analyze(pattern)
+
+
+@pytest.mark.parametrize("grid", ["T0,21", "T21,0", "P0,21", "P21,0"])
+def test_soups_in_tubes_and_strips_keep_to_their_laws(grid):
+    for seed in range(12):
+        soup = soup_on(f"{['Life', 'tlife', 'B2-a/S12'][seed % 3]}:{grid}", seed)
+        found = analyze(soup)
+        assert found.evidence == "proved"
+        for generation in (found.stabilizes_at, found.stabilizes_at + 1001):
+            assert found.population_at(generation) == soup.advance(generation).population
 
 
 def test_a_glider_winds_along_a_tube():

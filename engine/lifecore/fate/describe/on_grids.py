@@ -106,7 +106,8 @@ def _cycle_begins(ending: Cycle, history: GridHistory) -> tuple[int, int]:
     def comes_back(generation: int) -> bool:
         return np.array_equal(history.cells(generation), history.cells(generation + ending.period))
 
-    start = bisect_left(range(ending.generation), True, key=comes_back)
+    # Trying 0 first also leaves a checkpoint at the period, from which the later tries run on.
+    start = 0 if comes_back(0) else bisect_left(range(ending.generation), True, key=comes_back)
     return start, len(history.cells(start))
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, in_order
+from lifecore.cells import NO_CELLS, in_order, in_order_by_phase
 from lifecore.fate.grid_history import GridHistory
 from lifecore.objects.clusters import NEAR
 from lifecore.objects.orbit import Orbit
@@ -39,11 +39,10 @@ def _keeps_behind(a: Orbit, b: Orbit, axis: int) -> bool:
 
 
 def _is_true(part: Orbit, axis: int, history: GridHistory) -> bool:
-    """Whether its first phase, alone, has just these phases and this shift."""
+    """Whether its first phase, alone, goes through just these phases and comes back so moved."""
     true = history.orbit_along(axis, in_order(part.phase(0)), part.period)
     return (
         true is not None
-        and (true.dx, true.dy) == (part.dx, part.dy)
         and np.array_equal(true.starts, part.starts)
-        and np.array_equal(true.cells, part.cells)
+        and np.array_equal(in_order_by_phase(*true.closed()), in_order_by_phase(*part.closed()))
     )
