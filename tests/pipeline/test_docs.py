@@ -26,7 +26,7 @@ def project(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/queries.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/queries.md", "docs/rules.md"])
 def test_examples(page, project, monkeypatch, capsys):
     monkeypatch.chdir(project)
     examples, names = EXAMPLE.findall((ROOT / page).read_text("utf-8")), {}

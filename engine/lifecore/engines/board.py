@@ -15,7 +15,8 @@ from lifecore.kernels.patches import SIDE, STEP_WORK
 from lifecore.rule import BoundedGrid, Rule
 
 _BYTES_PER_PATCH = 2 * 4 * SIDE + 32  # two planes, and its counts and flags
-_BYTES_PER_SEAM, _BYTES_PER_CELL = 160, 64  # while they are worked out, or sorted
+_BYTES_PER_SEAM, _BYTES_PER_CELL = 160, 48  # while they are worked out, or sorted
+_BYTES_PER_PHASE_CELL = 128  # while an orbit is split or measured
 _MOST_PATCHES = 1 << 30  # their numbers have 32 bits
 _UNIT = 2 * STEP_WORK  # of the kernels' work in one of a meter's
 _SLICE = _UNIT * SLICE // 16  # short, so that a rule is compiled soon after that is due
@@ -89,7 +90,7 @@ class Board:
 
     def cells(self) -> Cells:
         """In reading order."""
-        self._allow(self._state.population)
+        self._allow(self._state.population * _BYTES_PER_CELL)
         out = np.empty((self._state.population, 2), np.int64)
         patches.list_cells(self._head, out, 0)
         self._charge()
@@ -105,20 +106,25 @@ class Board:
 
     def phases(self) -> tuple[Cells, NDArray[np.int64]]:
         """The cells of the span's generations, one after another, and where each starts."""
-        self._allow(self._span * max(len(self._start), 1))
+        self._allow(self._span * _BYTES_PER_PHASE_CELL)
         starts, out = np.zeros(self._span + 1, np.int64), NO_CELLS.copy()
         while self.generation < self._span:
             listed, population = int(starts[self.generation]), self._state.population
             if listed + population > len(out):
-                self._allow(expected := listed + population * (self._span - self.generation))
+                expected = listed + population * (self._span - self.generation)
+                self._allow(expected * _BYTES_PER_PHASE_CELL)
                 out = np.concatenate([out[:listed], np.empty((expected * 5 // 4 - listed, 2), int)])
             patches.record(self._head, starts, out, _SLICE)
             self._charge()
         return out[: starts[-1]] + self._corner, starts
 
-    def _allow(self, cells: int) -> None:
-        if cells * _BYTES_PER_CELL > self._memory:
-            raise TooManyCellsError("it has too many cells to list")
+    def _allow(self, size: int) -> None:
+        if size > self._memory:
+            raise TooManyCellsError(f"it has too many cells to list in {self._megabytes}")
+
+    @property
+    def _megabytes(self) -> str:
+        return f"{self._memory / 2**20:,.4g} MB of memory"
 
     def _charge(self) -> None:
         work, self._state.work = self._state.work, 0
@@ -131,9 +137,7 @@ class Board:
         needed = count * _BYTES_PER_PATCH + 2 * (width + height) * _BYTES_PER_SEAM
         if needed > self._memory or count > _MOST_PATCHES:
             what = f"a length of {length:,} cells of the grid" if length else "the grid"
-            raise TooLargeError(
-                f"{what} {grid} does not fit in {self._memory / 2**20:,.0f} MB of memory"
-            )
+            raise TooLargeError(f"{what} {grid} does not fit in {self._megabytes}")
 
     def _allocate(self, layout: _Layout) -> None:
         state, count = self._state, layout.strips * layout.strip_length

@@ -1,4 +1,4 @@
-"""A pattern's history on a bounded grid, where nothing may be moved to the origin."""
+"""A pattern's history on a bounded grid, where its place matters."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,7 @@ from lifecore.cells import Cells, in_order
 from lifecore.engines.board import Board
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.objects.orbit import Orbit
+from lifecore.pattern import Pattern
 from lifecore.rule import Rule
 from lifecore.stepping.bounded import advance_on_grid
 
@@ -21,6 +22,13 @@ class GridHistory:
         assert rule.grid
         self.rule, self.grid, self.memory, self.meter = rule, rule.grid, memory, meter
         self._checkpoints = {0: cells}
+
+    @classmethod
+    def of(cls, pattern: Pattern, memory: int, meter: Meter) -> "GridHistory":
+        """Moved to 0 along an endless side, which changes nothing and keeps the numbers small."""
+        assert pattern.rule.grid
+        offset = np.where(pattern.rule.grid.sides, 0, pattern.bounds[:2])
+        return cls(pattern.cells - offset, pattern.rule, memory, meter)
 
     @property
     def latest(self) -> int:

@@ -4,7 +4,7 @@ import math
 
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter, OutOfWorkError
-from lifecore.errors import TooLargeError
+from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.on_grids import describe_on_grid, unsettled_on_grid
 from lifecore.fate.grid_history import GridHistory
 from lifecore.fate.search.budgets import Budgets
@@ -14,7 +14,7 @@ from lifecore.pattern import Pattern
 
 def decide_on_grid(pattern: Pattern, memory: int, meter: Meter, budgets: Budgets) -> Analysis:
     """A grid that is too large to run is an error."""
-    history = GridHistory(pattern.cells, pattern.rule, memory, meter)
+    history = GridHistory.of(pattern, memory, meter)
     is_finite = history.grid.endless_axis is None  # then an ending is sure, and worth more work
     meter.budget = budget = max(budgets.machine, budgets.describing) if is_finite else budgets.base
     try:
@@ -24,7 +24,7 @@ def decide_on_grid(pattern: Pattern, memory: int, meter: Meter, budgets: Budgets
                 break
             meter.budget = budget
     except (OutOfWorkError, TooLargeError) as error:
-        if isinstance(error, TooLargeError) and not history.latest:
+        if not (history.latest or isinstance(error, OutOfWorkError | TooManyCellsError)):
             raise
         return unsettled_on_grid(pattern, history, error)
     return describe_on_grid(pattern, ending, history, max(budgets.describing, meter.spent))

@@ -114,6 +114,11 @@ def test_a_ship_in_a_tube_is_not_settled_before_it_hits():
     assert analyze(pattern).stabilizes_at > 5900
 
 
+def test_a_tube_is_alike_all_along():
+    near = together(WESTWARD.moved(-20, 0), PENTADECATHLON).with_rule(TUBE)
+    assert replace(analyze(near.moved(2**59, 0)), pattern=near) == analyze(near)
+
+
 def test_false_cycles_fail():
     history = history_of(together(BLINKER, drawn("O").moved(-4, -4)).with_rule("Life:T12,12"))
     assert Cycle(1, 2).holds(history)
