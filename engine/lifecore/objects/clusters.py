@@ -1,6 +1,6 @@
 """Cutting a pattern into clusters that keep apart for a while, and finding which are periodic."""
 
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +23,7 @@ _MOST_KNOWN = 5000
 _SHORT_PERIOD = 30  # longer orbits are too rare, and too large, to be worth remembering
 
 
-@cache
+@lru_cache(maxsize=64)
 def _known_orbits(rule: Rule) -> dict[bytes, Orbit]:
     """Small orbits by their sketches. Finding one is never charged, so this changes no budget."""
     return {}
