@@ -5,6 +5,7 @@ import random
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -38,10 +39,10 @@ def population(timing: Timing) -> int:
 
 def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> list[float]:
     """Print a workload's row, and return its ratios on one thread and on all."""
-    count = workload.generations
+    count, timed = workload.generations, partial(repeated, times=workload.repeats)
     golly = ["bgolly", "-M", "2048", "-m", str(count), "-a"]
-    whole = min(repeated(LIFELEX, "run", file, "--generations", count))
-    inside = [repeated(sys.executable, STEPPING, file, count, jobs) for jobs in (1, CORES)]
+    whole = min(timed(LIFELEX, "run", file, "--generations", count))
+    inside = [timed(sys.executable, STEPPING, file, count, jobs) for jobs in (1, CORES)]
     ours = [min(float(run.last_line.split()[0]) for run in runs) for runs in inside]
     theirs: dict[str, Timing] = {}
     # QuickLife cannot read macrocell files.
@@ -54,7 +55,7 @@ def step(workload: Workload, file: Path, idle: Timing, golly_idle: float) -> lis
         limit = min(
             [1 + 20 * ours[0] if is_trial else 600, *(1 + t.seconds for t in theirs.values())]
         )
-        if runs := repeated(*golly, algorithm, file, limit=limit):
+        if runs := timed(*golly, algorithm, file, limit=limit):
             theirs[algorithm] = min(runs)
     hashlife, quicklife = theirs.get("HashLife"), theirs.get("QuickLife")
     if len({population(run) for run in (whole, inside[0][0], inside[1][0], *theirs.values())}) != 1:

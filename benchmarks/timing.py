@@ -37,10 +37,10 @@ def once(*command: str | int | Path, limit: float = 600) -> Timing | None:
     return Timing(seconds, int(errors.split()[-1]) / 1024, output.strip().rpartition("\n")[2])
 
 
-def repeated(*command: str | int | Path, limit: float = 600) -> list[Timing]:
-    """Five runs, or one if it is slow, or none if it passes the limit."""
+def repeated(*command: str | int | Path, limit: float = 600, times: int = 5) -> list[Timing]:
+    """So many runs, or one if it is slow, or none if it passes the limit."""
     first = once(*command, limit=limit)
-    more = [once(*command) for _ in range(4)] if first and first.seconds < _ENOUGH else []
+    more = [once(*command) for _ in range(times - 1)] if first and first.seconds < _ENOUGH else []
     return [timing for timing in (first, *more) if timing]
 
 

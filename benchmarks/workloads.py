@@ -1,7 +1,7 @@
 """What the engine is timed on. Paths are inside Golly's pattern collection."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ class Workload:
     name: str
     generations: int
     source: str | Callable[[Path], Pattern]
+    repeats: int = 5
 
     def file(self, collection: Path, scratch: Path) -> Path:
         if isinstance(self.source, str):
@@ -68,8 +69,7 @@ WORKLOADS = [
     _golly("Life/Rakes/c4-sideways-rake.rle", 20_000),
 ]
 
-# Other rules, and bounded grids.
-RULE_WORKLOADS = [
+_IN_OTHER_RULES = [
     _soup(1024, 4096, "B36/S23"),
     _soup(1024, 2048, "B3678/S34678"),
     _soup(1024, 4096, "B3/S2-i34q"),
@@ -89,7 +89,8 @@ RULE_WORKLOADS = [
     _soup(1024, 1024, "B3/S2-i34q:T1024,1024"),
     _soup(256, 1024, "B3/S23:P256,256"),
     _soup(256, 1024, "B3/S23:K256*,256"),
-    _soup(256, 1024, "B3/S23:S256"),
     _golly("Life/Bounded-Grids/lightspeed-bubble.rle", 2000),
     _golly("Life/Bounded-Grids/pulsars-in-tube.rle", 1000),
 ]
+# Other rules, and bounded grids. Fewer repeats keep them all within three minutes.
+RULE_WORKLOADS = [replace(workload, repeats=3) for workload in _IN_OTHER_RULES]
