@@ -93,4 +93,4 @@ _IN_OTHER_RULES = [
     _golly("Life/Bounded-Grids/pulsars-in-tube.rle", 1000),
 ]
 # Other rules, and bounded grids. Fewer repeats keep them all within three minutes.
-RULE_WORKLOADS = [replace(workload, repeats=3) for workload in _IN_OTHER_RULES]
+RULE_WORKLOADS = [replace(workload, repeats=2) for workload in _IN_OTHER_RULES]
