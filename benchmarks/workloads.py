@@ -1,7 +1,7 @@
 """What the engine is timed on. Paths are inside Golly's pattern collection."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ class Workload:
     name: str
     generations: int
     source: str | Callable[[Path], Pattern]
+    repeats: int = 5
 
     def file(self, collection: Path, scratch: Path) -> Path:
         if isinstance(self.source, str):
@@ -67,3 +68,29 @@ WORKLOADS = [
     _golly("HashLife/unlimited-novelty.mc", 2**18),
     _golly("Life/Rakes/c4-sideways-rake.rle", 20_000),
 ]
+
+_IN_OTHER_RULES = [
+    _soup(1024, 4096, "B36/S23"),
+    _soup(1024, 2048, "B3678/S34678"),
+    _soup(1024, 4096, "B3/S2-i34q"),
+    _soup(2048, 1024, "B2-a/S12"),
+    _soup(1024, 2048, "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+    _soup(2048, 1024, "B2/S34H"),
+    _soup(2048, 1024, "B2/S013V"),
+    _golly("Non-Totalistic/pondpuffer-spaceship.rle", 2**14),
+    _golly("Non-Totalistic/horiship-guns.rle", 10**12 - 1),
+    _golly("Non-Totalistic/infinite-binary-ruler-generator.rle", 10**12 - 1),
+    _golly("Non-Totalistic/limited-spacefiller.rle", 2**14),
+    _golly("Non-Totalistic/Sierpinski-builder.rle", 10**12 - 1),
+    _golly("Non-Totalistic/rr14gun.rle", 10**12 - 1),
+    _golly("Non-Totalistic/JustFriends/p8256c4dirtyrake.rle", 10**12 - 1),
+    _golly("Non-Totalistic/JustFriends/oscillators.rle", 2**16),
+    _soup(1024, 4096, "B3/S23:T1024,1024"),
+    _soup(1024, 1024, "B3/S2-i34q:T1024,1024"),
+    _soup(256, 1024, "B3/S23:P256,256"),
+    _soup(256, 1024, "B3/S23:K256*,256"),
+    _golly("Life/Bounded-Grids/lightspeed-bubble.rle", 2000),
+    _golly("Life/Bounded-Grids/pulsars-in-tube.rle", 1000),
+]
+# Other rules, and bounded grids. Fewer repeats keep them all within three minutes.
+RULE_WORKLOADS = [replace(workload, repeats=2) for workload in _IN_OTHER_RULES]

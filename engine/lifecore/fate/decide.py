@@ -9,6 +9,7 @@ from lifecore.errors import TooLargeError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.unsettled import unsettled
 from lifecore.fate.history import History
+from lifecore.fate.on_grids import decide_on_grid
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.witnesses import Search
 from lifecore.pattern import Pattern
@@ -19,8 +20,11 @@ MEMORY = 640 << 20  # bytes at effort 1; it grows with the square root of the ef
 def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
     budgets = Budgets.of(pattern.population, effort)
     meter, search = Meter(budgets.base, stop), None
+    memory = int(MEMORY * math.sqrt(max(effort, 1)))
+    if pattern.rule.grid:
+        return decide_on_grid(pattern, memory, meter, budgets)
     try:
-        history = History.of(pattern, int(MEMORY * math.sqrt(max(effort, 1))), meter)
+        history = History.of(pattern, memory, meter)
         search = Search(history, budgets)
         ending, hunch = search.ending()
     except (OutOfWorkError, TooLargeError) as error:

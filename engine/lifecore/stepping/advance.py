@@ -2,10 +2,10 @@
 
 from collections import deque
 
-from lifecore.cells import MAX_CELLS, Cells, in_order
+from lifecore.cells import MAX_CELLS, Cells
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
-from lifecore.kernels.blocks import to_blocks
+from lifecore.kernels.blocks import to_blocks, to_cells_in_order
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 from lifecore.stepping.universe import Universe
@@ -33,7 +33,14 @@ def _take_store(rule: Rule, memory: int) -> HashLife:
 def advance(
     shape: Cells | Quadtree, rule: Rule, generations: int, jobs: int, memory: int | None
 ) -> Cells | Quadtree:
-    memory = (memory or DEFAULT_MEMORY) * 2 // 3  # the rest is for tiles
+    """On a bounded grid, `shape` is cells."""
+    memory = memory or DEFAULT_MEMORY
+    if rule.grid:
+        from lifecore.stepping.bounded import advance_on_grid  # whose kernels few runs need
+
+        assert not isinstance(shape, Quadtree)
+        return advance_on_grid(shape, rule, generations, memory, Meter())
+    memory = memory * 2 // 3  # the rest is for tiles
     store = _take_store(rule, memory)
     universe = Universe(rule, memory, Meter(), store, jobs)
     x = y = 0
@@ -49,7 +56,7 @@ def advance(
         and universe.population <= min(MAX_CELLS, memory // _BYTES_PER_CELL)
         and not (x or y)
     ):
-        after = in_order(universe.cells())
+        after = to_cells_in_order(universe.blocks())
     else:
         after = universe.to_store().tree(x, y)
     _idle.append(store)

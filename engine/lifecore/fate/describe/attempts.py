@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
+from lifecore.fate.grid_history import GridHistory
 from lifecore.fate.history import History
 
 T = TypeVar("T")
@@ -14,7 +15,7 @@ Columns = dict[str, Any]
 class Attempts:
     """Gives each attempt the same allowance of work, and keeps the reasons why some failed."""
 
-    def __init__(self, histories: list[History], allowance: float) -> None:
+    def __init__(self, histories: list[History | GridHistory], allowance: float) -> None:
         """The histories share one meter."""
         self._histories, self._allowance = histories, allowance
         self.reasons: list[str] = []
