@@ -87,8 +87,8 @@ class PatternRow(NamedTuple):
     max_population: Annotated[int | None, "The object's greatest population over a period."] = None
     detail: Annotated[
         str | None,
-        "Why the fate is `error` or `unsettled`, and the digits of any number that is too "
-        "large for its column, which is then null.",
+        "Why the fate is `error` or `unsettled`; why a column of a proved row is null; and the "
+        "digits of any number that is too large for its column, which is then null.",
     ] = None
 
 
@@ -102,10 +102,14 @@ class CensusRow(NamedTuple):
     dx: Annotated[int | None, "Cells that the object moves to the right in its period."] = None
     dy: Annotated[int | None, "Cells that the object moves down in its period."] = None
     count: Annotated[
-        int | None, "How many there are, not counting a growing pattern's regular output."
+        int | None,
+        "How many there are, not counting a growing pattern's regular output. Null if they cannot "
+        "be told from it, as in quadratic growth.",
     ] = None  # type: ignore[assignment]
     per_period: Annotated[
-        float | None, "How many more a growing pattern makes in the pattern's period."
+        float | None,
+        "How many more a growing pattern makes in the pattern's period, or for quadratic growth, "
+        "in its period squared.",
     ] = None
 
 

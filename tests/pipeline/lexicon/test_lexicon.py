@@ -142,6 +142,7 @@ MESS = {"fate": "disperses", "stabilizes_at": 90, "period": 2}
         ("p960, p30 circuitry", {}, "period not_checkable circuitry_period not_checkable"),
         ("c/5, p30", MESS | {"fate": "oscillator"}, "speed contradicted period contradicted"),
         ("p30", {"fate": "unsettled"}, "period not_checkable"),
+        ("p30", {"fate": "oscillator", "detail": "No period."}, "period not_checkable"),
         ("a", SHIP, ""),
     ],
 )
