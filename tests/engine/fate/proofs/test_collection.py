@@ -18,6 +18,8 @@ from drawings import (
     turned,
 )
 from lifecore.fate.proofs.collection import Collection, Member
+from lifecore.fate.proofs.families import Family, to_keys
+from lifecore.fate.proofs.growth import Growth, Shift
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.objects.constellation import Constellation
@@ -105,6 +107,7 @@ def test_a_stream_that_is_aimed_at_a_far_block():
         lambda: growing(BLOCK_LAYER),
         lambda: recurring(turned(LWSS, 1), 4, -2, 0),
         lambda: recurring(LWSS, 8, 4, 0),
+        *(lambda n=n: recurring(LWSS.advance(n), 4, 2, 0) for n in (1, 2, 3)),
         lambda: part(turned(GLIDER, 1), 4, -1, 1, generation=5),
     ],
 )
@@ -117,3 +120,10 @@ def test_every_cell_stays_in_a_hull(member, stretches):
         limits = (reach + rate * generation).astype(np.int64)
         extents = pattern.advance(generation).cells @ COMPASS.T * time
         assert (extents[:, None] <= limits).all(axis=2).any(axis=1).all()
+
+
+def test_a_hull_is_measured_over_all_the_periods_of_a_shift():
+    head = Family((0,), to_keys(BLINKER.cells), np.zeros(3, np.int64))
+    ending = Growth([head], 0, 1, [{"": Shift(0, 0, 2)}], COMPASS)
+    reach, _, _ = Member(ending, history_of(BLINKER)).hulls(COMPASS)
+    assert (reach >= BLINKER.advance(1).cells @ COMPASS.T).all()

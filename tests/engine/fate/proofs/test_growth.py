@@ -8,6 +8,7 @@ import pytest
 
 from drawings import BLOCK, GLIDER, GUN, together
 from lifecore.engines.work import Meter
+from lifecore.errors import TooManyCellsError
 from lifecore.fate.proofs.families import Family, is_union, to_keys
 from lifecore.fate.proofs.growth import Growth, Shift, summands
 from lifecore.fate.search.separation import separation
@@ -180,3 +181,8 @@ def test_a_union_in_many_bands(velocities):
         history = history_of(moved)
         history.most_cells = len(cells) // 2
         assert not is_union(history, 0, [one])
+
+
+def test_cells_too_far_out_for_keys_are_not_taken_for_others():
+    with pytest.raises(TooManyCellsError):
+        to_keys(np.array([(2**32, 0)]))  # whose key would be that of (0, 1)
