@@ -6,6 +6,7 @@ from math import lcm
 import numpy as np
 
 from lifecore.cells import Cells, inside
+from lifecore.fate.describe.boat_bits import without_boat_bits
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import to_cells, to_keys, vector
@@ -39,7 +40,10 @@ def heads(ending: Growth, products: Products, history: History) -> tuple[int, Co
             head = _Head(ending, velocity, history, with_output=True)
             _, machinery = head.survey(span := head.least_period(ending.period))
         if produces:
-            periods.append(head.least_period(span, machinery))
+            period = head.least_period(span, machinery)
+            if not velocity:
+                period = without_boat_bits(period, machinery, ending, products, history)
+            periods.append(period)
     return lcm(*periods), left
 
 

@@ -84,6 +84,19 @@ def test_a_slow_oscillator_is_no_part_of_a_gun():
     assert (found.period, sorted(c.period for c in found.census)) == (30, [4, 138])
 
 
+@pytest.mark.parametrize(("name", "period"), [("Simkin glider gun", 120), ("p256 gun", 256)])
+def test_a_boat_bit_is_no_part_of_a_guns_period(name, period):
+    found = analyze(lifelex.pattern(name))
+    assert (found.period, sum(kind.per_period or 0 for kind in found.census)) == (period, 1)
+    gains = {found.population_at(n + period) - found.population_at(n) for n in (999, 999 + period)}
+    assert len(gains) == 2  # the boat does come and go
+
+
+def test_two_gliders_in_a_period_do_not_halve_it():
+    found = analyze(together(GUN, GUN.advance(15).moved(60, 0)))
+    assert (found.period, [kind.per_period for kind in found.census]) == (30, [2])
+
+
 @needs_golly
 def test_a_breeders_census_is_what_fills_its_area():
     found = analyze(lifelex.pattern(GOLLY / "Life/Breeders/breeder.lif"))
