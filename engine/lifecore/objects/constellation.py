@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 from math import lcm
 
@@ -16,6 +17,7 @@ from lifecore.objects.orbit import Orbit
 
 _ZERO = np.zeros(1, np.int64)
 _USUAL_MEETINGS = 64
+_SMALL = 2000  # cells over all phases
 
 
 class Constellation:
@@ -28,16 +30,14 @@ class Constellation:
         self.orbits, self.corners = orbits, corners
         self.copies = copies = Counter(orbits)
         self.most_cells = sum(orbit.most_cells * count for orbit, count in copies.items())
-        numbers = {orbit: number for number, orbit in enumerate(copies)}
+        distinct = tuple(sorted(copies, key=id))  # in one order, since ash has the same few kinds
+        tabulate = _remembered_tables if self.most_cells * self.period < _SMALL else _tables
+        boxes, velocities, motions, starts, cells = tabulate(distinct)
+        numbers = {orbit: number for number, orbit in enumerate(distinct)}
         kinds = np.fromiter(map(numbers.get, orbits), np.int64, len(orbits))
-        boxes = _table([orbit.box for orbit in copies], 4).take(kinds, axis=0)
+        boxes, self.velocities = boxes.take(kinds, axis=0), velocities.take(kinds, axis=0)
         self.lows, self.highs = corners + boxes[:, :2], corners + boxes[:, 2:]
-        self.velocities = _table([orbit.velocity for orbit in copies], 3).take(kinds, axis=0)
-        firsts = accumulate((orbit.period for orbit in copies), initial=0)
-        motions = [(o.period, o.dx, o.dy, first) for o, first in zip(copies, firsts, strict=False)]
-        starts = np.concatenate([_ZERO, *(orbit.populations for orbit in copies)]).cumsum()
-        cells = np.concatenate([NO_CELLS, *(orbit.cells for orbit in copies)])
-        self.model = kinds, corners, _table(motions, 4), starts, cells  # as `probes` takes it
+        self.model = kinds, corners, motions, starts, cells  # as `probes` takes it
         self._meetings: dict[int, list[list[int]]] = {}
 
     @property
@@ -73,6 +73,21 @@ class Constellation:
             if (count := geometry.meetings(*boxes, movers, near, found)) <= len(found):
                 rows: list[list[int]] = found[:count].tolist()
                 return rows
+
+
+def _tables(orbits: tuple[Orbit, ...]) -> tuple[NDArray[np.int64], ...]:
+    """Their boxes, velocities and motions, where each of their phases starts, and all the cells."""
+    firsts = accumulate((orbit.period for orbit in orbits), initial=0)
+    return (
+        _table([orbit.box for orbit in orbits], 4),
+        _table([orbit.velocity for orbit in orbits], 3),
+        _table([(o.period, o.dx, o.dy, n) for o, n in zip(orbits, firsts, strict=False)], 4),
+        np.concatenate([_ZERO, *(orbit.populations for orbit in orbits)]).cumsum(),
+        np.concatenate([NO_CELLS, *(orbit.cells for orbit in orbits)]),
+    )
+
+
+_remembered_tables = lru_cache(maxsize=4096)(_tables)
 
 
 def _table(rows: Sequence[Sequence[int]], width: int) -> NDArray[np.int64]:

@@ -18,7 +18,6 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, apgcode
 from lifecore.objects.periods import prime_factors
 from lifecore.rule import Rule
-from lifecore.rule.neighbourhoods import HEXAGONAL
 
 _MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
 _MOST_CELLS = 5_000_000  # in all phases that are drawn to find the apgcode
@@ -96,13 +95,10 @@ def _congruent(a: Cells, b: Cells, rule: Rule) -> bool:
     """Whether one of the rule's symmetries, and a move, takes `b` to `a`."""
     if len(a) != len(b):
         return False
-    (left, top, *sides), (_, _, *other_sides) = bounds(a), bounds(b)
-    if rule.neighbours != HEXAGONAL and set(sides) != set(other_sides):  # a quick way out
-        return False
-    a = in_order(a - (left, top))
-    turned = (b @ symmetry.reshape(2, 2).T for symmetry in rule.symmetries)
-    placed, sums = (cells - bounds(cells)[:2] for cells in turned), a.sum(axis=0).tolist()
-    return any(c.sum(axis=0).tolist() == sums and np.array_equal(in_order(c), a) for c in placed)
+    a, turned = a - a.min(axis=0), rule.symmetries.reshape(-1, 2, 2) @ b.T
+    turned -= turned.min(axis=2, keepdims=True)
+    likely = turned[(turned.sum(axis=2) == a.sum(axis=0)).all(axis=1)]
+    return any(np.array_equal(in_order(cells.T), in_order(a)) for cells in likely)
 
 
 def mod(whole: Constellation) -> int:

@@ -108,8 +108,14 @@ class Watch:
                 survey_at = watching + self.survey_rest * max(meter.spent - before, watching / 4)
 
     def looks_like_a_machine(self, budget: float) -> bool:
-        """Whether it is level, or grows faster than streams do, and `budget` would take it far."""
-        last, population = max(self.populations, default=(0, 0))
+        """Whether it is level, or grows faster than streams do, and `budget` would take it far.
+
+        A puffer of long period is level for as far as it can be watched steadily.
+        """
+        return any(self._is_machine_until(end, budget) for end in (LAST_GENERATION, self._watched))
+
+    def _is_machine_until(self, end: int, budget: float) -> bool:
+        last, population = max((one for one in self.populations if one[0] <= end), default=(0, 0))
         half, quarter = (
             max((one for one in self.populations if part * one[0] <= last), default=(0, 0))[1]
             for part in (2, 4)

@@ -99,8 +99,8 @@ class Search:
             if hunch and hunch.period and hunch.degree:
                 self._last_law = meter.spent
             meter.budget = budgets.base + min(2 * self._last_law, budgets.base)
-            if self.watch.looks_like_a_machine(budgets.machine):
-                meter.budget = max(meter.budget, budgets.machine)
+            if budgets.machine > meter.budget and self.watch.looks_like_a_machine(budgets.machine):
+                meter.budget = budgets.machine
 
     def _allow(self, work: float) -> None:
         if self._budgets:
