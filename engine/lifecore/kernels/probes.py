@@ -9,7 +9,7 @@ a PERIOD, its shift, and the FIRST of its phases. Phase p is `cells[starts[p] : 
 
 from lifecore.kernels import SLICE
 from lifecore.kernels.intrinsics import int8s, int32s, int64s, lowest_bit
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, helper
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 from lifecore.kernels.tiles import (
     POPULATION,
     SIDE,
@@ -76,6 +76,12 @@ def sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -
         is_first = False
         if marks.is_full or not advance(grid, 1):
             return
+
+
+@entry
+def long_sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -> None:
+    """The same, while other threads run."""
+    sweep(grid, marks, stop, dx, dy, time)
 
 
 @helper

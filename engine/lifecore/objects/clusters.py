@@ -19,6 +19,7 @@ NEAR = 2  # cells that are further apart than this have no neighbour in common
 
 _BYTES_PER_POINT = 80  # while points are linked
 _TOO_LARGE = b"\xff" * 32
+_BRIEF = 5000  # generations of a tile; a longer sweep is worth giving up the GIL for
 _MOST_KNOWN = 5000
 _SHORT_PERIOD = 30  # longer orbits are too rare, and too large, to be worth remembering
 
@@ -34,8 +35,9 @@ def envelope(
 ) -> Cells:
     """Every cell that is alive in the first `span` generations, as seen moving at `velocity`."""
     grid, marks = Grid.of(cells, rule, memory), Grid.of(NO_CELLS, rule, memory)
+    sweep = probes.long_sweep if span * grid.tile_count > _BRIEF else probes.sweep
     while grid.generation < span:
-        grid.probe(meter, probes.sweep, marks.ready(), span, *velocity)
+        grid.probe(meter, sweep, marks.ready(), span, *velocity)
     blocks = marks.blocks()
     if cell_count(blocks) * _BYTES_PER_POINT > memory:
         raise TooManyCellsError("the pattern covers too many cells to list")

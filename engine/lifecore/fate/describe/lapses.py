@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifecore.cells import bounds
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.history import History
@@ -38,11 +39,12 @@ def after_last_by_cells(ending: Regular, start: int, base: int) -> int:
         history.cells(start), history.rule, count, history.memory, history.meter
     )
     # With a margin for all the shifts, so that no cell is moved into another row or generation.
-    side = int(np.ptp(cells, axis=0).max()) + 2 * count + 1
+    left, top, width, height = bounds(cells)
+    side = max(width, height) + 2 * count
     layer = side * side
     if layer * count >= FOR_EVER:
         raise TooManyCellsError("it is too wide to list")
-    x, y = (cells - cells.min(axis=0) + count).T
+    x, y = cells[:, 0] - (left - count), cells[:, 1] - (top - count)
     added = np.sort(np.repeat(np.arange(count) * layer, np.diff(starts)) + y * side + x)
     taken = added[:0]
 
