@@ -21,9 +21,7 @@ def without_boat_bits(
     """The least time that, from some generation, changes only still lifes in stationary machinery
     of that period, and nothing in the streams around it."""
     counts = (count.numerator for count in products.made.values())
-    of_output = ending.period // gcd(
-        ending.period, *counts
-    )  # which divides any period of the whole
+    of_output = ending.period // gcd(ending.period, *counts)  # divides any period of the whole
 
     def repeats(time: int) -> bool:
         nonlocal period

@@ -1,7 +1,6 @@
 """An ending on a bounded grid as the columns of an analysis."""
 
 from bisect import bisect_left
-from math import lcm
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from lifecore.display.words import counted
 from lifecore.engines.work import ROUND_TRIP
 from lifecore.errors import NotEstablishedError, TooLargeError
 from lifecore.fate.describe.attempts import Attempts, Columns
+from lifecore.fate.describe.periodic import motion, motion_of_parts
 from lifecore.fate.describe.population import Law, Polynomials
 from lifecore.fate.grid_history import GridHistory
 from lifecore.fate.proofs.convoy import Convoy
@@ -18,7 +18,7 @@ from lifecore.fate.proofs.cycle import Cycle
 from lifecore.objects import statistics
 from lifecore.objects.census import census, count_objects
 from lifecore.objects.constellation import Constellation
-from lifecore.objects.orbit import Orbit
+from lifecore.objects.orbit import AT_REST, Orbit
 from lifecore.objects.unfolding import unfolded
 from lifecore.pattern import Pattern
 
@@ -59,7 +59,7 @@ def _of_cycle(ending: Cycle, history: GridHistory, attempt: Attempts) -> Columns
     }
     if not settled.population:
         return columns | {"fate": "dies"}
-    columns |= _motion(period, 0, 0)
+    columns |= motion({AT_REST}, period)
     if lap := attempt("min_population or max_population", history.run, base, period):
         columns["min_population"], columns["max_population"] = lap[1].population_range
     if phases := attempt("census or statistics", history.phases, settled.cells, period):
@@ -72,7 +72,7 @@ def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Colum
     whole = _in_place(*ending.parts)
     start = attempt("stabilizes_at", _convoy_begins, whole, ending.generation, history)
     law = Law(ending.generation if start is None else start, [(ending.generation, whole)])
-    columns: Columns = _motion_of_parts(whole) | {
+    columns: Columns = motion_of_parts(whole) | {
         "stabilizes_at": start,
         "final_population": None if start is None else law(start),
         "population_law": law,
@@ -81,19 +81,6 @@ def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Colum
         extremes = attempt("min_population or max_population", statistics.population_range, whole)
         columns["min_population"], columns["max_population"] = extremes or (None, None)
     return columns | _of_objects(whole, columns["fate"], history, attempt)
-
-
-def _motion(period: int, dx: int, dy: int) -> Columns:
-    fate = "spaceship" if dx or dy else "oscillator" if period > 1 else "still_life"
-    return {"fate": fate, "period": period, "dx": dx, "dy": dy}
-
-
-def _motion_of_parts(whole: Constellation) -> Columns:
-    (dx, dy, time), *others = {orbit.velocity for orbit in whole.orbits}
-    if not others:
-        return _motion(whole.period, dx * whole.period // time, dy * whole.period // time)
-    still = [orbit.period for orbit in whole.orbits if not (orbit.dx or orbit.dy)]
-    return {"fate": "disperses", "period": lcm(*still) if still else whole.period}
 
 
 def _in_place(*orbits: Orbit) -> Constellation:

@@ -17,21 +17,18 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
 from lifecore.objects.periods import least_period
 
-_MOST_LISTS = (
-    8  # times the cells that can be listed, in all phases, that may prove to be many parts
-)
+# Times the cells that can be listed, in all phases, that may prove to be many parts.
+_MOST_LISTS = 8
 
 
 def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
     velocities = {velocity for member in members for velocity in velocities_of(member)}
     if not velocities:
         return {"fate": "dies"}
-    chosen = {AT_REST} if AT_REST in velocities else velocities
-    period = attempt("period", _period, members, chosen)
-    found: Columns = {"fate": _fate(members, velocities, period), "period": period}
-    if period and len(velocities) == 1:
-        ((dx, dy, time),) = velocities
-        found |= {"dx": dx * period // time, "dy": dy * period // time}
+    period = attempt("period", _period, members, _that_set_the_period(velocities))
+    found = motion(velocities, period)
+    if not period and velocities == {AT_REST} and _is_still(members):
+        found["fate"] = "still_life"
     if len(members) > 1 or len(velocities) > 1:
         if len(velocities) == 1:
             attempt.reasons.append("No apgcode or statistics: its members were proved one by one.")
@@ -60,14 +57,32 @@ def objects_in(members: Sequence[Member]) -> Counter[Kind]:
     return counts
 
 
-def _fate(members: Sequence[Member], velocities: set[Velocity], period: int | None) -> Fate:
-    if velocities != {AT_REST}:
-        return "disperses" if len(velocities) > 1 else "spaceship"
-    if period:
-        return "oscillator" if period > 1 else "still_life"
+def motion(velocities: set[Velocity], period: int | None) -> Columns:
+    """The fate, period and shift of cells that have those velocities."""
+    if len(velocities) > 1:
+        return {"fate": "disperses", "period": period}
+    ((dx, dy, time),) = velocities
+    fate: Fate = "spaceship" if dx or dy else "still_life" if period == 1 else "oscillator"
+    shift = {"dx": dx * period // time, "dy": dy * period // time} if period else {}
+    return {"fate": fate, "period": period, **shift}
+
+
+def motion_of_parts(whole: Constellation) -> Columns:
+    velocities = {orbit.velocity for orbit in whole.copies}
+    return motion(velocities, _period_of_parts(whole, _that_set_the_period(velocities)))
+
+
+def _that_set_the_period(velocities: set[Velocity]) -> set[Velocity]:
+    return {AT_REST} if AT_REST in velocities else velocities
+
+
+def _is_still(members: Sequence[Member]) -> bool:
     members[0].history.meter.budget = math.inf  # for one generation, which the fate depends on
-    is_still = all(Recurrence(m.ending.generation, 1, 0, 0).holds(m.history) for m in members)
-    return "still_life" if is_still else "oscillator"
+    return all(Recurrence(m.ending.generation, 1, 0, 0).holds(m.history) for m in members)
+
+
+def _period_of_parts(whole: Constellation, velocities: set[Velocity]) -> int:
+    return math.lcm(*(orbit.period for orbit in whole.copies if orbit.velocity in velocities))
 
 
 def _period(members: Sequence[Member], velocities: set[Velocity]) -> int:
@@ -75,8 +90,7 @@ def _period(members: Sequence[Member], velocities: set[Velocity]) -> int:
     periods = []
     for member in members:
         if isinstance(member.ending, Parts):
-            orbits = member.ending.constellation.copies
-            periods += [orbit.period for orbit in orbits if orbit.velocity in velocities]
+            periods.append(_period_of_parts(member.ending.constellation, velocities))
         elif velocities_of(member) <= velocities:
             periods.append(_least(member).period)
     return math.lcm(*periods)
