@@ -16,16 +16,16 @@ from lifecore.objects.periods import least_period
 
 
 def without_boat_bits(
-    period: int, machinery: Keys, ending: Growth, products: Products, history: History
+    period: int, known: int, machinery: Keys, ending: Growth, products: Products, history: History
 ) -> int:
     """The least time that, from some generation, changes only still lifes in stationary machinery
-    of that period, and nothing in the streams around it."""
+    of that period, and nothing in the streams around it. `known` divides the whole's period."""
     counts = (count.numerator for count in products.made.values())
-    of_output = ending.period // gcd(ending.period, *counts)  # divides any period of the whole
+    known = lcm(known, ending.period // gcd(ending.period, *counts))
 
     def repeats(time: int) -> bool:
         nonlocal period
-        if lcm(time, of_output) == lcm(period, of_output):
+        if lcm(time, known) == lcm(period, known):
             return False
         if is_shorter := _changes_only_still_lifes(time, period, machinery, ending, history):
             period = time

@@ -1,6 +1,6 @@
 """What an endless stream or area consists of: separate objects, or cells that are all joined."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import gcd, lcm
 
 import numpy as np
@@ -11,23 +11,24 @@ from lifecore.engines.generations import phases_of
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.history import History
 from lifecore.objects.clusters import Clusters
-from lifecore.objects.orbit import Orbit
+from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.objects.periods import least_period
 from lifecore.objects.splitting import finest_groups, split
 
-_SPANS = (
-    4,
-    32,
-    192,
-    384,
-    2048,
-)  # generations; each finds slower objects than the last, at more cost
+_SPANS = 4, 32, 192, 384, 2048  # generations; each finds slower objects than the last, at more cost
+_MANY = 300  # cells, which are dear to split, so that a longer look at them as ships comes first
+_SPAN_ON_BOARD = 192
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
 
 
-def contents(history: History, unit: Cells, steps: Cells, period: int) -> tuple[list[Orbit], int]:
+def contents(
+    history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
+) -> tuple[list[Orbit], int]:
     """The objects in `unit` when it is repeated along `steps` without end, and how many of its
-    cells are instead joined to their own copies, as in a wick or an agar."""
+    cells are instead joined to their own copies, as in a wick or an agar.
+
+    `paces` are velocities that the objects are likely to have.
+    """
     size, unit = len(unit), unit - unit[0]
     for axis in range(len(steps)):
         unit, steps = _shortened(unit, steps, axis)
@@ -35,6 +36,10 @@ def contents(history: History, unit: Cells, steps: Cells, period: int) -> tuple[
     for span in (*_SPANS, *[period] * (period > _SPANS[-1])):
         lattice = _Lattice(steps, span, history)
         things, rest = lattice.far_apart(unit)
+        if len(rest) > _MANY and span == _SPANS[1]:
+            for pace in paces:
+                if ships := _Lattice(steps, _SPAN_ON_BOARD, history).in_file(unit, pace):
+                    return ships * copies, 0
         if close := lattice.close_together(rest) if len(rest) else ([], 0):
             things += close[0]
             if span >= period or lcm(*(thing.period for thing in things)) <= span:
@@ -71,9 +76,14 @@ class _Lattice:
         self._per_cell = np.abs(self._to_units).sum(axis=0)
         self._reach = 1 + ((span + max(span // 4, _ROOM)) * self._per_cell).astype(np.int64)
 
-    def far_apart(self, unit: Cells) -> tuple[list[Orbit], Cells]:
+    def in_file(self, unit: Cells, pace: Velocity) -> list[Orbit] | None:
+        """The objects, if all keep that pace, and keep off each other's ground as seen on board."""
+        things, rest = self.far_apart(unit, pace)
+        return None if len(rest) or any(thing.velocity != pace for thing in things) else things
+
+    def far_apart(self, unit: Cells, pace: Velocity = AT_REST) -> tuple[list[Orbit], Cells]:
         """The objects that keep off each other's ground, which is quick to see, and the rest."""
-        clusters = self._history.clusters(self._sample(unit, 1), self._span)
+        clusters = self._history.clusters(self._sample(unit, 1), self._span, pace)
         things: list[Orbit] = []
         rest = [unit[:0]]
         for cluster, cells, is_endless in self._in_middle(clusters):

@@ -6,8 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
+from lifecore.engines.work import Meter
 from lifecore.fate.describe.attempts import Attempts, Columns
-from lifecore.fate.describe.heads import heads
+from lifecore.fate.describe.heads import Heads
 from lifecore.fate.describe.periodic import objects_in
 from lifecore.fate.describe.products import Products, kind_of_mixture, products
 from lifecore.fate.history import History
@@ -15,6 +16,7 @@ from lifecore.fate.proofs.collection import Member
 from lifecore.fate.proofs.families import vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.objects.census import Kind, census, count_objects
+from lifecore.objects.orbit import Orbit
 
 _Growers = Sequence[tuple[Growth, History]]
 
@@ -45,9 +47,9 @@ def _of_heads(
     growers: _Growers, made: Sequence[Products], others: Sequence[Member], attempt: Attempts
 ) -> Columns:
     found = [
-        heads(ending, one, history) for (ending, history), one in zip(growers, made, strict=True)
+        Heads(ending, one, history) for (ending, history), one in zip(growers, made, strict=True)
     ]
-    period, degree = lcm(*(own for own, _ in found)), growers[0][0].degree
+    period, degree = lcm(*(heads.period() for heads in found)), growers[0][0].degree
     shifts: set[tuple[int, ...]] = set()
     output: defaultdict[Kind, Fraction] = defaultdict(Fraction)
     for (ending, _), one in zip(growers, made, strict=True):
@@ -57,8 +59,9 @@ def _of_heads(
             output[kind] += count * share**degree
     dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
     columns: Columns = {"period": period, "dx": dx, "dy": dy, "census": census(None, output)}
-    if degree == 1 and (apart := attempt("count in the census", objects_in, others)) is not None:
-        free = count_objects(sum((left for _, left in found), Counter()), growers[0][1].meter)
+    meter = growers[0][1].meter
+    if degree == 1 and (counts := attempt("count in the census", _counts, found, others, meter)):
+        free, apart = counts
         # An object that was proved apart from its maker may or may not be regular output.
         unclear = apart.keys() & output.keys()
         columns["census"] = tuple(
@@ -71,3 +74,11 @@ def _of_heads(
             unclear
         )
     return columns
+
+
+def _counts(
+    found: Sequence[Heads], others: Sequence[Member], meter: Meter
+) -> tuple[Counter[Kind], Counter[Kind]]:
+    """The objects that stand free in the members that grow, and those of the other members."""
+    free = sum((heads.free_objects() for heads in found), Counter[Orbit]())
+    return count_objects(free, meter), objects_in(others)

@@ -1,57 +1,93 @@
 """A growing pattern's heads: the period of those that produce, and the objects that stand free."""
 
 from collections import Counter
+from contextlib import suppress
+from functools import cached_property, partial
 from math import lcm
 
 import numpy as np
 
 from lifecore.cells import Cells, inside
+from lifecore.errors import TooManyCellsError
 from lifecore.fate.describe.boat_bits import without_boat_bits
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import to_cells, to_keys, vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.kernels.geometry import TIME
-from lifecore.kernels.keys import Keys, present
+from lifecore.kernels.keys import Keys, absent, present
 from lifecore.objects.clusters import NEAR
-from lifecore.objects.orbit import Orbit, velocity_of
+from lifecore.objects.orbit import AT_REST, Orbit, velocity_of
 from lifecore.objects.periods import least_period
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _FIRST_MARGIN = 64  # cells around a head that are run with it; often that is all it needs
 
 
-def heads(ending: Growth, products: Products, history: History) -> tuple[int, Counter[Orbit]]:
-    """The period of the producing heads together, and the orbits that stand free."""
-    left: Counter[Orbit] = Counter()
-    periods, degree = [], ending.degree
-    with_cells = {family.velocities[0] for family in ending.families if not family.dimension}
-    # Along the sides of an area, whole objects are cut between families, and cannot be counted.
-    for velocity in sorted({*products.producers, *(with_cells if degree == 1 else ())}):
-        produces = velocity in products.producers
-        machinery, span = np.empty(0, np.int64), min(ending.period, _SHORT_SPAN)
-        if velocity in with_cells:
-            head = _Head(ending, velocity, history, with_output=False)
-            if produces or len((found := head.survey(span))[1]):
-                found = head.survey(span := head.least_period(ending.period))
-            free, machinery = found
-            left += free
-        if produces and not len(machinery):  # as where two streams collide and make a third
-            head = _Head(ending, velocity, history, with_output=True)
-            _, machinery = head.survey(span := head.least_period(ending.period))
-        if produces:
-            period = head.least_period(span, machinery)
-            if not velocity:
-                period = without_boat_bits(period, machinery, ending, products, history)
-            periods.append(period)
-    return lcm(*periods), left
+class Heads:
+    """Those of one ending. A survey follows a head through every generation of its period, which
+    is dear for a large one, so it is made only for what nothing else can tell."""
+
+    def __init__(self, ending: Growth, products: Products, history: History) -> None:
+        self._ending, self._products, self._history = ending, products, history
+        with_cells = {family.velocities[0] for family in ending.families if not family.dimension}
+        self._heads = {v: _Head(ending, v, history, with_output=False) for v in sorted(with_cells)}
+
+    def period(self) -> int:
+        """That of the producing heads together."""
+        producers = {
+            velocity: self._heads.get(velocity) or self._with_output(velocity)
+            for velocity in sorted(self._products.producers)
+        }
+        at_least = {v: self._of_output(v, head) for v, head in producers.items()}
+        known = lcm(*at_least.values())
+        for velocity in sorted(producers, key=lambda velocity: not velocity):
+            if (
+                known < self._ending.period
+                and not at_least[velocity] == producers[velocity].period > 1
+            ):
+                known = lcm(known, self._surveyed(velocity, producers[velocity], known))
+        return known
+
+    def free_objects(self) -> Counter[Orbit]:
+        """Along the sides of an area, objects are cut between families, so this is for streams."""
+        found: Counter[Orbit] = Counter()
+        for velocity, head in self._heads.items():
+            if velocity not in self._products.producers:
+                free, machinery = head.survey(min(self._ending.period, _SHORT_SPAN))
+            if velocity in self._products.producers or len(machinery):
+                free, _ = head.survey(head.period)
+            found += free
+        return found
+
+    def _with_output(self, velocity: int) -> "_Head":
+        return _Head(self._ending, velocity, self._history, with_output=True)
+
+    def _of_output(self, velocity: int, head: "_Head") -> int:
+        """A divisor of the machinery's period, since output repeats whenever its maker does."""
+        output = np.concatenate([np.empty(0, np.int64), *self._products.outlets[velocity]])
+        repeats = partial(head.has_again, output)
+        return least_period(head.period, repeats) if len(output) and repeats(head.period) else 1
+
+    def _surveyed(self, velocity: int, head: "_Head", known: int) -> int:
+        """The period of the machinery, without what only keeps pace with it."""
+        if not len(head.survey(head.period)[1]):  # as where two streams collide and make a third
+            head = self._with_output(velocity)
+        _, machinery = head.survey(head.period)
+        period = head.least_period(head.period, machinery)
+        if velocity:
+            return period
+        return without_boat_bits(
+            period, known, machinery, self._ending, self._products, self._history
+        )
 
 
 class _Head:
     """All that moves at one velocity, seen from on board, in a box that holds it."""
 
     def __init__(self, ending: Growth, velocity: int, history: History, with_output: bool) -> None:
-        self._history, self._base = history, ending.generation
+        self._history, self._base, self._known_period = history, ending.generation, ending.period
+        self._surveys: dict[int, tuple[Counter[Orbit], Keys]] = {}
         self._pace = velocity_of(*vector(velocity), ending.period)
         here = [family for family in ending.families if velocity in family.velocities]
         tips = np.concatenate([f.tips()[f.velocities.index(velocity)] for f in here])
@@ -59,6 +95,19 @@ class _Head:
         self._anchors = tips if with_output else self._own
         cells = to_cells(self._anchors)
         self._low, self._high = cells.min(axis=0) - NEAR, cells.max(axis=0) + NEAR
+
+    @cached_property
+    def period(self) -> int:
+        """The least of all that is in the box."""
+        return self.least_period(self._known_period)
+
+    def has_again(self, keys: Keys, time: int) -> bool:
+        """Whether these cells, in the box or not, are all alive again after that time."""
+        if time % self._pace[TIME]:
+            return False
+        cells = to_cells(keys) + self._shift(time)
+        later = self._history.cells_within(self._base + time, cells.min(axis=0), cells.max(axis=0))
+        return not len(absent(to_keys(cells), 0, to_keys(later)))
 
     def _shift(self, time: int) -> Cells:
         dx, dy, duration = self._pace
@@ -74,7 +123,7 @@ class _Head:
         """That of the box, or of the cells `among` it, given one of their periods."""
 
         def view(time: int) -> Keys:
-            keys = self._view(local, 0, time)
+            keys = self._view(local, start, time)
             return keys if among is None else present(keys, 0, among)
 
         def repeats(time: int) -> bool:
@@ -85,12 +134,20 @@ class _Head:
             period = time
             return True
 
-        local = self._history.branch(to_cells(self._surroundings(period)))
+        local, start = self._history, self._base
+        if self._pace != AT_REST:  # which HashLife knows already, whatever lies around it
+            with suppress(TooManyCellsError):
+                local, start = self._history.branch(to_cells(self._surroundings(period))), 0
         first = view(0)
         return least_period(period, repeats)
 
     def survey(self, span: int) -> tuple[Counter[Orbit], Keys]:
         """The orbits that keep pace on their own, and the cells that everything else uses."""
+        if span not in self._surveys:
+            self._surveys[span] = self._survey(span)
+        return self._surveys[span]
+
+    def _survey(self, span: int) -> tuple[Counter[Orbit], Keys]:
         keys = self._surroundings(span)
         clusters = self._history.clusters(to_cells(keys), span, self._pace)
         sizes = np.bincount(clusters.labels)

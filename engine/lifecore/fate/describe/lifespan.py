@@ -158,14 +158,14 @@ def _shifts_in_a_cycle(ending: Growth) -> list[tuple[int, int]]:
 
 
 def _population_settles(ending: Growth, history: History, hunch: Hunch) -> int:
-    """0, or one past a generation whose population is not the ending's; usually the last such."""
+    """0, or one past a generation at or after which the population is not always the ending's."""
 
     def agrees(generation: int) -> bool:
-        cycles, phase = divmod(generation - ending.generation, ending.cycle)
-        later = (ending.generation + phase + k * ending.cycle for k in range(ending.degree + 1))
-        return history.population(generation) == extrapolate(
-            [*map(history.population, later)], cycles
-        )
+        populations = []
+        for cycles in range(ending.degree + 2):
+            populations.append(history.population(generation + cycles * ending.cycle))
+            history.save()  # the next try is usually a little later
+        return extrapolate(populations[:-1], ending.degree + 1) == populations[-1]
 
     if hunch.lapse < 0 or agrees(hunch.lapse):
         return first_true(agrees, -1, ending.generation)

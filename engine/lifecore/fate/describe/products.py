@@ -15,17 +15,23 @@ from lifecore.fate.describe.contents import contents
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import Family, to_cells, vector
 from lifecore.fate.proofs.growth import Growth
+from lifecore.kernels.keys import Keys
 from lifecore.objects.census import Kind, kind_of
+from lifecore.objects.orbit import Velocity, velocity_of
 
 _KINDS: tuple[GrowthKind, ...] = ("breeder", "filler", "puffer", "stretcher", "rake", "gun")
 
 
 @dataclass
 class Products:
-    """`made` is how many objects are added in a period of the proof, or in a period squared."""
+    """`made` is how many objects are added in a period of the proof, or in a period squared.
+
+    `outlets` has, for a head, some cells of output that is all leaving it.
+    """
 
     producers: defaultdict[int, set[GrowthKind]] = field(default_factory=lambda: defaultdict(set))
     made: defaultdict[Kind, Fraction] = field(default_factory=lambda: defaultdict(Fraction))
+    outlets: defaultdict[int, list[Keys]] = field(default_factory=lambda: defaultdict(list))
 
 
 def kind_of_mixture(mixture: Sequence[Products]) -> GrowthKind:
@@ -68,7 +74,8 @@ def _overlap(one: Family, other: Family) -> bool:
 
 
 def _add_area(found: Products, area: Family, is_alone: bool, period: int, history: History) -> None:
-    things, is_joined = contents(history, to_cells(area.corners), to_cells(area.steps), period)
+    unit, paces = to_cells(area.corners), _paces(area.velocities, period)
+    things, is_joined = contents(history, unit, to_cells(area.steps), period, paces)
     if is_joined and not is_alone:  # it may be only scraps of the objects in another
         raise NotEstablishedError("its areas overlap")
     kinds = Counter(map(kind_of, things))
@@ -77,6 +84,8 @@ def _add_area(found: Products, area: Family, is_alone: bool, period: int, histor
             found.producers[velocity].add("filler")
         if any(_shift(kind, period) != vector(velocity) for kind in kinds):
             found.producers[velocity].add("breeder")
+        if not is_joined and all(_shift(kind, period) != vector(velocity) for kind in kinds):
+            found.outlets[velocity].append(_next_to(velocity, area))
     for kind, count in kinds.items():
         found.made[kind] += Fraction(count, 2)
 
@@ -103,12 +112,18 @@ def _add_line(found: Products, streams: Sequence[Family], period: int, history: 
             continue
         step = lcm(*(stream.steps[0] for stream in here))  # as keys, all are multiples of one
         unit = [s.corners + copy for s in here for copy in range(0, step, s.steps[0])]
-        things, joined = contents(history, to_cells(np.concatenate(unit)), to_cells([step]), period)
+        cells, paces = to_cells(np.concatenate(unit)), _paces((low, high), period)
+        things, joined = contents(history, cells, to_cells([step]), period, paces)
         kinds = Counter(map(kind_of, things)).items()
         for end, outwards in ((low, 1), (high, -1)):
             wick[end] += outwards * Fraction(joined, step)
-            for kind, count in kinds:
-                outflow[end, kind] += outwards * count * _speed_along(kind, end, step, period)
+            flows = {
+                kind: outwards * n * _speed_along(kind, end, step, period) for kind, n in kinds
+            }
+            for kind, flow in flows.items():
+                outflow[end, kind] += flow
+            if not joined and all(flow > 0 for flow in flows.values()):
+                found.outlets[end] += [_next_to(end, s) for s in here if end in s.velocities]
         for kind, count in kinds:
             found.made[kind] += Fraction(count * (high - low), step)
     for (end, kind), flow in outflow.items():
@@ -117,6 +132,16 @@ def _add_line(found: Products, streams: Sequence[Family], period: int, history: 
     for end, change in wick.items():
         if end and change:
             found.producers[end].add("stretcher")
+
+
+def _paces(velocities: Sequence[int], period: int) -> list[Velocity]:
+    return [velocity_of(*vector(velocity), period) for velocity in velocities if velocity]
+
+
+def _next_to(velocity: int, family: Family) -> Keys:
+    """Its cells a step inside the end or corner that has that velocity."""
+    inwards = sum(other - velocity for other in family.velocities)
+    return family.tips()[family.velocities.index(velocity)][family.sizes >= 3] + inwards
 
 
 def _shift(kind: Kind, period: int) -> tuple[Fraction | int, Fraction | int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from lifecore.engines.tiles import PASS
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
 from lifecore.fate.proofs.families import REACH, to_keys
@@ -29,20 +30,20 @@ class Fits:
         self._history, self._allow = history, allow
         self._disturbed = 0  # a generation by which a law was broken
         self._unkept: set[tuple[int, int, int]] = set()  # laws, as degree, period and lapse
+        self._populations: dict[int, int] = {}
 
     def witnesses(self, hunch: Hunch) -> Iterator[Growth | NotYet]:
         """Try the shortest period that the hunch allows, then multiples that it could hide."""
         if hunch.generation < self._disturbed:  # the same fit again would fail again
             hunch = replace(hunch, generation=self._disturbed, lapse=self._disturbed)
-        history, twos = self._history, hunch.period & -hunch.period
-        allowed = (
-            hunch.period // twos << doublings for doublings in range(2, twos.bit_length() + 2)
-        )
+        history = self._history
         if (law := (hunch.degree, hunch.period, hunch.lapse)) in self._unkept:
             return
-        if not (least := next((one for one in allowed if self._keeps_to(hunch, one)), 0)):
+        if not (least := self._least_period(hunch)):
             self._unkept.add(law)
-        for multiple in _MULTIPLES if least else ():
+            return
+        self._allow(history.meter.spent)  # it has now held for several periods
+        for multiple in _MULTIPLES:
             period = least * multiple
             if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:
                 break  # a long shot is not worth running on for
@@ -68,6 +69,14 @@ class Fits:
             self._disturbed = start  # something happened on the way
             yield NotYet(start)
 
+    def _least_period(self, hunch: Hunch) -> int:
+        """The hunch's, over or times a power of two, if the population keeps to it; or else 0."""
+        periods = [hunch.period]
+        while periods[0] % (2 * PASS) == 0 and self._begins_to(hunch, periods[0] // 2):
+            periods.insert(0, periods[0] // 2)
+        periods += [2 * hunch.period, 4 * hunch.period]
+        return next((one for one in periods if self._keeps_to(hunch, one)), 0)
+
     def _first_look(self, hunch: Hunch, period: int) -> int:
         """A multiple of the period: late enough for every stream to be a few units long, and as
         late as the hunch unless that has a great many cells."""
@@ -76,16 +85,23 @@ class Fits:
         wait = int(wait / max(crowding, 1) ** (1 / hunch.degree))
         return -(-(hunch.lapse + max(wait, _WARM_UP * period)) // period) * period
 
+    def _begins_to(self, hunch: Hunch, period: int) -> bool:
+        """Whether the population's first few values after the lapse have a law of that period."""
+        return all(self._foretells(hunch, period, hunch.degree + k) for k in (1, 2))
+
     def _keeps_to(self, hunch: Hunch, period: int) -> bool:
-        """Whether the population has a law of that period, from the lapse to the first look."""
-        population, order = self._history.population, hunch.degree + 1
-        first = hunch.lapse + hunch.stride
-        known = [population(first + k * period) for k in range(order)]
+        """Whether it has that law from the lapse to the first look."""
+        last = (self._first_look(hunch, period) - hunch.lapse - hunch.stride) // period
+        return self._begins_to(hunch, period) and all(
+            self._foretells(hunch, period, last + k) for k in (0, 1)
+        )
 
-        def holds(k: int) -> bool:
-            return population(first + k * period) == extrapolate(known, k)
+    def _foretells(self, hunch: Hunch, period: int, periods: int) -> bool:
+        def after(periods: int) -> int:
+            generation = hunch.lapse + hunch.stride + periods * period
+            if generation not in self._populations:
+                self._populations[generation] = self._history.population(generation)
+                self._history.save()
+            return self._populations[generation]
 
-        if not (holds(order) and holds(order + 1)):  # which is usually soon seen
-            return False
-        last = (self._first_look(hunch, period) - first) // period
-        return holds(last) and holds(last + 1)
+        return extrapolate([*map(after, range(hunch.degree + 1))], periods) == after(periods)

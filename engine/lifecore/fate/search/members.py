@@ -26,7 +26,7 @@ _Pairs = list[tuple[int, int]]
 _COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
 _MOST_MEMBERS = 200  # each is compared with every other
 _MOST_MERGERS = 6  # rounds of joining members that do not keep apart, and proving those again
-_ALLOWANCES = 2  # for all the members together
+_ALLOWANCES = 4  # for all the members together
 _STRETCHES = 16  # a moving hull is too long by this part of its shift
 
 

@@ -18,6 +18,7 @@ from lifecore.objects.constellation import Constellation
 
 # Cell-generations that a survey may cover: at the least, and for each unit of work so far.
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
+_MEMBERS_SHARE = 1 / 4  # of the work so far, for each; one that has no ending takes it all
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
@@ -87,7 +88,7 @@ class Surveys:
         """None if they take too long, since what ships cover is hard to foresee. Also the work
         that each member may take."""
         history, meter = self._history, self._history.meter
-        cells, allowance = history.cells(generation), meter.spent / 2
+        cells, allowance = history.cells(generation), meter.spent * _MEMBERS_SHARE
         try:
             with meter.within(min(meter.budget, meter.spent + max(allowance, _FREE_SURVEY))):
                 return history.clusters(cells, span), allowance
