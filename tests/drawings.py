@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import lifelex
 from lifecore import Pattern
 
 
@@ -19,6 +20,19 @@ def turned(pattern, way):
     """One of the eight orientations, about the origin."""
     cells = pattern.cells * (1 - 2 * (way & 1), 1 - (way & 2))
     return Pattern.from_cells(cells[:, ::-1] if way & 4 else cells, pattern.rule)
+
+
+def relay(distance):
+    """A glider that two pentadecathlons send back and forth, in 60 + 120 `distance` generations."""
+    pattern = lifelex.pattern("relay")
+    left, _, width, _ = pattern.bounds
+    cells = pattern.cells
+    far = cells[:, 0] >= left + width - 12
+    for dy in (1, -1):
+        longer = Pattern.from_cells(cells + far[:, None] * (15 * distance, 15 * distance * dy))
+        if longer.advance(60 + 120 * distance) == longer:
+            return longer
+    raise AssertionError("the relay is not as expected")
 
 
 BLOCK = drawn("OO OO")

@@ -6,11 +6,11 @@ A record is the words below. Phase p is the rows of CELLS from STARTS[p] to STAR
 
 from lifecore.kernels.geometry import FOR_EVER, slot_of, while_within
 from lifecore.kernels.intrinsics import int64s
-from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, helper
+from lifecore.kernels.jit import Numbers, OutNumbers, OutRows, Rows, brief, entry, helper
 
 PERIOD, DX, DY, STARTS, CELLS = range(5)  # the last two are addresses
 VELOCITY, TIME, LOW, HIGH = 5, 7, 8, 10  # all but the time are an x and a y; see `Orbit`
-NO_ROOM = TOO_FAR = -1
+NO_ROOM = -1
 _OWNER = 2
 _FEW = 100  # parts, which are quicker to compare two by two
 
@@ -64,28 +64,50 @@ def _meeting(model: Rows, a: int, b: int, near: int) -> tuple[int, int]:
 
 
 @brief
-def meetings(model: Rows, near: int, out: OutRows) -> int:
-    """List each (first time, last time, a, b) at which a ship's box is that `near` to another's.
-
-    Boxes that keep company for ever get times of -+FOR_EVER. Returns the number of meetings, which
-    may be more than `out` holds; or TOO_FAR if the times might overflow.
-    """
-    count, reach, slowest = 0, 0, 1
+def is_in_range(model: Rows, near: int) -> bool:
+    """Whether the times of its meetings cannot overflow."""
+    reach, slowest = 0, 1
     for part in range(len(model)):
         orbit = int64s(model[part, 0])
         slowest = max(slowest, orbit[TIME])
         for axis in range(2):
             place = model[part, 1 + axis]
             reach = max(reach, -place - orbit[LOW + axis], place + orbit[HIGH + axis])
-    if reach + near >= FOR_EVER // 4 // slowest // slowest:
-        return TOO_FAR
+    return bool(reach + near < FOR_EVER // 4 // slowest // slowest)
+
+
+@helper
+def _note_meeting(model: Rows, a: int, b: int, near: int, out: OutRows, count: int) -> int:
+    """Each two ships are noted once, with the later as `a`."""
+    if b >= a and _moves(model, b):
+        return count
+    first, last = _meeting(model, a, b, near)
+    if first <= last and count < len(out):
+        out[count, 0], out[count, 1], out[count, 2], out[count, 3] = first, last, a, b
+    return count + (first <= last)
+
+
+@entry
+def meetings_in_lanes(model: Rows, lanes: Rows, order: Numbers, near: int, out: OutRows) -> int:
+    """As `meetings`. A lane is a ship, and a range in `order` of the parts that it might meet."""
+    count = 0
+    for lane in range(len(lanes)):
+        for place in range(lanes[lane, 1], lanes[lane, 2]):
+            count = _note_meeting(model, lanes[lane, 0], order[place], near, out, count)
+    return count
+
+
+@brief
+def meetings(model: Rows, near: int, out: OutRows) -> int:
+    """List each (first time, last time, a, b) at which a ship's box is that `near` to another's.
+
+    Boxes that keep company for ever get times of -+FOR_EVER. Returns the number of meetings, which
+    may be more than `out` holds. The model must be in range.
+    """
+    count = 0
     for a in range(len(model)):
         for b in range(len(model) if _moves(model, a) else 0):
-            if b < a or not _moves(model, b):
-                first, last = _meeting(model, a, b, near)
-                if first <= last and count < len(out):
-                    out[count, 0], out[count, 1], out[count, 2], out[count, 3] = first, last, a, b
-                count += first <= last
+            count = _note_meeting(model, a, b, near, out, count)
     return count
 
 

@@ -129,7 +129,7 @@ def conclude(
     the generation that is the model's time 0, or NOT_YET or GIVEN_UP.
     """
     now, count = grid.generation + 0, meetings(model, offsets[-1, 0], found)
-    if not 0 <= count <= len(found):
+    if count > len(found):
         return GIVEN_UP
     if keep_apart(model, found[:count], offsets, points, slots) != 1:
         return NOT_YET

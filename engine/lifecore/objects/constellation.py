@@ -1,7 +1,7 @@
 """Many orbits, each at its place and running on its own."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import lcm
 from typing import Any
 
@@ -13,9 +13,11 @@ from lifecore.engines.work import CELLS_MERGED, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels import parts
 from lifecore.kernels.geometry import within
+from lifecore.objects.lanes import lanes
 from lifecore.objects.orbit import Orbit
 
 _USUAL_MEETINGS = 64
+_FEW_PAIRS, _PAIRS_PER_SORT = 200_000, 100  # in all and for each part, that are quicker all tried
 
 
 class Constellation:
@@ -70,14 +72,20 @@ class Constellation:
 
     def meetings(self, near: int, meter: Meter) -> list[list[int]]:
         """(first time, last time, a, b) whenever a ship's box is that near to another part's."""
-        count = _USUAL_MEETINGS
-        while self._ships and near not in self._meetings:
-            meter.charge(self._ships * len(self.orbits) // CELLS_MERGED + 4 * count)
-            found = np.empty((count, 4), np.int64)
-            if (count := parts.meetings(self.model, near, found)) == parts.TOO_FAR:
+        if self._ships and near not in self._meetings:
+            if not parts.is_in_range(self.model, near):
                 raise TooLargeError("its ships are too slow and far apart to follow")
-            if count <= len(found):
-                self._meetings[near] = found[:count].tolist()
+            find, pairs = partial(parts.meetings, self.model), self._ships * len(self.orbits)
+            if pairs > _PAIRS_PER_SORT * len(self.orbits) + _FEW_PAIRS:
+                found, order = lanes(self.velocities, self.lows, self.highs, near, meter)
+                find = partial(parts.meetings_in_lanes, self.model, found, order)
+                pairs = int((found[:, 2] - found[:, 1]).sum())
+            count = _USUAL_MEETINGS
+            while near not in self._meetings:
+                meter.charge(pairs // CELLS_MERGED + 4 * count)
+                found = np.empty((count, 4), np.int64)
+                if (count := find(near, found)) <= len(found):
+                    self._meetings[near] = found[:count].tolist()
         return self._meetings.get(near, [])
 
     def keeps_apart(self, near: int, meter: Meter) -> bool:

@@ -104,6 +104,22 @@ def test_a_ship_flies_off_the_tiles_until_something_comes_near():
             assert Pattern.from_cells(to_cells(grid.blocks())) == by_hashlife(chase, 1600)
 
 
+def test_flying_ships_that_graze_each_other():
+    for across in range(-24, 25):
+        for phase in range(4):
+            other = turned(GLIDER, 1).advance(phase).moved(700, 900 + across)
+            pattern = together(BLOCK, GLIDER.moved(300, 900), other)
+            assert by_tiles(pattern, 1000) == by_hashlife(pattern, 1000)
+
+
+def test_a_ship_that_comes_nearer_is_not_left_out():
+    """Sleeping tiles make the looks at ships rare."""
+    field = together(*(BLOCK.moved(48 * x, 48 * y) for x in range(20) for y in range(20)))
+    for distance in range(1500, 3000, 250):
+        pattern = together(field, LWSS.moved(-distance, 0))
+        assert by_tiles(pattern, 2 * distance + 200) == by_hashlife(pattern, 2 * distance + 200)
+
+
 @pytest.mark.parametrize("rule", ["B3/S23", "B2-a/S12", "B2/S", "B3/S2-i34q"])
 def test_small_soups_whose_ships_fly(rule):
     for seed in range(40):

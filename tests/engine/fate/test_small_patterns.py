@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from drawings import BLINKER, BLOCK, GLIDER, together, turned
+from drawings import BLINKER, BLOCK, GLIDER, drawn, together, turned
 from lifecore import LIFE, analyze
 from lifecore.engines.work import Meter
 from lifecore.fate import small_patterns
 from lifecore.fate.decide import MEMORY
+from lifecore.kernels import settling
 from lifecore.objects.constellation import Constellation
 from witnesses import orbit_of
 
@@ -48,6 +49,36 @@ def test_parts_need_two_dead_cells_between_them():
             together(BLOCK, BLOCK.moved(x, 0)), lambda _, x=x: of((block, 0, 0), (block, x, 0))
         )
         assert bool(found) == is_apart
+
+
+def concluded(pattern, monkeypatch, **changes):
+    """With some of the last kernel's arguments changed."""
+    names = "grid run saved starts model lapse offsets cells found points slots"
+    conclude = settling.conclude
+
+    def changed(*arguments):
+        given = dict(zip(names.split(), arguments, strict=True))
+        return conclude(*(given | {n: change(given[n]) for n, change in changes.items()}).values())
+
+    monkeypatch.setattr(settling, "conclude", changed)
+    return settled(pattern)
+
+
+def test_no_room_to_compare_envelopes_is_no_proof(monkeypatch):
+    block = orbit_of(BLOCK, 1)
+    model = of((block, 0, 0), (block, 3, 0))
+    pair = together(BLOCK, BLOCK.moved(3, 0))
+    assert concluded(pair, monkeypatch, model=lambda _: model.model, points=lambda p: p[:2]) is None
+
+
+def test_no_room_to_list_the_meetings_is_no_proof(monkeypatch):
+    assert settled(ASH)
+    assert concluded(ASH, monkeypatch, found=lambda found: found[:0]) is None
+
+
+def test_a_hint_that_is_too_late_is_not_taken_for_the_lifespan(monkeypatch):
+    assert settled(drawn("OO O.")).stabilizes_at == 1
+    assert concluded(drawn("OO O."), monkeypatch, lapse=lambda lapse: lapse + 8) is None
 
 
 def test_an_orbit_that_is_false_is_not_used(monkeypatch):

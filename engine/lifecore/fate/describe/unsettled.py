@@ -15,7 +15,7 @@ _SHORTEST = 256  # generations
 
 
 def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Analysis:
-    populations = sorted(set(search.watch.populations)) if search else []
+    populations = sorted(set(search.watch.trend.populations)) if search else []
     last, population = populations[-1] if populations else (0, pattern.population)
     is_short = last < max(_CROSSINGS * max(pattern.width, pattern.height), _SHORTEST)
     exponent = None if is_short else _growth_exponent(populations)

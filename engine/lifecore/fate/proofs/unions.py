@@ -75,7 +75,7 @@ def _remnant(family: Family, sides: set[int]) -> Keys:
 
 def _has_the_same_bands(history: History, generation: int, families: Sequence[Family]) -> bool:
     rows = to_cells(np.concatenate([tips for family in families for tips in family.tips()]))[:, 1]
-    population, found = history.population(generation), 0
+    population = history.population(generation)
     bands, top, height = (
         1 + _BANDS_PER_LIST * population // history.most_cells,
         rows.min(),
@@ -88,5 +88,4 @@ def _has_the_same_bands(history: History, generation: int, families: Sequence[Fa
         history.meter.charge(len(model) // CELLS_LISTED)
         if not np.array_equal(sort(model), real):
             return False
-        found += len(real)
-    return found == population
+    return True

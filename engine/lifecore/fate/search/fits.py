@@ -6,7 +6,7 @@ from dataclasses import replace
 from lifecore.engines.tiles import PASS
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
-from lifecore.fate.proofs.families import REACH, to_keys
+from lifecore.fate.proofs.families import REACH, to_keys, vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.unions import remnant_size
 from lifecore.fate.search.endings import NotYet
@@ -56,9 +56,10 @@ class Fits:
             cells = sum(family.population(last) for family in families)
             cells = min(cells, remnant_size([family.after(last) for family in families]))
             is_usual = apart.wait <= _USUAL_WAIT * hunch.degree
+            fastest = max(abs(n) for one in families for v in one.velocities for n in vector(v))
             if (
                 cells > history.most_cells * (_MOST_LISTS if is_usual else 1)
-                or last * period > REACH
+                or last * fastest > REACH
             ):
                 yield NotYet(min(start + last * period, _FURTHEST_JUMP * start))
             if is_usual:
@@ -83,6 +84,7 @@ class Fits:
         history, wait = self._history, hunch.generation - hunch.lapse
         crowding = _SNAPSHOT_SHARE * history.population(hunch.generation) / history.most_cells
         wait = int(wait / max(crowding, 1) ** (1 / hunch.degree))
+        wait = min(wait, REACH // _SNAPSHOT_SHARE)
         return -(-(hunch.lapse + max(wait, _WARM_UP * period)) // period) * period
 
     def _begins_to(self, hunch: Hunch, period: int) -> bool:

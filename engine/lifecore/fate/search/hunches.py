@@ -9,6 +9,9 @@ one pace suits every ending:
     for a twin   in baby steps and giant steps  any period P of the whole, in 2 sqrt(P) looks
     by replay    in stretches seen before       the period of a counter, in a small box
 
+Once leaps have become cheap, HashLife has learnt the pattern. It is then watched from afar and for
+a twin again, from where they have got to, and in steps as long as theirs.
+
 Parts with unrelated periods show no law at all, so now and then there is a hunch without one.
 """
 
@@ -16,7 +19,6 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,14 +27,17 @@ from lifecore.engines.replay import STEP
 from lifecore.engines.tiles import PASS
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import LAST_GENERATION, History
+from lifecore.fate.search.trends import Trend
 from lifecore.kernels import population_law
-from lifecore.kernels.nodes import MOST_COUNTED
 
 _CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000  # after which HashLife may well be the better engine
 LEAST_EVIDENCE = 8  # samples that a law must foretell; each failure doubles that
 _EVIDENCE_SHARE = 4  # up to this part of all the samples
 # While the time doubles. More samples find longer periods, and keep HashLife's steps short.
 _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
+_LARGE, _FIRST_SAMPLES = 30_000, 32  # cells, for which a short period is looked for that soon
+_FIT_GROWTH = 2  # by which the population rises, at the least, between a hunch and its fit
+_LEARNT, _AHEAD = 8, 16  # times a doubling's work in all the leaps, and the others' generation
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
 _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period takes a large machine
@@ -47,11 +52,6 @@ _LONG_FLIGHT, _MOST_FLIGHTS = 1 << 17, 24  # generations between meetings, and j
 _SLOW_SURVEYS = 16  # times as seldom, for a pattern that is as slow as that
 _LAST = LAST_GENERATION >> 2  # which leaves a proof room to go on
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
-_FAR = 4096  # generations; a shorter period shows on the base budget
-_LEVEL = 1.75  # times the population at a quarter of the time, at the most
-_ITSELF = 4  # times its first population, below which it is still mostly machinery
-_SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
-_PAST_FITTING = 64  # lists of cells; a law that shows only then began too late to be fitted
 _SHORTEST_JUMP = 1024  # generations
 _STEADY_JUMP = 16  # times the generation reached, while a long period is being looked for
 _UNSAVED = np.empty((0, 3), np.int64), np.empty(0, np.int64)  # the history has its own checkpoints
@@ -86,24 +86,25 @@ Watcher = Iterator[Hunch | None]  # None ends a turn that has shown nothing
 
 class Watch:
     def __init__(self, history: History) -> None:
-        self._history, self._size = history, history.population(0)
+        self._history, self.trend = history, Trend(history)
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
         self.is_level = self._is_steady = False
         self._start = self._furthest = self._flights = 0
         self.survey_rest = 0.0  # times what a survey cost, to watch before the next
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
-        self.populations: list[tuple[int, int]] = []  # (generation, population), now and then
+        self._learnt = 0  # the generation from which leaps have cost little
 
     def hunches(self, start: int) -> Watcher:
         """Hunches from generation `start` on, without end."""
         meter, self._failures, size = self._history.meter, 0, self._history.population(start)
-        self._is_steady, self._furthest, self._start = False, start, start
+        self._is_steady, self._furthest, self._start, self._learnt = False, start, start, 0
         if start and (twin := self._twin(start)):  # a jump lands just before something happens
             yield twin
         series = yield from self._closely(start)
-        steady, leaps, twins = self._steadily(start, series), self._in_leaps(), self._for_a_twin()
-        shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins: _TWIN_SHARE}
+        steady, leaps = self._steadily(start, series), self._in_leaps()
+        twins = [self._for_a_twin(self._watched, 1)]
+        shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins[0]: _TWIN_SHARE}
         shares[leaps] = min(size / _CELLS_PER_LEAP_SHARE, _MOST_LEAP_SHARE) + _TWIN_SHARE / 2
         shares[replays := self._by_replay()] = _REPLAY_SHARE
         spent, survey_at = dict.fromkeys(shares, 0), float(_FIRST_SURVEY)
@@ -111,7 +112,11 @@ class Watch:
             allowance = _STEADY_PER_CELL * size + _STEADY_IF_LEVEL * self.is_level
             is_slow = spent[steady] > _SLOW * (self._watched - start) > _SLOW * _SHORT_PERIODS
             self._is_steady = spent[steady] < allowance and not is_slow
-            resting = [steady] * (not self._is_steady) + [twins, leaps] * (not self.is_level)
+            if self._learnt and len(twins) == 1:
+                twins.append(self._for_a_twin(self._learnt, _leap(self._learnt - start)))
+                for later in (twins[1], self._from_afar(self._learnt)):
+                    shares[later], spent[later] = shares[leaps], spent[leaps]
+            resting = [steady] * (not self._is_steady) + [*twins, leaps] * (not self.is_level)
             resting += [replays] * (self._furthest < _REPLAY_FROM or not self.is_level)
             if not (ready := [watcher for watcher in shares if watcher not in resting]):
                 raise TooLargeError("it had not settled by generation 2^50")
@@ -127,31 +132,9 @@ class Watch:
                 survey_at = watching + self.survey_rest * max(meter.spent - before, watching / 4)
 
     def looks_like_a_machine(self, budget: float) -> bool:
-        """Whether it is level, or grows faster than streams do, and `budget` would take it far.
-
-        A puffer of long period is level for as far as it can be watched steadily.
-        """
-        return any(self._is_machine_until(end, budget) for end in (LAST_GENERATION, self._watched))
-
-    def spreads(self, end: int = LAST_GENERATION) -> bool:
-        """Whether it was growing faster than streams do, and could still be fitted."""
-        (_, now), (_, half), (_, quarter) = self._halvings(end)
-        greatest = max(self.populations, default=(0, 0))[1]
-        is_in_reach = greatest < _PAST_FITTING * self._history.most_cells
-        return is_in_reach and now - half > _SPREADING * (half - quarter) > 0
-
-    def _is_machine_until(self, end: int, budget: float) -> bool:
-        (last, now), _, (_, quarter) = self._halvings(end)
-        is_orderly = now < max(_LEVEL * quarter, _ITSELF * self._size) or self.spreads(end)
-        return is_orderly and self._history.meter.spent * _FAR <= budget * last
-
-    def _halvings(self, end: int) -> list[tuple[int, int]]:
-        """The last of `populations` by `end`, and by a half and a quarter of its time."""
-        found = [max((one for one in self.populations if one[0] <= end), default=(0, 0))]
-        for part in (2, 4):
-            earlier = (one for one in self.populations if part * one[0] <= found[0][0])
-            found.append(max(earlier, default=(0, 0)))
-        return found
+        """A puffer of long period is level for as far as it can be watched steadily."""
+        ends = LAST_GENERATION, self._watched, self._learnt
+        return any(self.trend.is_a_machine_until(end, budget) for end in ends)
 
     def is_worth_a_jump(self, hunch: Hunch, generation: int) -> bool:
         """A jump forgets what has been seen, which hides a period that spans many meetings."""
@@ -175,7 +158,7 @@ class Watch:
         return Hunch(last, degree, stride * period, lapse, stride)
 
     def _look(self, first: int, stride: int, series: NDArray[np.int64]) -> Hunch | None:
-        self._note(last := first + stride * (len(series) - 1))
+        self.trend.note(last := first + stride * (len(series) - 1))
         if last > self._furthest:
             quarter = max(len(series) // 4, 1)
             self.is_level = bool(
@@ -185,12 +168,6 @@ class Watch:
         evidence = self._evidence(len(series))
         found = population_law.find_long_law(series, evidence, self._law)
         return self._hunch(first, stride, len(series)) if found else None
-
-    def _note(self, generation: int) -> None:
-        if (population := self._history.population(generation)) >= MOST_COUNTED:
-            raise TooLargeError("it passed 2^60 cells")
-        self.populations.append((generation, population))
-        self._history.save()
 
     def _twin(self, generation: int) -> Hunch | None:
         fingerprint = self._history.at(generation, keep=False).fingerprint()
@@ -217,23 +194,27 @@ class Watch:
                 yield self._hunch(start, PASS, samples)
                 quiet_until = samples + samples * min(self._failures - 1, 4) // 8
             else:
-                self._note(self._watched)
+                self.trend.note(self._watched)
         return series[:samples]
 
     def _steadily(self, start: int, series: NDArray[np.int64]) -> Watcher:
-        while True:
-            more = PASS * max(len(series) // (2 * _LOOKS), _FEWEST_SAMPLES)
+        """For as long as a law that showed could still be fitted."""
+        while series[-1] < max(self._history.most_cells // _FIT_GROWTH, 2 * series[0]):
+            least = max(len(series), _FIRST_SAMPLES) if series[0] > _LARGE else _FEWEST_SAMPLES
+            more = PASS * max(len(series) // (2 * _LOOKS), min(least, _FEWEST_SAMPLES))
             series = np.append(series, self._history.at(self._watched).advance(more, more, PASS))
             self._watched += more
-            yield self._look(start, PASS, series)
+            if (hunch := self._look(start, PASS, series)) or len(series) > _FEWEST_SAMPLES:
+                yield hunch
 
-    def _from_afar(self, start: int) -> Watcher:
+    def _from_afar(self, reached: int) -> Watcher:
         """With as many samples as cost little."""
-        history, samples, reached, stretch = self._history, 2 * _FEWEST_SAMPLES, start, 0
+        history, samples, start, stretch = self._history, 2 * _FEWEST_SAMPLES, self._start, 0
         series, stride, in_all = np.empty(0, np.int64), PASS, 0
         while reached < _LAST:
             if not stretch or self._watched > reached:
-                reached, series = self._watched, np.array([history.population(self._watched)])
+                reached = max(reached, self._watched)
+                series = np.array([history.population(reached)])
             stretch = max(
                 PASS * _FEWEST_SAMPLES, 1 << (reached - start).bit_length() >> 1, 2 * stretch
             )
@@ -255,18 +236,22 @@ class Watch:
 
     def _in_leaps(self) -> Watcher:
         """A few looks while the time doubles, each one step of HashLife."""
-        now = self._start
+        now, meter, works = self._start, self._history.meter, []
         while now < _LAST:
-            yield self._twin(now)
-            self._note(now)
-            now += max(1 << (now - self._start).bit_length() >> _LOOKS.bit_length(), _SHORT_PERIODS)
+            spent, twin = meter.spent, self._twin(now)
+            self.trend.note(now)
+            works.append(meter.spent - spent)
+            is_cheap = sum(works) > max(_LEARNT * sum(works[-_LOOKS:]), _CHEAP)
+            if is_cheap and not self._learnt and now > _AHEAD * self._furthest:
+                self._learnt = now
+            yield twin
+            now += _leap(now - self._start)
 
-    def _for_a_twin(self) -> Watcher:
+    def _for_a_twin(self, now: int, baby_step: int) -> Watcher:
         """Some giant step lands, a period on, on one of the baby steps before it."""
-        now = self._watched
-        for log2 in count(4):
+        for log2 in range(4, (_LAST // baby_step).bit_length() // 2):
             turn = 1 << log2 >> 2
-            for stride in (1, 1 << log2):
+            for stride in (baby_step, baby_step << log2):
                 for look in range(1, 1 + (1 << log2)):
                     now += stride
                     if (twin := self._twin(now)) or look % turn == 0:
@@ -281,6 +266,10 @@ class Watch:
                 for times in self._history.replay(now).look_for_a_return(level):
                     yield times and _twins(now + times[0], now + times[1])
                 now += STEP << level
+
+
+def _leap(time: int) -> int:
+    return max(1 << time.bit_length() >> _LOOKS.bit_length(), _SHORT_PERIODS)
 
 
 def _twins(first: int, last: int) -> Hunch:

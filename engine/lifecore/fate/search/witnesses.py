@@ -19,6 +19,7 @@ from lifecore.fate.search.surveys import Surveys
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 20  # broken laws, after which another is no sign of order
+_FALSE_PERIODS, _LONG = 6, 4096  # so many of over that length, after which it is no plain machine
 
 
 class Search:
@@ -36,6 +37,7 @@ class Search:
         self._surveys = Surveys(history, self.watch, self._collector, self._allow)
         self._fits = Fits(history, self._allow)
         self._last_law = 0  # the work after which one of growth was seen
+        self._false_periods = 0
 
     def ending(self) -> tuple[Ending, Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
@@ -53,6 +55,7 @@ class Search:
                     found, self.obstacle = None, str(error)
                 self.period_in_hand = 0
                 self.broken_laws += hunch.degree > 0 and hunch.period > 0
+                self._false_periods += not hunch.degree and hunch.period > _LONG
                 if isinstance(found, NotYet):
                     if self.watch.is_worth_a_jump(hunch, found.generation):
                         start = found.generation
@@ -75,12 +78,17 @@ class Search:
                 self._last_law = meter.spent * (self.broken_laws < _FICKLE)
             base = budgets.base if self._shows_order() else budgets.disorderly
             meter.budget = base + min(2 * self._last_law, budgets.base)
-            if budgets.machine > meter.budget and self.watch.looks_like_a_machine(budgets.machine):
+            is_hopeful = budgets.machine > meter.budget and self._false_periods < _FALSE_PERIODS
+            if is_hopeful and self.watch.looks_like_a_machine(budgets.machine):
                 meter.budget = budgets.machine
 
     def _shows_order(self) -> bool:
         has_members = self._collector is not None and self._collector.has_proved_any
-        return has_members or self.watch.spreads() or (self.watch.is_level and not self.broken_laws)
+        return (
+            has_members
+            or self.watch.trend.spreads()
+            or (self.watch.is_level and not self.broken_laws)
+        )
 
     def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
         """The likeliest first. The next is asked for only if the last has failed its check."""

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from drawings import BLINKER, BLOCK, GLIDER, LWSS, drawn, together, turned
+from drawings import BLINKER, BLOCK, GLIDER, LWSS, drawn, relay, together, turned
+from lifecore import TooLargeError
+from lifecore.engines.work import Meter
 from lifecore.fate.proofs.parts import Parts
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
@@ -59,6 +61,42 @@ def test_a_ship_that_has_only_just_left():
 def test_a_fast_ship_behind_a_slow_one():
     assert not holds((lwss, -300, 100), (glider, -200, 0))
     assert holds((lwss, 0, 100), (glider, -200, 0))
+
+
+def test_times_that_might_overflow_are_refused():
+    with pytest.raises(TooLargeError, match="too slow and far apart"):
+        Constellation([glider, block], np.array([(0, 0), (2**60, 2**60)])).meetings(2, Meter())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_lanes_hide_no_meeting(seed, monkeypatch):
+    chance = np.random.default_rng(seed)
+    kinds = [block, blinker, orbit_of(together(BLOCK, BLOCK.moved(90, 30)), 1)]
+    for way in range(8):
+        for ship, shift in ((GLIDER, ".. .O"), (LWSS, "..O")):
+            kinds.append(
+                orbit_of(turned(ship, way), 4, *turned(drawn(shift), way).cells[0].tolist())
+            )
+    orbits = [kinds[kind] for kind in chance.integers(len(kinds), size=300)]
+    corners = chance.integers(-400, 400, (300, 2))
+    of_all_pairs = Constellation(orbits, corners).meetings(2, Meter())
+    monkeypatch.setattr("lifecore.objects.constellation._FEW_PAIRS", -(10**9))
+    assert sorted(Constellation(orbits, corners).meetings(2, Meter())) == sorted(of_all_pairs) != []
+
+
+def test_many_ships_take_no_look_at_every_pair():
+    places = np.indices((200, 200)).reshape(2, -1).T * 9
+    Constellation([glider] * len(places), places).meetings(2, meter := Meter())
+    assert meter.spent < 50 * len(places)
+
+
+def test_parts_that_use_more_cells_than_there_is_room_for_at_first():
+    shuttle = orbit_of(relay(20), 2460)
+    assert len(np.unique(shuttle.cells, axis=0)) > 4 * (shuttle.most_cells + 4)
+    x, y = shuttle.cells[-1].tolist()
+    for dy, is_apart in ((0, False), (999, True)):
+        whole = Constellation([shuttle, block], np.array([(0, 0), (x, y + dy)]))
+        assert whole.keeps_apart(2, Meter()) == is_apart
 
 
 def test_ships_in_company():

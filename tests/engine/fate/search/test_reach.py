@@ -6,7 +6,7 @@ from math import lcm
 import pytest
 
 import lifelex
-from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, together, turned
+from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, relay, together, turned
 from lifecore import Pattern, analyze
 from lifecore.fate.proofs.collection import Collection
 from lifecore.fate.search.hunches import Watch
@@ -34,19 +34,6 @@ def test_a_ship_of_more_cells_than_could_be_listed():
     assert (found.census, found.apgcode, "too many cells" in found.detail) == ((), None, True)
 
 
-def relay(distance):
-    """A glider that two pentadecathlons send back and forth, in 60 + 120 `distance` generations."""
-    pattern = lifelex.pattern("relay")
-    left, _, width, _ = pattern.bounds
-    cells = pattern.cells
-    far = cells[:, 0] >= left + width - 12
-    for dy in (1, -1):
-        longer = Pattern.from_cells(cells + far[:, None] * (15 * distance, 15 * distance * dy))
-        if longer.advance(60 + 120 * distance) == longer:
-            return longer
-    pytest.fail("the relay is not as expected")
-
-
 @pytest.mark.parametrize("distance", [100, 10**6 + 1])
 def test_a_period_too_long_to_step_through(distance):
     found = analyze(relay(distance), effort=3)
@@ -55,7 +42,7 @@ def test_a_period_too_long_to_step_through(distance):
 
 def test_baby_steps_and_giant_steps_find_a_period():
     watch = Watch(history_of(relay(1001)))
-    twin = next(filter(None, watch._for_a_twin()))
+    twin = next(filter(None, watch._for_a_twin(0, 1)))
     assert 2 * twin.period % (60 + 120 * 1001) == 0
     assert len(watch._seen) < 8 * (120 * 1001) ** 0.5
 

@@ -1,0 +1,44 @@
+"""What a pattern's population, noted now and then, says of whether it deserves more work."""
+
+from lifecore.errors import TooLargeError
+from lifecore.fate.history import LAST_GENERATION, History
+from lifecore.kernels.nodes import MOST_COUNTED
+
+_FAR = 4096  # generations; a shorter period shows on the base budget
+_LEVEL = 1.75  # times the population at a quarter of the time, at the most
+_ITSELF = 4  # times its first population, below which it is still mostly machinery
+_SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
+_PAST_FITTING = 64  # lists of cells; a law that shows only then began too late to be fitted
+
+
+class Trend:
+    def __init__(self, history: History) -> None:
+        self._history, self._size = history, history.population(0)
+        self.populations: list[tuple[int, int]] = []  # each after its generation
+
+    def note(self, generation: int) -> None:
+        if (population := self._history.population(generation)) >= MOST_COUNTED:
+            raise TooLargeError("it passed 2^60 cells")
+        self.populations.append((generation, population))
+        self._history.save()
+
+    def spreads(self, end: int = LAST_GENERATION) -> bool:
+        """Whether it was growing faster than streams do, and could still be fitted."""
+        (_, now), (_, half), (_, quarter) = self._halvings(end)
+        greatest = max(self.populations, default=(0, 0))[1]
+        is_in_reach = greatest < _PAST_FITTING * self._history.most_cells
+        return is_in_reach and now - half > _SPREADING * (half - quarter) > 0
+
+    def is_a_machine_until(self, end: int, budget: float) -> bool:
+        """Whether it was level, or spread, and `budget` would take it far."""
+        (last, now), _, (_, quarter) = self._halvings(end)
+        is_orderly = now < max(_LEVEL * quarter, _ITSELF * self._size) or self.spreads(end)
+        return is_orderly and self._history.meter.spent * _FAR <= budget * last
+
+    def _halvings(self, end: int) -> list[tuple[int, int]]:
+        """The last of `populations` by `end`, and by a half and a quarter of its time."""
+        found = [max((one for one in self.populations if one[0] <= end), default=(0, 0))]
+        for part in (2, 4):
+            earlier = (one for one in self.populations if part * one[0] <= found[0][0])
+            found.append(max(earlier, default=(0, 0)))
+        return found
