@@ -23,6 +23,7 @@ SKETCH = np.dtype("V32")
 _TOO_LARGE = b"\xff" * 32
 _OF_A_SKETCH = np.array([(x, y) for y in range(SKETCH_SIDE) for x in range(SKETCH_SIDE)])
 _BRIEF = 5000  # generations of a tile; a longer sweep is worth giving up the GIL for
+_FIRST_PART = 8  # of a long sweep, after which one that would take too long is given up
 _DOUBT = 1.25  # by which the rest of a sweep may be cheaper than its beginning
 MOST_KNOWN = 12_000
 _SHORT_PERIOD = 30  # longer orbits are too rare, and too large, to be worth remembering
@@ -44,9 +45,10 @@ def envelope(
     """Every cell that is alive in the first `span` generations, as seen moving at `velocity`."""
     grid, marks = Grid.of(cells, rule, memory), Grid.of(NO_CELLS, rule, memory)
     sweep = probes.long_sweep if span * grid.tile_count > _BRIEF else probes.sweep
-    start = meter.spent
+    start, stop = meter.spent, span // _FIRST_PART if sweep is probes.long_sweep else span
     while grid.generation < span:
-        grid.probe(meter, sweep, marks.ready(), span, *velocity)
+        grid.probe(meter, sweep, marks.ready(), stop, *velocity)
+        stop = span
         meter.foresee((meter.spent - start) * (span / max(grid.generation, 1) - 1) / _DOUBT)
     blocks = marks.blocks()
     if cell_count(blocks) * _BYTES_PER_POINT > memory:

@@ -3,6 +3,10 @@
 from collections.abc import Callable
 
 
+def odd_part(number: int) -> int:
+    return number // (number & -number)
+
+
 def prime_factors(number: int) -> list[int]:
     """Each once, in rising order."""
     primes, trial = [], 2

@@ -41,7 +41,10 @@ class Hulls(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """Its first periods are measured in so many `stretches`; more fit a moving hull closer."""
+    """Its first periods are measured in so many `stretches`; more fit a moving hull closer.
+
+    With none, a member that repeats in place is given all that light could reach in its period.
+    """
 
     ending: Parts | Recurrence | Growth
     history: History
@@ -54,7 +57,8 @@ class Member:
             if isinstance(self.ending, Parts):
                 self._hulls[key] = _boxes(self.ending, directions)
             elif isinstance(self.ending, Recurrence) and not (self.ending.dx or self.ending.dy):
-                self._hulls[key] = _in_place(self.ending, self.history, directions)
+                find = _in_place if self.stretches else _within_reach
+                self._hulls[key] = find(self.ending, self.history, directions)
             else:
                 self._hulls[key] = _measured(self.ending, self.history, self.stretches, directions)
         return self._hulls[key]
@@ -126,6 +130,13 @@ def _in_place(ending: Recurrence, history: History, directions: Cells) -> Hulls:
     reach = np.full((len(squares), len(directions)), -FOR_EVER)
     np.maximum.at(reach, places.ravel(), used @ directions.T)
     return Hulls(reach.astype(object), np.zeros(reach.shape, object), 1)
+
+
+def _within_reach(ending: Recurrence, history: History, directions: Cells) -> Hulls:
+    cells, along = history.cells(ending.generation), directions.T.astype(object)
+    reach = cells.max(axis=0) @ np.maximum(along, 0) + cells.min(axis=0) @ np.minimum(along, 0)
+    reach += ending.period * np.abs(along).sum(axis=0)
+    return Hulls(reach[None], np.zeros((1, len(directions)), object), 1)
 
 
 def _measured(

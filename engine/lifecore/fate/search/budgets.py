@@ -17,6 +17,7 @@ _DESCRIBING = 20_000_000
 
 @dataclass(frozen=True)
 class Budgets:
+    effort: float
     disorderly: float  # for any pattern; more while it keeps showing laws of growth
     base: float  # for one that is level, spreads as a breeder does, or has members that are proved
     machine: float  # for one that is also large
@@ -31,4 +32,5 @@ class Budgets:
         base += min(_TO_RUN_A_CELL * population, _CEILING // 2)
         machine = max(min(_MACHINE_PER_CELL * population, _MACHINE), base)
         least = min(_DISORDERLY + _DISORDERLY_PER_CELL * population, base)
-        return cls(*(effort * work for work in (least, base, machine, _CEILING, _DESCRIBING)))
+        works = least, base, machine, _CEILING, _DESCRIBING
+        return cls(effort, *(effort * work for work in works))

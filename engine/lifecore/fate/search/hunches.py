@@ -29,6 +29,7 @@ from lifecore.errors import TooLargeError
 from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.fate.search.trends import Trend
 from lifecore.kernels import population_law
+from lifecore.objects.periods import odd_part
 
 _CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000  # after which HashLife may well be the better engine
 LEAST_EVIDENCE = 8  # samples that a law must foretell; each failure doubles that
@@ -77,16 +78,15 @@ class Hunch:
 @lru_cache(maxsize=64)
 def spans_for(period: int) -> list[int]:
     """Those in which parts may recur, if the population has that period."""
-    odd_part = period // (period & -period)
-    return sorted({4 * odd_part, 16 * odd_part, 4 * period})
+    return sorted({4 * odd_part(period), 16 * odd_part(period), 4 * period})
 
 
 Watcher = Iterator[Hunch | None]  # None ends a turn that has shown nothing
 
 
 class Watch:
-    def __init__(self, history: History) -> None:
-        self._history, self.trend = history, Trend(history)
+    def __init__(self, history: History, effort: float) -> None:
+        self._history, self._effort, self.trend = history, effort, Trend(history)
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
         self.is_level = self._is_steady = False
@@ -104,17 +104,18 @@ class Watch:
         series = yield from self._closely(start)
         steady, leaps = self._steadily(start, series), self._in_leaps()
         twins = [self._for_a_twin(self._watched, 1)]
-        shares = {steady: 1, self._from_afar(start): _FAR_SHARE, twins[0]: _TWIN_SHARE}
+        shares = {steady: 1, self._from_afar(start, PASS): _FAR_SHARE, twins[0]: _TWIN_SHARE}
         shares[leaps] = min(size / _CELLS_PER_LEAP_SHARE, _MOST_LEAP_SHARE) + _TWIN_SHARE / 2
         shares[replays := self._by_replay()] = _REPLAY_SHARE
         spent, survey_at = dict.fromkeys(shares, 0), float(_FIRST_SURVEY)
         while True:
-            allowance = _STEADY_PER_CELL * size + _STEADY_IF_LEVEL * self.is_level
+            allowance = self._effort * (_STEADY_PER_CELL * size + _STEADY_IF_LEVEL * self.is_level)
             is_slow = spent[steady] > _SLOW * (self._watched - start) > _SLOW * _SHORT_PERIODS
             self._is_steady = spent[steady] < allowance and not is_slow
             if self._learnt and len(twins) == 1:
-                twins.append(self._for_a_twin(self._learnt, _leap(self._learnt - start)))
-                for later in (twins[1], self._from_afar(self._learnt)):
+                onwards = self._learnt, _leap(self._learnt - start)
+                twins.append(self._for_a_twin(*onwards))
+                for later in (twins[1], self._from_afar(*onwards)):
                     shares[later], spent[later] = shares[leaps], spent[leaps]
             resting = [steady] * (not self._is_steady) + [*twins, leaps] * (not self.is_level)
             resting += [replays] * (self._furthest < _REPLAY_FROM or not self.is_level)
@@ -207,18 +208,16 @@ class Watch:
             if (hunch := self._look(start, PASS, series)) or len(series) > _FEWEST_SAMPLES:
                 yield hunch
 
-    def _from_afar(self, reached: int) -> Watcher:
-        """With as many samples as cost little."""
-        history, samples, start, stretch = self._history, 2 * _FEWEST_SAMPLES, self._start, 0
-        series, stride, in_all = np.empty(0, np.int64), PASS, 0
+    def _from_afar(self, reached: int, stride: int) -> Watcher:
+        """From that generation, with as many samples as cost little, and `stride` at the least."""
+        history, samples, start = self._history, 2 * _FEWEST_SAMPLES, self._start
+        series, stretch, in_all = np.empty(0, np.int64), stride * _FEWEST_SAMPLES, 0
         while reached < _LAST:
-            if not stretch or self._watched > reached:
+            if not len(series) or self._watched > reached:
                 reached = max(reached, self._watched)
                 series = np.array([history.population(reached)])
-            stretch = max(
-                PASS * _FEWEST_SAMPLES, 1 << (reached - start).bit_length() >> 1, 2 * stretch
-            )
-            samples = min(samples, stretch // PASS)
+            stretch = max(1 << (reached - start).bit_length() >> 1, stretch)
+            samples = min(samples, stretch // stride)
             thinning, stride = stretch // samples // stride, stretch // samples
             series, own_work = series[::-thinning][::-1] if thinning else series[-1:], 0
             for _ in range(_LOOKS):
@@ -228,6 +227,10 @@ class Watch:
                 own_work += history.meter.spent - spent
                 twin = self.is_level and not universe.is_on_tiles and self._twin(reached)
                 yield twin or self._look(reached - stride * (len(series) - 1), stride, series)
+                if self._watched > reached:
+                    break
+            else:
+                stretch *= 2
             in_all += own_work
             if 4 * own_work < max(in_all, _CHEAP):
                 samples = min(2 * samples, _MOST_SAMPLES)

@@ -26,7 +26,7 @@ _Pairs = list[tuple[int, int]]
 _COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
 _MOST_MEMBERS = 200  # each is compared with every other
 _MOST_MERGERS = 6  # rounds of joining members that do not keep apart, and proving those again
-_ALLOWANCES = 4  # for all the members together
+_ALLOWANCES = 2  # for all the members together
 _STRETCHES = 16  # a moving hull is too long by this part of its shift
 
 
@@ -62,8 +62,8 @@ class Collector:
             if not (more := cut.parts_that_meet(self._history.meter)):
                 if not cut.is_worth_proving():
                     return None
-                collection, more = _parted(self._members_of(cut), cut, origin)
-                if not more:
+                collection, stuck = parted(self._members_of(cut), origin)
+                if not (more := [cut.clusters_of(*pair) for pair in stuck]):
                     # If a survey can find them all, it should: more can be said of parts.
                     is_plain = all(_are_parts(one, clusters.span) for one in collection.members)
                     return None if is_plain else collection
@@ -103,6 +103,10 @@ class _Cut:
         meetings = self.parts.meetings(NEAR, meter)
         return [(self.alone[a], self.alone[b]) for _, last, a, b in meetings if last >= 0]
 
+    def clusters_of(self, a: int, b: int, hull: int) -> tuple[int, int]:
+        """A member's hulls belong to its first cluster, but each of the parts is a cluster."""
+        return self.firsts[a], self.alone[hull] if b == len(self.firsts) else self.firsts[b]
+
     def is_worth_proving(self) -> bool:
         return len(self._sizes) > 1 and 0 < len(self.firsts) <= _MOST_MEMBERS
 
@@ -113,8 +117,9 @@ class _Cut:
         return self._clusters.cells[self._of_cells == group], motion
 
 
-def _parted(members: list[Member], cut: _Cut, origin: int) -> tuple[Collection, _Pairs]:
-    """The collection from when its members have parted, and the clusters that never do."""
+def parted(members: list[Member], origin: int) -> tuple[Collection, list[tuple[int, int, int]]]:
+    """The collection from when its members have parted. Also those that never do, as two members
+    and a hull of the second."""
     ends = [one.ending.directions for one in members if isinstance(one.ending, Growth)]
     collection = Collection(
         members, origin, 0, np.unique(np.concatenate([_COMPASS, *ends]), axis=0)
@@ -124,11 +129,7 @@ def _parted(members: list[Member], cut: _Cut, origin: int) -> tuple[Collection, 
     too_late = wait + 1 if all(map(_are_parts, members)) else inf
     for a, b, gaps, parting in collection.clearances():
         waits = _waits(gaps, parting)
-        # A member's hulls belong to its first cluster, but each of the parts is a cluster.
-        for hull in np.flatnonzero((waits >= too_late).any(axis=0)).tolist():
-            stuck.append(
-                (cut.firsts[a], cut.alone[hull] if b == len(cut.firsts) else cut.firsts[b])
-            )
+        stuck += [(a, b, hull) for hull in np.flatnonzero((waits >= too_late).any(axis=0)).tolist()]
         wait = max(wait, int(waits[waits < too_late].max(initial=0)))
     return replace(collection, generation=origin + wait), stuck
 

@@ -10,6 +10,7 @@ from lifecore.fate.proofs.collection import Collection
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.constellations import constellation, regrouped
 from lifecore.fate.search.endings import Ending, NotYet
+from lifecore.fate.search.escapes import machine_and_ships
 from lifecore.fate.search.hunches import Hunch, Watch, spans_for
 from lifecore.fate.search.members import Collector
 from lifecore.kernels.geometry import FOR_EVER
@@ -18,7 +19,6 @@ from lifecore.objects.constellation import Constellation
 
 # Cell-generations that a survey may cover: at the least, and for each unit of work so far.
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
-_MEMBERS_SHARE = 1 / 4  # of the work so far, for each; one that has no ending takes it all
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
@@ -40,6 +40,7 @@ class Surveys:
         self._history, self._watch, self._collector, self._allow = history, watch, collector, allow
         self._cuts = cycle(_CUTS)
         self._machines: set[int] = set()  # the periods that have been tried
+        self.is_varied = False  # whether the last survey found a stamp collection
 
     def within_a_period(self, hunch: Hunch) -> Iterator[Parts | NotYet]:
         history, generation = self._history, hunch.generation
@@ -52,6 +53,11 @@ class Surveys:
         """Perhaps it is a large one, which something has escaped from."""
         if hunch.period > _SHORT_SURVEY and period not in self._machines:
             self._machines.add(period)
+            for whole in (hunch.period, 2 * hunch.period) if self._collector else ():
+                first = hunch.generation - hunch.period
+                if found := machine_and_ships(self._history, first, whole):
+                    self._allow(self._history.meter.spent)
+                    yield found
             yield from self._of_level(hunch.generation, hunch.period)
 
     def _affordable_span(self, generation: int) -> int:
@@ -88,7 +94,7 @@ class Surveys:
         """None if they take too long, since what ships cover is hard to foresee. Also the work
         that each member may take."""
         history, meter = self._history, self._history.meter
-        cells, allowance = history.cells(generation), meter.spent * _MEMBERS_SHARE
+        cells, allowance = history.cells(generation), meter.spent / 2
         try:
             with meter.within(min(meter.budget, meter.spent + max(allowance, _FREE_SURVEY))):
                 return history.clusters(cells, span), allowance
@@ -98,7 +104,7 @@ class Surveys:
     def _of_growing(self, generation: int, span: int) -> Iterator[Collection]:
         clusters, allowance = self._clusters(generation, span)
         if clusters is not None:
-            yield from self._collection(clusters, generation, allowance)
+            yield from self._collection(clusters, generation, allowance / 2)
 
     def _at_a_glance(self, generation: int) -> Iterator[Ending | NotYet]:
         """A longer survey follows, so members are sought only among parts that meet."""
@@ -131,8 +137,8 @@ class Surveys:
                 break
             yield witness
         orbits = filter(None, map(clusters.orbit, range(len(clusters))))
-        is_varied = len({orbit.period for orbit in orbits}) >= _VARIED
-        self._watch.survey_rest = _RESTS[1 + is_varied]
+        self.is_varied = len({orbit.period for orbit in orbits}) >= _VARIED
+        self._watch.survey_rest = _RESTS[1 + self.is_varied]
         return meeting
 
     def _collection(

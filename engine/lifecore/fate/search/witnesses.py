@@ -15,29 +15,31 @@ from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.hunches import Hunch, Watch
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.surveys import Surveys
+from lifecore.objects.periods import odd_part
 
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 20  # broken laws, after which another is no sign of order
-_FALSE_PERIODS, _LONG = 6, 4096  # so many of over that length, after which it is no plain machine
+_FALSE_PERIODS, _LONG = 4, 4096  # so many of over that length, after which it is no plain machine
 
 
 class Search:
     """With `budgets`, it sets the meter's by what it sees. Without, it is for one member of a
-    collection, which is not cut up again."""
+    collection, which is not cut up again, and has only the whole's `effort`."""
 
-    def __init__(self, history: History, budgets: Budgets | None = None) -> None:
-        self.watch = Watch(history)
+    def __init__(self, history: History, budgets: Budgets | None = None, effort: float = 1) -> None:
+        self.watch = Watch(history, effort := budgets.effort if budgets else effort)
         self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.period_in_hand = 0  # of the hunch that is being followed, if it is among the first
         self.broken_laws = 0  # of growth, that were followed in vain
         self._history, self._budgets = history, budgets
         self._allow = partial(_allow, history.meter, budgets)  # no method, which would be a cycle
-        self._collector = Collector(history, _of_member, budgets.ceiling) if budgets else None
+        prove = partial(_of_member, effort=effort)
+        self._collector = Collector(history, prove, budgets.ceiling) if budgets else None
         self._surveys = Surveys(history, self.watch, self._collector, self._allow)
         self._fits = Fits(history, self._allow)
         self._last_law = 0  # the work after which one of growth was seen
-        self._false_periods = 0
+        self._false_periods: set[int] = set()  # their odd parts, since a stride adds twos
 
     def ending(self) -> tuple[Ending, Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
@@ -55,7 +57,8 @@ class Search:
                     found, self.obstacle = None, str(error)
                 self.period_in_hand = 0
                 self.broken_laws += hunch.degree > 0 and hunch.period > 0
-                self._false_periods += not hunch.degree and hunch.period > _LONG
+                if not hunch.degree and hunch.period > _LONG:
+                    self._false_periods.add(odd_part(hunch.period))
                 if isinstance(found, NotYet):
                     if self.watch.is_worth_a_jump(hunch, found.generation):
                         start = found.generation
@@ -78,9 +81,11 @@ class Search:
                 self._last_law = meter.spent * (self.broken_laws < _FICKLE)
             base = budgets.base if self._shows_order() else budgets.disorderly
             meter.budget = base + min(2 * self._last_law, budgets.base)
-            is_hopeful = budgets.machine > meter.budget and self._false_periods < _FALSE_PERIODS
+            is_hopeful = (
+                budgets.machine > meter.budget and len(self._false_periods) < _FALSE_PERIODS
+            )
             if is_hopeful and self.watch.looks_like_a_machine(budgets.machine):
-                meter.budget = budgets.machine
+                meter.budget = budgets.machine * (1 + self._surveys.is_varied)
 
     def _shows_order(self) -> bool:
         has_members = self._collector is not None and self._collector.has_proved_any
@@ -95,8 +100,7 @@ class Search:
         if not hunch.period:
             yield from self._surveys.without_a_law(hunch, start)
             return
-        odd_part = hunch.period // (hunch.period & -hunch.period)
-        period = hunch.period if hunch.is_twin else PASS * odd_part
+        period = hunch.period if hunch.is_twin else PASS * odd_part(hunch.period)
         self._allow(_PROOF_PERIODS * self._history.meter.spent * period / hunch.generation)
         if hunch.degree:
             yield from self._fits.witnesses(hunch)
@@ -122,7 +126,7 @@ def _allow(meter: Meter, budgets: Budgets | None, work: float) -> None:
         meter.budget = max(meter.budget, min(meter.spent + work, budgets.ceiling))
 
 
-def _of_member(history: History) -> Single:
-    ending, _ = Search(history).ending()
+def _of_member(history: History, effort: float) -> Single:
+    ending, _ = Search(history, effort=effort).ending()
     assert not isinstance(ending, Collection)
     return ending

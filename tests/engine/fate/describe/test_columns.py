@@ -47,22 +47,22 @@ def test_ash_settles_beside_a_gun_when_it_does_alone(seed, either_way):
 def test_a_tight_stream_is_gliders():
     """A glider every 14 generations, so that each has neighbours in common with the next."""
     unit = together(GLIDER, GLIDER.advance(14))
-    things, joined = contents(history_of(BLOCK), unit.cells, np.array([(7, 7)]), 28)
+    things, joined = contents(history_of(BLOCK), unit.cells, np.array([(7, 7)]), 28, [])
     assert ([thing.apgcode for thing in things], joined) == (["xq4_153"] * 2, 0)
 
 
 def test_a_stream_of_slow_ships_that_cover_each_others_ground():
     ship = lifelex.pattern("2-engine Cordership")
     dx, dy = (found := analyze(ship)).dx, found.dy
-    things, _ = contents(history_of(BLOCK), ship.cells, 7 * np.array([(dx, dy)]), 672)
+    things, _ = contents(history_of(BLOCK), ship.cells, 7 * np.array([(dx, dy)]), 672, [])
     assert [thing.apgcode for thing in things] == [found.apgcode]
 
 
 def test_a_wick_is_joined_and_nonsense_is_neither():
     history = history_of(BLOCK)
-    assert contents(history, drawn("O. .O").cells, np.array([(2, 2)]), 4) == ([], 2)
+    assert contents(history, drawn("O. .O").cells, np.array([(2, 2)]), 4, []) == ([], 2)
     with pytest.raises(NotEstablishedError):
-        contents(history, drawn("OO").cells, np.array([(9, 0)]), 4)
+        contents(history, drawn("OO").cells, np.array([(9, 0)]), 4, [])
 
 
 def test_output_that_is_not_recognised_is_no_wick(monkeypatch):

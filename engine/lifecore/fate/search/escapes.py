@@ -1,0 +1,41 @@
+"""A machine that repeats in place, with ships that have escaped from it.
+
+The ships are what has changed in a period, so the machine need not be cut up or followed.
+"""
+
+from lifecore.fate.history import History
+from lifecore.fate.proofs.collection import Collection, Member
+from lifecore.fate.proofs.families import to_cells, to_keys
+from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.search.constellations import regrouped
+from lifecore.fate.search.members import parted
+from lifecore.kernels.keys import absent, present
+from lifecore.objects.clusters import NEAR
+from lifecore.objects.constellation import Constellation
+
+_SPANS = 4, 96  # generations, in which nearly all ships repeat
+_MOST_CHANGED = 1 / 2  # of the cells; with more, the machine itself has moved
+
+
+def machine_and_ships(history: History, generation: int, period: int) -> Collection | None:
+    """From that generation and the one a period later."""
+    origin = generation + period
+    before, after = (to_keys(history.cells(time)) for time in (generation, origin))
+    changed = absent(after, 0, before)
+    if not 0 < len(changed) <= _MOST_CHANGED * len(after):
+        return None
+    for span in _SPANS:
+        ships = regrouped(history, history.clusters(to_cells(changed), span))
+        if ships and _fly_apart(ships, history):
+            machine = history.branch(to_cells(present(after, 0, before)))
+            members = [
+                Member(Recurrence(0, period, 0, 0), machine, stretches=0),
+                Member(Parts(ships, 0), history.branch(ships.draw(0))),
+            ]
+            return parted(members, origin)[0]
+    return None
+
+
+def _fly_apart(ships: Constellation, history: History) -> bool:
+    return all(orbit.moves for orbit in ships.copies) and ships.keeps_apart(NEAR, history.meter)
