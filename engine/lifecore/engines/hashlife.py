@@ -110,7 +110,7 @@ class HashLife(Store):
         root, level = self._prepare(0, SLICE)
         checksum.of_node(self.state, root, level, *checksum.tables())
         meter.charge(self.state.work)
-        upright, turned = self._prints[root].tolist()
+        upright, turned = self._notes["prints"][root].tolist()
         return int((upright - 1) * (turned - 1) * checksum.over_side(level) % PRIME)
 
     def are_same(self, one: Quadtree, other: Quadtree) -> bool:

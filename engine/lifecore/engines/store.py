@@ -41,7 +41,7 @@ class Store:
         self._square = np.zeros(32, np.int32)  # room for the rows of one
         self.state.square = start_of(self._square)
         self._records = np.zeros((1, 8), np.int32)
-        self._levels = np.zeros(1, np.int16)
+        self._levels, self._notes = np.zeros(1, np.int16), _blank_notes(1)
         self._allocate(min(_FIRST_CAPACITY, self._most))
 
     @property
@@ -175,6 +175,7 @@ class Store:
         self.saved = {key: (int(renumbered[n]), level) for key, (n, level) in self.saved.items()}
         self.state.count = len(ids) + 1
         self.collections += 1
+        self._notes = _blank_notes(len(self._records))
         self._index()
 
     def _allocate(self, capacity: int) -> None:
@@ -185,14 +186,24 @@ class Store:
             levels = np.zeros(size, np.int16)
             records[:count], levels[:count] = self._records[:count], self._levels[:count]
             self._records, self._levels, self._marks = records, levels, np.zeros(size, np.int32)
+            notes, self._notes = self._notes, _blank_notes(size)
+            for name, old in notes.items():
+                if old[:count].any():  # most are never used, and need not be touched
+                    self._notes[name][:count] = old[:count]
         self.capacity = capacity
         self._index()
 
     def _index(self) -> None:
         self._slots = np.zeros(1 << (3 * self.capacity // 2).bit_length(), np.int32)
-        self._populations = np.zeros(self.capacity, np.int64)
-        self._sums, self._prints = np.zeros((2, self.capacity, 2), np.int64)
-        for name in ("records", "levels", "marks", "slots", "populations", "sums", "prints"):
+        for name in ("records", "levels", "marks", "slots"):
             setattr(self.state, name, start_of(getattr(self, f"_{name}")))
+        for name, notes in self._notes.items():
+            setattr(self.state, name, start_of(notes))
         self.state.slot_mask = len(self._slots) - 1
         nodes.fill_slots(self.state)
+
+
+def _blank_notes(size: int) -> dict[str, NDArray[np.int64]]:
+    """What kernels work out about a node when asked. It holds until the nodes are renumbered."""
+    words = {"populations": 1, "sums": 2, "prints": 2}
+    return {name: np.zeros((size, count), np.int64) for name, count in words.items()}

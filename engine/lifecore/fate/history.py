@@ -35,6 +35,7 @@ class History:
     def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
         self.rule, self.memory, self.meter = rule, memory, meter
         self.most_cells = memory // _BYTES_PER_CELL
+        self.outlook = 0  # generations that are sure to be run besides those asked for
         self._universe = Universe(rule, memory // 2, meter)
         if isinstance(shape, Quadtree):
             self._universe.load_tree(shape)
@@ -87,7 +88,7 @@ class History:
                 universe.restore(self._checkpoints[nearest])
             if self._replay and generation - universe.generation > _WORTH_REPLAYING:
                 self._replay_towards(generation, *self._replay)
-            universe.advance(generation - universe.generation)
+            universe.advance(generation - universe.generation, self.outlook)
             if keep and not universe.is_on_tiles:  # where a checkpoint is free
                 self.save()
         return universe
@@ -177,9 +178,9 @@ class History:
         while now < stop:
             log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
             if (now, log2) not in self._sums:
-                self._sums[now, log2] = pow(checksum.LATER, now, PRIME) * self.at(now).checksum(
-                    log2
-                )
+                own = self.at(now).checksum(log2)
+                self._sums[now, log2] = pow(checksum.LATER, now, PRIME) * own
+                self.save()
             total += self._sums[now, log2]
             now += 1 << log2
         return total % PRIME

@@ -135,7 +135,8 @@ class _Head:
             return True
 
         local, start = self._history, self._base
-        if self._pace != AT_REST:  # which HashLife knows already, whatever lies around it
+        # A head at rest that is most of the pattern is one that HashLife knows already.
+        if self._pace != AT_REST or 2 * len(self._anchors) < local.population(start):
             with suppress(TooManyCellsError):
                 local, start = self._history.branch(to_cells(self._surroundings(period))), 0
         first = view(0)

@@ -62,22 +62,37 @@ def after_last_by_cells(ending: Regular, start: int, base: int) -> int:
     return start + int(np.concatenate([added, taken]).max(initial=-1)) // layer + 1
 
 
-def has_none_by_checksum(
-    history: History, ending: Sequence[Regular], start: int, base: int
+def has_none_by_checksum(ending: Regular, start: int, base: int) -> bool:
+    """Whether the first cycles from `start` foretell the checksum up to as many past `base`.
+
+    Only a history that the shifts wipe out does that, and its end then fixes all the rest.
+    """
+    cycles = -((start - base) // ending.cycle) + len(ending.shifts)
+    foretold = _running_sum(ending, start, start, cycles)
+    return ending.history.checksum(start, start + cycles * ending.cycle) == foretold
+
+
+def is_members_by_checksum(
+    history: History, members: Sequence[Regular], start: int, base: int
 ) -> bool:
-    """Whether the checksum of the generations from `start` to `base` is the ending's, run back."""
-    expected = sum(_checksum_run_back(part, start, base) for part in ending)
+    """Whether the checksum of the generations from `start` to `base` is theirs, each run back."""
+    expected = 0
+    for member in members:
+        cycles, phase = divmod(start - base, member.cycle)
+        own = base - member.origin
+        expected -= _running_sum(member, own, own + phase, cycles) * pow(
+            LATER, member.origin, PRIME
+        )
     return history.checksum(start, base) == expected % PRIME
 
 
-def _checksum_run_back(part: Regular, start: int, base: int) -> int:
-    """Taken once a cycle, the running sum is a constant, and a power for each shift."""
-    history, origin, cycle, shifts = part
+def _running_sum(part: Regular, start: int, stop: int, cycles: int) -> int:
+    """The checksum from `start` to so many cycles after `stop`, or before it, by the first few.
+
+    Taken once a cycle, it is a constant, and a power for each shift.
+    """
+    history, _, cycle, shifts = part
     later = pow(LATER, cycle, PRIME)
     roots = [1, *(pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) * later % PRIME for x, y in shifts)]
-    cycles, phase = divmod(start - base, cycle)
-    now = base - origin + phase
-    sums = [history.checksum(base - origin, now)]
-    for first in range(now, now + len(shifts) * cycle, cycle):
-        sums.append(sums[-1] + history.checksum(first, first + cycle))
-    return -extrapolate_powers(sums, roots, cycles, PRIME) * pow(LATER, origin, PRIME)
+    sums = [history.checksum(start, stop + k * cycle) for k in range(len(roots))]
+    return extrapolate_powers(sums, roots, cycles, PRIME)

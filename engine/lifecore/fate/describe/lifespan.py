@@ -10,7 +10,12 @@ import numpy as np
 
 from lifecore.cells import Cells, in_order
 from lifecore.errors import TooManyCellsError
-from lifecore.fate.describe.lapses import Regular, after_last_by_cells, has_none_by_checksum
+from lifecore.fate.describe.lapses import (
+    Regular,
+    after_last_by_cells,
+    has_none_by_checksum,
+    is_members_by_checksum,
+)
 from lifecore.fate.describe.periodic import velocities_of
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
@@ -94,15 +99,14 @@ def _near_stretches(ending: Parts, history: History) -> list[tuple[int, int]]:
 
 def of_growth(ending: Growth, history: History, hunch: Hunch) -> int:
     """From a list of every generation's cells, or if that is too long, from their checksum."""
-    earliest, base = _population_settles(ending, history, hunch), ending.generation
+    history.outlook = base = ending.generation  # a checksum would go through them all
+    earliest = _population_settles(ending, history, hunch)
     regular = Regular(history, 0, ending.cycle, _shifts_in_a_cycle(ending))
     listed = (base + len(regular.shifts) * ending.cycle - earliest) * history.population(base)
     if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
         with suppress(TooManyCellsError):
             return after_last_by_cells(regular, earliest, base)
-    return first_true(
-        lambda t: has_none_by_checksum(history, [regular], t, base), earliest - 1, base
-    )
+    return first_true(lambda t: has_none_by_checksum(regular, t, base), earliest - 1, base)
 
 
 def of_collection(ending: Collection, history: History) -> int:
@@ -111,7 +115,7 @@ def of_collection(ending: Collection, history: History) -> int:
     grows = any(isinstance(member.ending, Growth) for member in members)
     if grows or len(set().union(*map(velocities_of, members))) > 1:
         regular = [part for member in members for part in _regular(member, ending.origin)]
-        return first_true(lambda t: has_none_by_checksum(history, regular, t, base), -1, base)
+        return first_true(lambda t: is_members_by_checksum(history, regular, t, base), -1, base)
 
     def agrees(generation: int) -> bool:
         model = np.concatenate(

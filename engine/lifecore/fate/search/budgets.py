@@ -7,7 +7,7 @@ from functools import lru_cache
 from lifecore.engines.work import check_effort
 
 # At effort 1.
-_BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 6_000_000, 500, 2_000_000
+_BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 5_000_000, 500, 2_000_000
 _DISORDERLY, _DISORDERLY_PER_CELL = 2_500_000, 2500
 _TO_RUN_A_CELL = 20  # for some hundreds of generations, which shows a short period at any size
 _MACHINE_PER_CELL, _MACHINE = 10_000, 36_000_000

@@ -43,6 +43,7 @@ class Fits:
             self._unkept.add(law)
             return
         self._allow(history.meter.spent)  # it has now held for several periods
+        history.outlook = _USUAL_WAIT * least
         for multiple in _MULTIPLES:
             period = least * multiple
             if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:

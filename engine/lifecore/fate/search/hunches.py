@@ -39,6 +39,8 @@ _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
 _LARGE, _FIRST_SAMPLES = 30_000, 32  # cells, for which a short period is looked for that soon
 _FIT_GROWTH = 2  # by which the population rises, at the least, between a hunch and its fit
 _LEARNT, _AHEAD = 8, 16  # times a doubling's work in all the leaps, and the others' generation
+# While the steady watcher runs on tiles, HashLife may as well be left to learn.
+_LONG_OUTLOOK, _PATIENCE = 64, 3_000_000  # stretches, after that much work from afar
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
 _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period takes a large machine
@@ -222,7 +224,8 @@ class Watch:
             series, own_work = series[::-thinning][::-1] if thinning else series[-1:], 0
             for _ in range(_LOOKS):
                 spent, universe = history.meter.spent, history.at(reached)
-                series = np.append(series, universe.advance(stretch // _LOOKS, stretch, stride))
+                outlook = stretch * (_LONG_OUTLOOK if self._is_steady and in_all > _PATIENCE else 1)
+                series = np.append(series, universe.advance(stretch // _LOOKS, outlook, stride))
                 reached += stretch // _LOOKS
                 own_work += history.meter.spent - spent
                 twin = self.is_level and not universe.is_on_tiles and self._twin(reached)

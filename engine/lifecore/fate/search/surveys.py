@@ -21,8 +21,9 @@ from lifecore.objects.constellation import Constellation
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
+_LONG_SURVEY = 1024
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
-_CUTS = (False, _SHORT_SURVEY), (False, 1024), (True, _SHORT_SURVEY), (True, 1024)
+_CUTS = [(is_late, span) for is_late in (False, True) for span in (_SHORT_SURVEY, _LONG_SURVEY)]
 _VARIED = 6  # periods among the clusters, which mark a stamp collection
 _RESTS = 8, 4, 0.5  # between surveys of what grows, what is level, and a stamp collection
 
@@ -40,6 +41,7 @@ class Surveys:
         self._history, self._watch, self._collector, self._allow = history, watch, collector, allow
         self._cuts = cycle(_CUTS)
         self._machines: set[int] = set()  # the periods that have been tried
+        self._long_surveys = 0  # of machines; a second law is likely to be as false as the first
         self.is_varied = False  # whether the last survey found a stamp collection
 
     def within_a_period(self, hunch: Hunch) -> Iterator[Parts | NotYet]:
@@ -58,7 +60,9 @@ class Surveys:
                 if found := machine_and_ships(self._history, first, whole):
                     self._allow(self._history.meter.spent)
                     yield found
-            yield from self._of_level(hunch.generation, hunch.period)
+            self._long_surveys += hunch.period > _LONG_SURVEY
+            if hunch.period <= _LONG_SURVEY or self._long_surveys <= 1:
+                yield from self._of_level(hunch.generation, hunch.period)
 
     def _affordable_span(self, generation: int) -> int:
         """0 if the cells cannot be listed."""

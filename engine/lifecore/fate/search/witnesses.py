@@ -55,7 +55,7 @@ class Search:
                         found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
                 except TooManyCellsError as error:
                     found, self.obstacle = None, str(error)
-                self.period_in_hand = 0
+                self.period_in_hand = self._history.outlook = 0
                 self.broken_laws += hunch.degree > 0 and hunch.period > 0
                 if not hunch.degree and hunch.period > _LONG:
                     self._false_periods.add(odd_part(hunch.period))
