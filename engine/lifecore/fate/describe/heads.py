@@ -16,11 +16,12 @@ from lifecore.fate.proofs.families import to_cells, to_keys, vector
 from lifecore.fate.proofs.growth import Growth
 from lifecore.kernels.geometry import TIME
 from lifecore.kernels.keys import Keys, absent, present
-from lifecore.objects.clusters import NEAR
+from lifecore.objects.clusters import NEAR, Clusters
 from lifecore.objects.orbit import AT_REST, Orbit, velocity_of
 from lifecore.objects.periods import least_period
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
+_LARGE = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
 _FIRST_MARGIN = 64  # cells around a head that are run with it; often that is all it needs
 
 
@@ -53,11 +54,10 @@ class Heads:
         """Along the sides of an area, objects are cut between families, so this is for streams."""
         found: Counter[Orbit] = Counter()
         for velocity, head in self._heads.items():
-            if velocity not in self._products.producers:
-                free, machinery = head.survey(min(self._ending.period, _SHORT_SPAN))
-            if velocity in self._products.producers or len(machinery):
-                free, _ = head.survey(head.period)
-            found += free
+            span = min(self._ending.period, _SHORT_SPAN)
+            if velocity in self._products.producers or len(head.machinery(span)):
+                span = head.period
+            found += head.free_objects(span)
         return found
 
     def _with_output(self, velocity: int) -> "_Head":
@@ -71,9 +71,9 @@ class Heads:
 
     def _surveyed(self, velocity: int, head: "_Head", known: int) -> int:
         """The period of the machinery, without what only keeps pace with it."""
-        if not len(head.survey(head.period)[1]):  # as where two streams collide and make a third
+        if not len(head.machinery(head.period)):  # as where two streams collide and make a third
             head = self._with_output(velocity)
-        _, machinery = head.survey(head.period)
+        machinery = head.machinery(head.period)
         period = head.least_period(head.period, machinery)
         if velocity:
             return period
@@ -87,7 +87,8 @@ class _Head:
 
     def __init__(self, ending: Growth, velocity: int, history: History, with_output: bool) -> None:
         self._history, self._base, self._known_period = history, ending.generation, ending.period
-        self._surveys: dict[int, tuple[Counter[Orbit], Keys]] = {}
+        self._surveys: dict[int, tuple[Keys, Clusters]] = {}
+        self._locals: dict[int, tuple[Keys, History]] = {}
         self._pace = velocity_of(*vector(velocity), ending.period)
         here = [family for family in ending.families if velocity in family.velocities]
         tips = np.concatenate([f.tips()[f.velocities.index(velocity)] for f in here])
@@ -135,43 +136,45 @@ class _Head:
             return True
 
         local, start = self._history, self._base
-        # A head at rest that is most of the pattern is one that HashLife knows already.
-        if self._pace != AT_REST or 2 * len(self._anchors) < local.population(start):
+        if self._pace != AT_REST or len(self._anchors) < _LARGE:
             with suppress(TooManyCellsError):
-                local, start = self._history.branch(to_cells(self._surroundings(period))), 0
+                local, start = self._surroundings(period)[1], 0
         first = view(0)
         return least_period(period, repeats)
 
-    def survey(self, span: int) -> tuple[Counter[Orbit], Keys]:
-        """The orbits that keep pace on their own, and the cells that everything else uses."""
-        if span not in self._surveys:
-            self._surveys[span] = self._survey(span)
-        return self._surveys[span]
-
-    def _survey(self, span: int) -> tuple[Counter[Orbit], Keys]:
-        keys = self._surroundings(span)
-        clusters = self._history.clusters(to_cells(keys), span, self._pace)
+    def free_objects(self, span: int) -> Counter[Orbit]:
+        """The orbits that keep pace on their own."""
+        keys, clusters = self._survey(span)
         sizes = np.bincount(clusters.labels)
         own = np.bincount(clusters.labels[keys.searchsorted(self._own)], minlength=len(sizes))
-        free: Counter[Orbit] = Counter()
-        is_machinery = np.zeros(len(sizes), np.bool_)
+        orbits = map(clusters.orbit, np.flatnonzero(own == sizes).tolist())
+        return Counter(orbit for orbit in orbits if orbit and orbit.velocity == self._pace)
+
+    def machinery(self, span: int) -> Keys:
+        """The cells that are used by all that does not keep pace on its own."""
+        keys, clusters = self._survey(span)
+        is_machinery = np.zeros(len(clusters), np.bool_)
         for cluster in np.unique(clusters.labels[keys.searchsorted(self._anchors)]).tolist():
             orbit = clusters.orbit(cluster)
-            if not orbit or orbit.velocity != self._pace:
-                is_machinery[cluster] = True
-            elif own[cluster] == sizes[cluster]:
-                free[orbit] += 1
+            is_machinery[cluster] = not orbit or orbit.velocity != self._pace
         used = clusters.envelope[is_machinery[clusters.envelope_labels]]
-        return free, to_keys(inside(used, self._low, self._high))
+        return to_keys(inside(used, self._low, self._high))
 
-    def _surroundings(self, span: int) -> Keys:
+    def _survey(self, span: int) -> tuple[Keys, Clusters]:
+        if span not in self._surveys:
+            keys, _ = self._surroundings(span)
+            self._surveys[span] = keys, self._history.clusters(to_cells(keys), span, self._pace)
+        return self._surveys[span]
+
+    def _surroundings(self, span: int) -> tuple[Keys, History]:
         """Enough of the pattern for the box to do as it really does for `span` generations."""
         history, margin = self._history, _FIRST_MARGIN
-        while True:
+        while span not in self._locals:
             keys = self._view(history, self._base, 0, margin)
+            local = history.branch(to_cells(keys))
             if margin >= 2 * span or np.array_equal(
-                self._view(history.branch(to_cells(keys)), 0, span),
-                self._view(history, self._base, span),
+                self._view(local, 0, span), self._view(history, self._base, span)
             ):
-                return keys
+                self._locals[span] = keys, local
             margin *= 4
+        return self._locals[span]

@@ -9,7 +9,7 @@ from lifecore.engines.work import check_effort
 # At effort 1.
 _BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 5_000_000, 500, 2_000_000
 _DISORDERLY, _DISORDERLY_PER_CELL = 2_500_000, 2500
-_TO_RUN_A_CELL = 20  # for some hundreds of generations, which shows a short period at any size
+_TO_RUN_A_CELL = 32  # for some hundreds of generations, which shows a short period at any size
 _MACHINE_PER_CELL, _MACHINE = 10_000, 36_000_000
 _CEILING = 200_000_000
 _DESCRIBING = 20_000_000
@@ -29,7 +29,7 @@ class Budgets:
     def of(cls, population: int, effort: float) -> "Budgets":
         check_effort(effort)
         base = _BASE + min(_BASE_PER_CELL * population, _MOST_FOR_CELLS)
-        base += min(_TO_RUN_A_CELL * population, _CEILING // 2)
+        base = max(base, min(_TO_RUN_A_CELL * population, _CEILING // 2))
         machine = max(min(_MACHINE_PER_CELL * population, _MACHINE), base)
         least = min(_DISORDERLY + _DISORDERLY_PER_CELL * population, base)
         works = least, base, machine, _CEILING, _DESCRIBING

@@ -5,8 +5,7 @@ from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.kernels.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget
-_LEVEL = 1.75  # times the population at a quarter of the time, at the most
-_ITSELF = 4  # times its first population, below which it is still mostly machinery
+_ITSELF = 5  # times its first population, below which it is still mostly machinery
 _SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
 _PAST_FITTING = 64  # lists of cells; a law that shows only then began too late to be fitted
 
@@ -30,9 +29,9 @@ class Trend:
         return is_in_reach and now - half > _SPREADING * (half - quarter) > 0
 
     def is_a_machine_until(self, end: int, budget: float) -> bool:
-        """Whether it was level, or spread, and `budget` would take it far."""
-        (last, now), _, (_, quarter) = self._halvings(end)
-        is_orderly = now < max(_LEVEL * quarter, _ITSELF * self._size) or self.spreads(end)
+        """Whether it was mostly itself, or spread, and `budget` would take it far."""
+        (last, now), _, _ = self._halvings(end)
+        is_orderly = now < _ITSELF * self._size or self.spreads(end)
         return is_orderly and self._history.meter.spent * _FAR <= budget * last
 
     def _halvings(self, end: int) -> list[tuple[int, int]]:

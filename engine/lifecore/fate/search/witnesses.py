@@ -20,7 +20,7 @@ from lifecore.objects.periods import odd_part
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 20  # broken laws, after which another is no sign of order
-_FALSE_PERIODS, _LONG = 4, 4096  # so many of over that length, after which it is no plain machine
+_FALSE_PERIODS, _LONG = 3, 1024  # so many of over that length, after which it is no plain machine
 
 
 class Search:
