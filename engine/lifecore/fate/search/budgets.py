@@ -10,7 +10,7 @@ from lifecore.engines.work import check_effort
 _BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 5_000_000, 500, 2_000_000
 _DISORDERLY, _DISORDERLY_PER_CELL = 2_500_000, 2500
 _TO_RUN_A_CELL = 32  # for some hundreds of generations, which shows a short period at any size
-_MACHINE_PER_CELL, _MACHINE = 10_000, 36_000_000
+_MACHINE_PER_CELL, _MACHINE = 12_000, 36_000_000
 _CEILING = 200_000_000
 _DESCRIBING = 20_000_000
 

@@ -1,7 +1,10 @@
 """Witnesses that come from cutting a generation into clusters: parts and collections."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from itertools import cycle
+
+import numpy as np
 
 from lifecore.engines.tiles import PASS
 from lifecore.engines.work import OutOfWorkError
@@ -24,7 +27,7 @@ _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground 
 _LONG_SURVEY = 1024
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
 _CUTS = [(is_late, span) for is_late in (False, True) for span in (_SHORT_SURVEY, _LONG_SURVEY)]
-_VARIED = 6  # periods among the clusters, which mark a stamp collection
+_VARIED = 12  # periods over 1 among the clusters, which mark a stamp collection
 _RESTS = 8, 4, 0.5  # between surveys of what grows, what is level, and a stamp collection
 
 
@@ -140,8 +143,7 @@ class Surveys:
                 meeting = witness
                 break
             yield witness
-        orbits = filter(None, map(clusters.orbit, range(len(clusters))))
-        self.is_varied = len({orbit.period for orbit in orbits}) >= _VARIED
+        self.is_varied = _is_a_stamp_collection(clusters)
         self._watch.survey_rest = _RESTS[1 + self.is_varied]
         return meeting
 
@@ -151,3 +153,12 @@ class Surveys:
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
             self._allow(self._history.meter.spent)
             yield found
+
+
+def _is_a_stamp_collection(clusters: Clusters) -> bool:
+    """A machine has oscillators of many periods too, but more that does not repeat by itself."""
+    cells: Counter[int] = Counter()
+    for cluster, size in enumerate(np.bincount(clusters.labels).tolist()):
+        cells[orbit.period if (orbit := clusters.orbit(cluster)) else 0] += size
+    unknown, _ = cells.pop(0, 0), cells.pop(1, 0)
+    return len(cells) >= _VARIED and cells.total() > unknown

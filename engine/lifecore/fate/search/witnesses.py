@@ -20,7 +20,10 @@ from lifecore.objects.periods import odd_part
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 20  # broken laws, after which another is no sign of order
-_FALSE_PERIODS, _LONG = 3, 1024  # so many of over that length, after which it is no plain machine
+_FALSE_PERIODS, _LONG = (
+    3,
+    1024,
+)  # so many of over that length, after which another earns no more work
 
 
 class Search:
@@ -39,7 +42,8 @@ class Search:
         self._surveys = Surveys(history, self.watch, self._collector, self._allow)
         self._fits = Fits(history, self._allow)
         self._last_law = 0  # the work after which one of growth was seen
-        self._false_periods: set[int] = set()  # their odd parts, since a stride adds twos
+        # Of level and of growing laws; their odd parts, since a stride adds twos.
+        self._false_periods: tuple[set[int], set[int]] = set(), set()
 
     def ending(self) -> tuple[Ending, Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
@@ -57,8 +61,8 @@ class Search:
                     found, self.obstacle = None, str(error)
                 self.period_in_hand = self._history.outlook = 0
                 self.broken_laws += hunch.degree > 0 and hunch.period > 0
-                if not hunch.degree and hunch.period > _LONG:
-                    self._false_periods.add(odd_part(hunch.period))
+                if hunch.period > _LONG:
+                    self._false_periods[hunch.degree > 0].add(odd_part(hunch.period))
                 if isinstance(found, NotYet):
                     if self.watch.is_worth_a_jump(hunch, found.generation):
                         start = found.generation
@@ -82,7 +86,7 @@ class Search:
             base = budgets.base if self._shows_order() else budgets.disorderly
             meter.budget = base + min(2 * self._last_law, budgets.base)
             is_hopeful = (
-                budgets.machine > meter.budget and len(self._false_periods) < _FALSE_PERIODS
+                budgets.machine > meter.budget and len(self._false_periods[0]) < _FALSE_PERIODS
             )
             if is_hopeful and self.watch.looks_like_a_machine(budgets.machine):
                 meter.budget = budgets.machine * (1 + self._surveys.is_varied)
@@ -101,7 +105,8 @@ class Search:
             yield from self._surveys.without_a_law(hunch, start)
             return
         period = hunch.period if hunch.is_twin else PASS * odd_part(hunch.period)
-        self._allow(_PROOF_PERIODS * self._history.meter.spent * period / hunch.generation)
+        if len(self._false_periods[hunch.degree > 0]) < _FALSE_PERIODS:
+            self._allow(_PROOF_PERIODS * self._history.meter.spent * period / hunch.generation)
         if hunch.degree:
             yield from self._fits.witnesses(hunch)
             return
