@@ -14,6 +14,7 @@ from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.constellations import constellation, regrouped
 from lifecore.fate.search.endings import Ending, NotYet
 from lifecore.fate.search.escapes import machine_and_ships
+from lifecore.fate.search.gaps import pieces_apart
 from lifecore.fate.search.hunches import Hunch, Watch, spans_for
 from lifecore.fate.search.members import Collector
 from lifecore.kernels.geometry import FOR_EVER
@@ -42,7 +43,8 @@ class Surveys:
         allow: Callable[[float], None],
     ) -> None:
         self._history, self._watch, self._collector, self._allow = history, watch, collector, allow
-        self._cuts = cycle(_CUTS)
+        self._cuts, self._is_cuts_turn, self._in_vain = cycle(_CUTS), True, 0
+        self._apart: dict[int, Clusters | None] = {}  # by the generation that was cut
         self._machines: set[int] = set()  # the periods that have been tried
         self._long_surveys = 0  # of machines; a second law is likely to be as false as the first
         self.is_varied = False  # whether the last survey found a stamp collection
@@ -91,17 +93,33 @@ class Surveys:
             if span >= _SHORT_SURVEY // 2:
                 yield from self._of_level(generation, span)
             return
+        if self._collector and (pieces := self._pieces(start)) is not None:
+            yield from self._collection(pieces, start, 2 * self._allowance())
+            self._is_cuts_turn = not self._is_cuts_turn
+            if not self._is_cuts_turn:
+                return
         is_late, longest = next(self._cuts)
         generation = generation if is_late else start
         span = min(self._affordable_span(generation) // 4, longest)
         if span >= _SHORT_SURVEY and self._collector:
             yield from self._of_growing(generation, span)
 
+    def _pieces(self, start: int) -> Clusters | None:
+        history = self._history
+        if start not in self._apart and self._affordable_span(start) >= _LONG_SURVEY:
+            self._apart[start] = pieces_apart(history, start, _SHORT_SURVEY)
+        return self._apart.get(start)
+
+    def _allowance(self) -> float:
+        """The work that each member may take. It shrinks when members have taken much in vain."""
+        spent = self._history.meter.spent
+        return max(spent / 2 - self._in_vain * (not self.is_varied), spent / 8)
+
     def _clusters(self, generation: int, span: int) -> tuple[Clusters | None, float]:
         """None if they take too long, since what ships cover is hard to foresee. Also the work
         that each member may take."""
         history, meter = self._history, self._history.meter
-        cells, allowance = history.cells(generation), meter.spent / 2
+        cells, allowance = history.cells(generation), self._allowance()
         try:
             with meter.within(min(meter.budget, meter.spent + max(allowance, _FREE_SURVEY))):
                 return history.clusters(cells, span), allowance
@@ -150,9 +168,11 @@ class Surveys:
     def _collection(
         self, clusters: Clusters, generation: int, allowance: float
     ) -> Iterator[Collection]:
+        meter, spent = self._history.meter, self._history.meter.spent
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
-            self._allow(self._history.meter.spent)
+            self._allow(meter.spent)
             yield found
+        self._in_vain += meter.spent - spent
 
 
 def _is_a_stamp_collection(clusters: Clusters) -> bool:

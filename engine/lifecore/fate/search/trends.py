@@ -5,6 +5,7 @@ from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.kernels.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget
+_RISING = 1.15  # times the population at half the time
 _ITSELF = 5  # times its first population, below which it is still mostly machinery
 _SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
 _PAST_FITTING = 64  # lists of cells; a law that shows only then began too late to be fitted
@@ -20,6 +21,11 @@ class Trend:
             raise TooLargeError("it passed 2^60 cells")
         self.populations.append((generation, population))
         self._history.save()
+
+    def rises(self) -> bool:
+        """Whether it has gained steadily, which an uneven population hides over a short time."""
+        (_, now), (_, half), (_, quarter) = self._halvings(LAST_GENERATION)
+        return now > _RISING * half > _RISING**2 * quarter > 0
 
     def spreads(self, end: int = LAST_GENERATION) -> bool:
         """Whether it was growing faster than streams do, and could still be fitted."""

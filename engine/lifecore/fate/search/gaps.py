@@ -1,0 +1,36 @@
+"""Cutting a pattern where it has wide gaps, which is how people lay out a collection."""
+
+import numpy as np
+
+from lifecore.cells import Cells
+from lifecore.engines.work import CELLS_LISTED
+from lifecore.fate.history import History
+from lifecore.kernels.geometry import link, within
+from lifecore.objects.clusters import Clusters
+
+_NARROWEST = 8  # cells
+_MOST_PIECES = 64
+_TRIALS = 64, 256, 1024  # generations; a piece that needs another usually shows it soon
+
+
+def pieces_apart(history: History, generation: int, span: int) -> Clusters | None:
+    """By the narrowest gaps between pieces that seem to act as they do alone."""
+    cells, tried = history.cells(generation), 0
+    for log2 in range(_NARROWEST.bit_length() - 1, int(np.ptp(cells, axis=0).max()).bit_length()):
+        history.meter.charge(len(cells) // CELLS_LISTED)
+        labels = link(cells >> log2, within(1))
+        if (count := int(labels.max()) + 1) == 1:
+            break
+        if count != tried and count <= _MOST_PIECES:
+            if _add_up([cells[labels == piece] for piece in range(count)], history, generation):
+                return Clusters(cells, labels, history.rule, span, history.memory, history.meter)
+            tried = count
+    return None
+
+
+def _add_up(pieces: list[Cells], history: History, generation: int) -> bool:
+    alone = list(map(history.branch, pieces))
+    return all(
+        sum(one.population(time) for one in alone) == history.population(generation + time)
+        for time in _TRIALS
+    )
