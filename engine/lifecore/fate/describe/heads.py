@@ -22,6 +22,7 @@ from lifecore.objects.periods import least_period
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _LARGE = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
+_WORTH_A_LOOK = 1_000_000  # cells times generations
 _FIRST_MARGIN = 64  # cells around a head that are run with it; often that is all it needs
 
 
@@ -147,18 +148,26 @@ class _Head:
         keys, clusters = self._survey(span)
         sizes = np.bincount(clusters.labels)
         own = np.bincount(clusters.labels[keys.searchsorted(self._own)], minlength=len(sizes))
-        orbits = map(clusters.orbit, np.flatnonzero(own == sizes).tolist())
-        return Counter(orbit for orbit in orbits if orbit and orbit.velocity == self._pace)
+        whole = np.flatnonzero(own == sizes).tolist()
+        return Counter(filter(None, (self._keeping_pace(clusters, cluster) for cluster in whole)))
 
     def machinery(self, span: int) -> Keys:
         """The cells that are used by all that does not keep pace on its own."""
         keys, clusters = self._survey(span)
         is_machinery = np.zeros(len(clusters), np.bool_)
         for cluster in np.unique(clusters.labels[keys.searchsorted(self._anchors)]).tolist():
-            orbit = clusters.orbit(cluster)
-            is_machinery[cluster] = not orbit or orbit.velocity != self._pace
+            is_machinery[cluster] = not self._keeping_pace(clusters, cluster)
         used = clusters.envelope[is_machinery[clusters.envelope_labels]]
         return to_keys(inside(used, self._low, self._high))
+
+    def _keeping_pace(self, clusters: Clusters, cluster: int) -> Orbit | None:
+        cells, span = clusters.cells[clusters.members(cluster)], clusters.span
+        # A long span is the box's period, after which machinery alone is soon seen to differ.
+        is_long = span > _SHORT_SPAN and len(cells) * span > _WORTH_A_LOOK
+        if is_long and self._history.branch(cells).population(span) != len(cells):
+            return None
+        orbit = clusters.orbit(cluster)
+        return orbit if orbit and orbit.velocity == self._pace else None
 
     def _survey(self, span: int) -> tuple[Keys, Clusters]:
         if span not in self._surveys:

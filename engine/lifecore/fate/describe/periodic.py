@@ -20,6 +20,7 @@ from lifecore.objects.periods import least_period
 
 # Times the cells that can be listed, in all phases, that may prove to be many parts.
 _MOST_LISTS = 8
+_SPANS = 128, 1024  # generations
 
 
 def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
@@ -119,15 +120,17 @@ def _as_parts(member: Member) -> Constellation:
     if isinstance(member.ending, Parts):
         return member.ending.constellation
     history, least = member.history, _least(member)
-    if history.population(least.generation) * least.period > _MOST_LISTS * history.most_cells:
-        raise NotEstablishedError("it has too many cells and phases to list")
-    (velocity,) = velocities_of(member)
-    whole = constellation(
-        history, history.clusters(history.cells(least.generation), least.period, velocity)
-    )
-    if not (whole and Parts(whole, least.generation).holds(history)):
-        raise NotEstablishedError("it has too many cells and phases to list")
-    return whole
+    (velocity,), population = velocities_of(member), history.population(least.generation)
+    spans = [least.period]
+    if population * least.period > _MOST_LISTS * history.most_cells:
+        # Its parts' own periods may be far shorter.
+        spans = [span for span in _SPANS if population * span <= history.most_cells]
+    for span in spans:
+        clusters = history.clusters(history.cells(least.generation), span, velocity)
+        whole = constellation(history, clusters)
+        if whole and Parts(whole, least.generation).holds(history):
+            return whole
+    raise NotEstablishedError("it has too many cells and phases to list")
 
 
 def _of_objects(whole: Constellation, fate: str, meter: Meter, attempt: Attempts) -> Columns:

@@ -36,13 +36,13 @@ class Fits:
         """Try the shortest period that the hunch allows, then multiples that it could hide."""
         if hunch.generation < self._disturbed:  # the same fit again would fail again
             hunch = replace(hunch, generation=self._disturbed, lapse=self._disturbed)
-        history = self._history
+        history, spent = self._history, self._history.meter.spent
         if (law := (hunch.degree, hunch.period, hunch.lapse)) in self._unkept:
             return
         if not (least := self._least_period(hunch)):
             self._unkept.add(law)
             return
-        self._allow(history.meter.spent)  # it has now held for several periods
+        self._allow(2 * (history.meter.spent - spent))  # it has now held for several periods
         history.outlook = _USUAL_WAIT * least
         for multiple in _MULTIPLES:
             period = least * multiple

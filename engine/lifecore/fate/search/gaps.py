@@ -3,27 +3,27 @@
 import numpy as np
 
 from lifecore.cells import Cells
+from lifecore.engines.tiles import PASS
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
 from lifecore.kernels.geometry import link, within
 from lifecore.objects.clusters import Clusters
 
-_NARROWEST = 8  # cells
 _MOST_PIECES = 64
 _TRIALS = 64, 256, 1024  # generations; a piece that needs another usually shows it soon
 
 
-def pieces_apart(history: History, generation: int, span: int) -> Clusters | None:
-    """By the narrowest gaps between pieces that seem to act as they do alone."""
+def pieces_apart(history: History, generation: int, gap: int) -> Clusters | None:
+    """By the narrowest gaps, from about `gap` up, between pieces that seem to act as if alone."""
     cells, tried = history.cells(generation), 0
-    for log2 in range(_NARROWEST.bit_length() - 1, int(np.ptp(cells, axis=0).max()).bit_length()):
+    for log2 in range(max(gap.bit_length() - 1, 0), int(np.ptp(cells, axis=0).max()).bit_length()):
         history.meter.charge(len(cells) // CELLS_LISTED)
         labels = link(cells >> log2, within(1))
         if (count := int(labels.max()) + 1) == 1:
             break
         if count != tried and count <= _MOST_PIECES:
             if _add_up([cells[labels == piece] for piece in range(count)], history, generation):
-                return Clusters(cells, labels, history.rule, span, history.memory, history.meter)
+                return Clusters(cells, labels, history.rule, PASS, history.memory, history.meter)
             tried = count
     return None
 

@@ -28,7 +28,8 @@ _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground 
 _LONG_SURVEY = 1024
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
 _CUTS = [(is_late, span) for is_late in (False, True) for span in (_SHORT_SURVEY, _LONG_SURVEY)]
-_VARIED = 12  # periods over 1 among the clusters, which mark a stamp collection
+_VARIED = 12  # periods among the clusters, which mark a stamp collection; half as many suggest one
+_NARROWEST_GAP = 8  # cells
 _RESTS = 8, 4, 0.5  # between surveys of what grows, what is level, and a stamp collection
 
 
@@ -43,7 +44,7 @@ class Surveys:
         allow: Callable[[float], None],
     ) -> None:
         self._history, self._watch, self._collector, self._allow = history, watch, collector, allow
-        self._cuts, self._is_cuts_turn, self._in_vain = cycle(_CUTS), True, 0
+        self._cuts, self._is_envelopes_turn, self._in_vain = cycle(_CUTS), True, 0
         self._apart: dict[int, Clusters | None] = {}  # by the generation that was cut
         self._machines: set[int] = set()  # the periods that have been tried
         self._long_surveys = 0  # of machines; a second law is likely to be as false as the first
@@ -86,6 +87,12 @@ class Surveys:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those are tried in turn."""
         generation, self._watch.survey_rest = hunch.generation, _RESTS[0]
+        if (pieces := self._pieces(hunch)) is not None:
+            origin = 0 if hunch.degree else generation
+            yield from self._collection(pieces, origin, (1 + hunch.degree) * self._allowance())
+            self._is_envelopes_turn = not self._is_envelopes_turn
+            if not self._is_envelopes_turn:
+                return
         if not hunch.degree:
             span = min(self._affordable_span(generation), generation // 2)
             if span > 4 * _SHORT_SURVEY:
@@ -93,22 +100,21 @@ class Surveys:
             if span >= _SHORT_SURVEY // 2:
                 yield from self._of_level(generation, span)
             return
-        if self._collector and (pieces := self._pieces(start)) is not None:
-            yield from self._collection(pieces, start, 2 * self._allowance())
-            self._is_cuts_turn = not self._is_cuts_turn
-            if not self._is_cuts_turn:
-                return
         is_late, longest = next(self._cuts)
         generation = generation if is_late else start
         span = min(self._affordable_span(generation) // 4, longest)
         if span >= _SHORT_SURVEY and self._collector:
             yield from self._of_growing(generation, span)
 
-    def _pieces(self, start: int) -> Clusters | None:
-        history = self._history
-        if start not in self._apart and self._affordable_span(start) >= _LONG_SURVEY:
-            self._apart[start] = pieces_apart(history, start, _SHORT_SURVEY)
-        return self._apart.get(start)
+    def _pieces(self, hunch: Hunch) -> Clusters | None:
+        """Those that were drawn apart, if it grows; or else those that have flown apart."""
+        history, generation = self._history, 0 if hunch.degree else hunch.generation
+        if not self._collector or self._affordable_span(generation) < _LONG_SURVEY:
+            return None
+        if generation not in self._apart:
+            gap = 2 * int(np.ptp(history.cells(0), axis=0).max()) if generation else _NARROWEST_GAP
+            self._apart[generation] = pieces_apart(history, generation, gap)
+        return self._apart[generation]
 
     def _allowance(self) -> float:
         """The work that each member may take. It shrinks when members have taken much in vain."""
@@ -161,8 +167,8 @@ class Surveys:
                 meeting = witness
                 break
             yield witness
-        self.is_varied = _is_a_stamp_collection(clusters)
-        self._watch.survey_rest = _RESTS[1 + self.is_varied]
+        self.is_varied = (periods := _variety(clusters)) >= _VARIED
+        self._watch.survey_rest = _RESTS[1 + (2 * periods >= _VARIED)]
         return meeting
 
     def _collection(
@@ -175,10 +181,10 @@ class Surveys:
         self._in_vain += meter.spent - spent
 
 
-def _is_a_stamp_collection(clusters: Clusters) -> bool:
-    """A machine has oscillators of many periods too, but more that does not repeat by itself."""
+def _variety(clusters: Clusters) -> int:
+    """The number of periods over 1. It is 0 for a machine, which mostly does not repeat alone."""
     cells: Counter[int] = Counter()
     for cluster, size in enumerate(np.bincount(clusters.labels).tolist()):
         cells[orbit.period if (orbit := clusters.orbit(cluster)) else 0] += size
     unknown, _ = cells.pop(0, 0), cells.pop(1, 0)
-    return len(cells) >= _VARIED and cells.total() > unknown
+    return len(cells) * (cells.total() > unknown)

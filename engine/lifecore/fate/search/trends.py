@@ -5,6 +5,7 @@ from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.kernels.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget
+_FLAT = 1.75  # times the population at a quarter of the time, at the most
 _RISING = 1.15  # times the population at half the time
 _ITSELF = 5  # times its first population, below which it is still mostly machinery
 _SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
@@ -21,6 +22,10 @@ class Trend:
             raise TooLargeError("it passed 2^60 cells")
         self.populations.append((generation, population))
         self._history.save()
+
+    def is_flat(self) -> bool:
+        (_, now), _, (_, quarter) = self._halvings(LAST_GENERATION)
+        return now < _FLAT * quarter
 
     def rises(self) -> bool:
         """Whether it has gained steadily, which an uneven population hides over a short time."""

@@ -18,6 +18,7 @@ from lifecore.fate.search.surveys import Surveys
 from lifecore.objects.periods import odd_part
 
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
+_LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the budget ends
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 20  # broken laws, after which another is no sign of order
 _FALSE_PERIODS, _LONG = (
@@ -93,11 +94,8 @@ class Search:
 
     def _shows_order(self) -> bool:
         has_members = self._collector is not None and self._collector.has_proved_any
-        return (
-            has_members
-            or self.watch.trend.spreads()
-            or (self.watch.is_level and not self.broken_laws)
-        )
+        trend, is_level = self.watch.trend, self.watch.is_level and not self.broken_laws
+        return has_members or is_level or trend.is_flat() or trend.spreads()
 
     def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
         """The likeliest first. The next is asked for only if the last has failed its check."""
@@ -106,7 +104,10 @@ class Search:
             return
         period = hunch.period if hunch.is_twin else PASS * odd_part(hunch.period)
         if len(self._false_periods[hunch.degree > 0]) < _FALSE_PERIODS:
-            self._allow(_PROOF_PERIODS * self._history.meter.spent * period / hunch.generation)
+            share = max(
+                _PROOF_PERIODS * period / hunch.generation, _LEAST_SHARE * (not hunch.degree)
+            )
+            self._allow(share * self._history.meter.spent)
         if hunch.degree:
             yield from self._fits.witnesses(hunch)
             return
