@@ -23,6 +23,7 @@ from lifecore.objects.periods import least_period
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _LARGE = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
 _WORTH_A_LOOK = 1_000_000  # cells times generations
+_CELLS_SWEPT = 2000  # a generation on in a unit of work, at the very most
 _FIRST_MARGIN = 64  # cells around a head that are run with it; often that is all it needs
 
 
@@ -171,6 +172,7 @@ class _Head:
 
     def _survey(self, span: int) -> tuple[Keys, Clusters]:
         if span not in self._surveys:
+            self._history.meter.foresee(span * len(self._anchors) / _CELLS_SWEPT)
             keys, _ = self._surroundings(span)
             self._surveys[span] = keys, self._history.clusters(to_cells(keys), span, self._pace)
         return self._surveys[span]

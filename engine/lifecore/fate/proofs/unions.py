@@ -13,6 +13,8 @@ from lifecore.kernels.geometry import FOR_EVER
 from lifecore.kernels.keys import Keys, sort
 
 _BANDS_PER_LIST = 8  # since cells may crowd into some of the rows
+_KEYS_PER_CELL = 4  # that fit in the memory which is allowed for a listed cell
+_LINES_CUT = 4  # of an area, to a band, in a unit of work
 
 
 def is_union(history: History, generation: int, families: Sequence[Family]) -> bool:
@@ -20,7 +22,7 @@ def is_union(history: History, generation: int, families: Sequence[Family]) -> b
     population = history.population(generation)
     if sum(family.count() for family in families) != population:
         return False
-    if remnant_size(families) < min(population / 4, history.most_cells):
+    if remnant_size(families) < min(population / 4, _KEYS_PER_CELL * history.most_cells):
         return _has_the_same_remnant(history, generation, families)
     return _has_the_same_bands(history, generation, families)
 
@@ -81,11 +83,13 @@ def _has_the_same_bands(history: History, generation: int, families: Sequence[Fa
         rows.min(),
         np.ptp(rows) + 1,
     )
+    lines = sum(int(family.sizes.sum()) for family in families if family.dimension == 2)
+    history.meter.foresee(bands * lines / _LINES_CUT + 2 * population / CELLS_LISTED)
     for first, stop in pairwise(int(top + height * n // bands) for n in range(bands + 1)):
         corners = np.array([(-FOR_EVER, first), (FOR_EVER, stop - 1)])
         real = to_keys(history.cells_within(generation, *corners))
         model = np.concatenate([family.members(first, stop - 1) for family in families])
-        history.meter.charge(len(model) // CELLS_LISTED)
+        history.meter.charge(len(model) // CELLS_LISTED + lines // _LINES_CUT)
         if not np.array_equal(sort(model), real):
             return False
     return True

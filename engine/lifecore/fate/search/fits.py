@@ -19,6 +19,7 @@ _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the ce
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
 _SNAPSHOT_SHARE = 8  # of the cells that can be listed; a fit goes through them many times
 _USUAL_WAIT = 64  # periods, or twice that for areas; in a longer one something is on its way
+_FITTING_PER_CELL = 8  # work
 _WORK_PER_CELL = 2  # to run to the generations that a proof compares, and compare them
 _MOST_LISTS = 16  # times the cells that can be listed at once, in a generation that is compared
 
@@ -43,12 +44,15 @@ class Fits:
             self._unkept.add(law)
             return
         self._allow(2 * (history.meter.spent - spent))  # it has now held for several periods
+        hunch = self._backdated(hunch, least)
         history.outlook = _USUAL_WAIT * least
         for multiple in _MULTIPLES:
             period = least * multiple
             if multiple > 4 and hunch.generation - hunch.lapse < _WARM_UP * period:
                 break  # a long shot is not worth running on for
             start = self._first_look(hunch, period)
+            if multiple == 1:
+                self._allow(_FITTING_PER_CELL * min(history.population(start), history.most_cells))
             snapshots = [to_keys(history.cells(start + k * period)) for k in range(3)]
             families = guess(snapshots, period, hunch.degree, history.meter)
             if not (families and (apart := separation(families, start, period, history.meter))):
@@ -79,14 +83,26 @@ class Fits:
         periods += [2 * hunch.period, 4 * hunch.period]
         return next((one for one in periods if self._keeps_to(hunch, one)), 0)
 
+    def _backdated(self, hunch: Hunch, period: int) -> Hunch:
+        """A law that was first seen when there were too many cells may have begun long before."""
+        history, first = self._history, hunch.lapse + hunch.stride
+        while first > period and _SNAPSHOT_SHARE * history.population(first) > history.most_cells:
+            first //= 2
+            if not self._begins_to(
+                earlier := replace(hunch, lapse=first - PASS, stride=PASS), period
+            ):
+                break
+            hunch = earlier
+        return hunch
+
     def _first_look(self, hunch: Hunch, period: int) -> int:
         """A multiple of the period: late enough for every stream to be a few units long, and as
         late as the hunch unless that has a great many cells."""
-        history, wait = self._history, hunch.generation - hunch.lapse
+        history, first = self._history, hunch.lapse + hunch.stride
         crowding = _SNAPSHOT_SHARE * history.population(hunch.generation) / history.most_cells
-        wait = int(wait / max(crowding, 1) ** (1 / hunch.degree))
+        wait = int((hunch.generation - first) / max(crowding, 1) ** (1 / hunch.degree))
         wait = min(wait, REACH // _SNAPSHOT_SHARE)
-        return -(-(hunch.lapse + max(wait, _WARM_UP * period)) // period) * period
+        return -(-(first + max(wait, _WARM_UP * period)) // period) * period
 
     def _begins_to(self, hunch: Hunch, period: int) -> bool:
         """Whether the population's first few values after the lapse have a law of that period."""

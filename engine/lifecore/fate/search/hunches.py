@@ -37,6 +37,7 @@ _EVIDENCE_SHARE = 4  # up to this part of all the samples
 # While the time doubles. More samples find longer periods, and keep HashLife's steps short.
 _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
 _LARGE, _FIRST_SAMPLES = 30_000, 32  # cells, for which a short period is looked for that soon
+_SERIES_SHARE = 8  # of the memory
 _FIT_GROWTH = 2  # by which the population rises, at the least, between a hunch and its fit
 _LEARNT, _AHEAD = 8, 16  # times a doubling's work in all the leaps, and the others' generation
 # While the steady watcher runs on tiles, HashLife may as well be left to learn.
@@ -204,7 +205,8 @@ class Watch:
 
     def _steadily(self, start: int, series: NDArray[np.int64]) -> Watcher:
         """For as long as a law that showed could still be fitted."""
-        while series[-1] < max(self._history.most_cells // _FIT_GROWTH, 2 * series[0]):
+        most_cells = max(self._history.most_cells // _FIT_GROWTH, 2 * series[0])
+        while series[-1] < most_cells and series.nbytes < self._history.memory // _SERIES_SHARE:
             least = max(len(series), _FIRST_SAMPLES) if series[0] > _LARGE else _FEWEST_SAMPLES
             more = PASS * max(len(series) // (2 * _LOOKS), min(least, _FEWEST_SAMPLES))
             series = np.append(series, self._history.at(self._watched).advance(more, more, PASS))

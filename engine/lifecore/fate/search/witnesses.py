@@ -34,7 +34,7 @@ class Search:
     def __init__(self, history: History, budgets: Budgets | None = None, effort: float = 1) -> None:
         self.watch = Watch(history, effort := budgets.effort if budgets else effort)
         self.obstacle = ""  # the last limit that kept a hunch from being followed
-        self.period_in_hand = 0  # of the hunch that is being followed, if it is among the first
+        self.period_in_hand = 0  # of the hunch that is being followed, if there is hope of it
         self.broken_laws = 0  # of growth, that were followed in vain
         self._history, self._budgets = history, budgets
         self._allow = partial(_allow, history.meter, budgets)  # no method, which would be a cycle
@@ -54,7 +54,7 @@ class Search:
                 self._set_budget(hunch)
                 if not hunch:
                     continue
-                self.period_in_hand = hunch.period * (self.broken_laws < 2)
+                self.period_in_hand = hunch.period * (self.broken_laws < 2 or hunch.degree == 2)
                 try:
                     with meter.within(meter.budget):  # which the hunch may raise
                         found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
@@ -129,7 +129,9 @@ class Search:
 
 def _allow(meter: Meter, budgets: Budgets | None, work: float) -> None:
     if budgets:
-        meter.budget = max(meter.budget, min(meter.spent + work, budgets.ceiling))
+        meter.budget = max(
+            meter.budget, min(meter.spent + work * max(budgets.effort, 1), budgets.ceiling)
+        )
 
 
 def _of_member(history: History, effort: float) -> Single:
