@@ -175,7 +175,7 @@ class Store:
         self.saved = {key: (int(renumbered[n]), level) for key, (n, level) in self.saved.items()}
         self.state.count = len(ids) + 1
         self.collections += 1
-        self._notes = _blank_notes(len(self._records))
+        self._carry_notes(np.append(0, ids), len(self._records))
         self._index()
 
     def _allocate(self, capacity: int) -> None:
@@ -186,12 +186,16 @@ class Store:
             levels = np.zeros(size, np.int16)
             records[:count], levels[:count] = self._records[:count], self._levels[:count]
             self._records, self._levels, self._marks = records, levels, np.zeros(size, np.int32)
-            notes, self._notes = self._notes, _blank_notes(size)
-            for name, old in notes.items():
-                if old[:count].any():  # most are never used, and need not be touched
-                    self._notes[name][:count] = old[:count]
+            self._carry_notes(np.arange(count), size)
         self.capacity = capacity
         self._index()
+
+    def _carry_notes(self, ids: NDArray[np.int64], size: int) -> None:
+        """Those of these nodes, which are now the first, into room for so many."""
+        notes, self._notes = self._notes, _blank_notes(size)
+        for name, old in notes.items():
+            if old[: ids[-1] + 1].any():  # most are never used, and need not be touched
+                self._notes[name][: len(ids)] = old[ids]
 
     def _index(self) -> None:
         self._slots = np.zeros(1 << (3 * self.capacity // 2).bit_length(), np.int32)
@@ -204,6 +208,6 @@ class Store:
 
 
 def _blank_notes(size: int) -> dict[str, NDArray[np.int64]]:
-    """What kernels work out about a node when asked. It holds until the nodes are renumbered."""
+    """What kernels work out about a node when asked."""
     words = {"populations": 1, "sums": 2, "prints": 2}
     return {name: np.zeros((size, count), np.int64) for name, count in words.items()}

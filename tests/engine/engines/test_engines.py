@@ -69,6 +69,19 @@ def test_a_checksum_is_the_sum_over_cells_and_generations(soup, log2):
     assert store.checksum(log2, Meter()) == sum(terms) % PRIME
 
 
+def test_sums_are_right_after_the_store_has_grown_or_been_collected():
+    soup, stores = Pattern.random(128, 128, 0.35, seed=1), []
+    for memory in (MEMORY, 1 << 20):
+        stores.append(store := HashLife(LIFE, memory))
+        store.load_blocks(to_blocks(soup.cells))
+    roomy, tight = stores
+    for log2 in (3, 9, 9):
+        assert roomy.checksum(log2, Meter()) == tight.checksum(log2, Meter())
+        assert roomy.fingerprint(Meter()) == tight.fingerprint(Meter())
+        assert roomy.step(log2, Meter()) and tight.step(log2, Meter())
+    assert roomy.capacity > 1 << 14 and not roomy.collections and tight.collections
+
+
 @pytest.mark.parametrize("jobs", [2, 3])
 def test_threads_change_nothing(jobs):
     soup = Pattern.random(300, 300, 0.35, seed=jobs)

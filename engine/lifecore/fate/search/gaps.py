@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifecore.cells import Cells
+from lifecore.cells import Cells, in_order
 from lifecore.engines.tiles import PASS
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
@@ -31,6 +31,9 @@ def pieces_apart(history: History, generation: int, gap: int) -> Clusters | None
 def _add_up(pieces: list[Cells], history: History, generation: int) -> bool:
     alone = list(map(history.branch, pieces))
     return all(
-        sum(one.population(time) for one in alone) == history.population(generation + time)
+        np.array_equal(
+            in_order(np.concatenate([one.cells(time) for one in alone])),
+            in_order(history.cells(generation + time)),
+        )
         for time in _TRIALS
     )

@@ -1,6 +1,6 @@
 """Every column of a proved row is exact, or null with a reason."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from fractions import Fraction
 
 import numpy as np
@@ -56,6 +56,29 @@ def test_a_stream_of_slow_ships_that_cover_each_others_ground():
     dx, dy = (found := analyze(ship)).dx, found.dy
     things, _ = contents(history_of(BLOCK), ship.cells, 7 * np.array([(dx, dy)]), 672, [])
     assert [thing.apgcode for thing in things] == [found.apgcode]
+
+
+def test_large_ships_in_file_are_recognised_from_on_board(monkeypatch):
+    ship = lifelex.pattern("2-engine Cordership")
+    shift = np.array([((found := analyze(ship)).dx, found.dy)])
+    monkeypatch.setattr("lifecore.fate.describe.contents._MANY", 0)
+    monkeypatch.setattr("lifecore.fate.describe.contents._Lattice.close_together", lambda *_: None)
+    monkeypatch.setattr("lifecore.fate.describe.contents._SPANS", (4, 32))
+    x, y = np.sign(shift[0]).tolist()
+    things, _ = contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12), (x, y, 12)])
+    assert [thing.apgcode for thing in things] == [found.apgcode]
+    with pytest.raises(NotEstablishedError):
+        contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12)])
+
+
+@pytest.mark.parametrize(("name", "period"), [("space rake", 20), ("Gosper glider gun", 30)])
+def test_a_head_too_large_to_follow_has_the_period_of_its_output(name, period, monkeypatch):
+    whole = analyze(pattern := lifelex.pattern(name))
+    monkeypatch.setattr("lifecore.fate.describe.heads._CELLS_SWEPT", 1e-9)
+    found = analyze(pattern)
+    assert (found.period, found.detail[:22]) == (period, "No count in the census")
+    made = [replace(row, count=None) for row in whole.census if row.per_period]
+    assert list(found.census) == made
 
 
 def test_a_wick_is_joined_and_nonsense_is_neither():

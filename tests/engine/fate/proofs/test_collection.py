@@ -56,6 +56,14 @@ def test_members_need_two_dead_cells_between_them(kind, x, y):
         assert holds(recurring(BLOCK, 1, 0, 0), other) == expected
 
 
+@pytest.mark.parametrize("way", range(8))
+def test_a_member_that_is_not_measured_is_given_all_that_light_could_reach(way):
+    blinker = turned(BLINKER, way)
+    unmeasured = blinker, Member(Recurrence(0, 2, 0, 0), history_of(blinker), stretches=0)
+    for y, expected in ((5, True), (4, False), (3, False)):
+        assert holds(unmeasured, part(turned(BLOCK.moved(1, y), way), 1)) == expected
+
+
 def test_members_that_are_near_only_in_the_last_phase():
     assert holds(recurring(BLINKER, 2, 0, 0), part(BLOCK.moved(1, 4), 1))
     assert not holds(recurring(BLINKER, 2, 0, 0), part(BLOCK.moved(1, 3), 1))

@@ -3,14 +3,19 @@
 import random
 from math import lcm
 
+import numpy as np
 import pytest
 
 import lifelex
 from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, relay, together, turned
 from lifecore import Pattern, analyze
 from lifecore.fate.proofs.collection import Collection
-from lifecore.fate.search.hunches import Watch
+from lifecore.fate.search.escapes import machine_and_ships
+from lifecore.fate.search.fits import Fits
+from lifecore.fate.search.gaps import pieces_apart
+from lifecore.fate.search.hunches import Hunch, Watch
 from lifecore.formats import read
+from pattern_files import GOLLY, needs_golly
 from witnesses import ending_of, history_of
 
 FAR = (2**24, 10**9 + 7)
@@ -84,6 +89,48 @@ def test_long_oscillators_with_a_ship_that_leaves():
     assert (found.fate, found.period % lcm(60 + 120 * 71, 60 + 120 * 89)) == ("disperses", 0)
     assert found.stabilizes_at == analyze(soup).stabilizes_at
     assert follows_its_law(pattern, found)
+
+
+@pytest.mark.parametrize("way", [0, 7])
+def test_a_long_oscillator_that_ships_have_escaped_from(way):
+    ships = together(GLIDER.moved(9000, 9000), turned(LWSS, 1).moved(-99, 50))
+    pattern = turned(together(relay(400), ships), way)
+    history = history_of(pattern)
+    assert machine_and_ships(history, 0, 48_060).holds(history)
+    assert not machine_and_ships(history, 0, 48_000)
+    found = analyze(pattern)
+    assert (found.fate, found.period, found.stabilizes_at) == ("disperses", 48_060, 0)
+    assert follows_its_law(pattern, found)
+
+
+def test_a_ship_on_its_way_to_a_long_oscillator_has_not_escaped():
+    machine = relay(71)
+    x, y = machine.cells[0].tolist()
+    found = analyze(pattern := together(machine, GLIDER.moved(x - 20_000, y - 20_000)), effort=3)
+    assert found.stabilizes_at > 79_000
+    assert follows_its_law(pattern, found)
+
+
+def test_gaps_do_not_part_pieces_that_need_each_other():
+    pattern = together(relay(5), GUN.moved(900, 0), BLOCK.moved(0, 2000))
+    pieces = pieces_apart(history_of(pattern), 0, 8)
+    assert sorted(np.bincount(pieces.labels)) == [4, relay(5).population, 36]
+    assert pieces_apart(history_of(relay(5)), 0, 8) is None
+
+
+def test_a_law_that_is_seen_too_late_to_list_is_fitted_where_it_began():
+    history, late = history_of(GUN), 30 << 30
+    hunch = Hunch(2 * late, degree=1, period=30 << 20, lapse=late, stride=1 << 20)
+    witness = next(Fits(history, lambda _: None).witnesses(hunch))
+    assert (witness.period, witness.holds(history)) == (60, True)
+
+
+@needs_golly
+def test_a_machine_is_watched_afresh_once_hashlife_has_learnt_it():
+    pattern = lifelex.pattern(GOLLY / "Life/Signal-Circuitry/Turing-Machine-3-state.rle")
+    found = analyze(pattern)
+    assert (found.fate, found.period, found.stabilizes_at) == ("disperses", 240, 177_220)
+    assert found.population_at(FAR[0]) == pattern.advance(FAR[0]).population
 
 
 def mixture(seed):
