@@ -97,7 +97,7 @@ def test_a_long_oscillator_that_ships_have_escaped_from(way):
     pattern = turned(together(relay(400), ships), way)
     history = history_of(pattern)
     assert machine_and_ships(history, 0, 48_060).holds(history)
-    assert not machine_and_ships(history, 0, 48_000)
+    assert not machine_and_ships(history, 0, 48_000).holds(history)
     found = analyze(pattern)
     assert (found.fate, found.period, found.stabilizes_at) == ("disperses", 48_060, 0)
     assert follows_its_law(pattern, found)
