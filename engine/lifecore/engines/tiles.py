@@ -14,10 +14,10 @@ from lifecore.errors import TooLargeError
 from lifecore.kernels import SLICE, escapees, tiles
 from lifecore.kernels.blocks import to_blocks
 from lifecore.kernels.intrinsics import start_of
+from lifecore.kernels.tiles import PASS
 from lifecore.rule import Rule
 
 BYTES_PER_TILE = 576  # the tile, its slots and flags, and its blocks while it moves house
-PASS = 4  # generations
 
 _FIRST_CAPACITY = 128
 _QUICK_REFILL = 64  # passes; a grid that fills again within these is doubled, not just tidied

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lifecore.cells import Cells
-from lifecore.engines.tiles import PASS, Grid
+from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.fate.proofs.parts import Parts, is_true
 from lifecore.fate.search.hunches import LEAST_EVIDENCE, spans_for
 from lifecore.kernels import settling
 from lifecore.kernels.geometry import within
 from lifecore.kernels.population_law import SAVE_EVERY
+from lifecore.kernels.tiles import PASS
 from lifecore.objects.clusters import MOST_KNOWN, NEAR, SKETCH, Clusters, is_remembered
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit

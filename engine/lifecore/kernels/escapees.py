@@ -17,6 +17,7 @@ from lifecore.kernels.tiles import (
     FLYING_WORDS,
     NEIGHBOURS,
     ODD_ROWS,
+    PASS,
     POPULATION,
     SIDE,
     Header,
@@ -33,8 +34,7 @@ from lifecore.kernels.tiles import (
 )
 
 _COUNT, _SHIFT, _LOW, _HIGH, _CELLS = 0, 1, 3, 5, 7
-_PASS = 4
-_CLEAR = 2 * _PASS + 3  # cells; if both sides spread all through a pass, they share no neighbour
+_CLEAR = 2 * PASS + 3  # cells; if both sides spread all through a pass, they share no neighbour
 # Work between looks for ships, which cost a third for each tile. A busy grid can wait longer.
 _LOOK, _LOOK_PER_TILE, _LONGEST_LOOK_PER_TILE = 60, 6, 24
 _LARGEST_SHIP = 32  # tiles
@@ -44,6 +44,12 @@ _NO_SIDE = -1
 @helper
 def _size(ship: Any) -> int:
     return int(_CELLS + 2 * ship[_COUNT])
+
+
+@helper
+def _place(grid: Header, ship: Any, word: int) -> tuple[int, int]:
+    """Where the cell whose x is in that word is now."""
+    return ship[word] + ship[_SHIFT] * grid.passes, ship[word + 1] + ship[_SHIFT + 1] * grid.passes
 
 
 @helper
@@ -70,7 +76,7 @@ def _side_and_limit(grid: Header, ship: Any) -> tuple[int, int]:
 def _flip(grid: Header, ship: Any, change: int) -> None:
     """Add a ship's cells to the tiles, or with a change of -1 take them away."""
     for i in range(_CELLS, _size(ship), 2):
-        x, y = ship[i] + ship[_SHIFT] * grid.passes, ship[i + 1] + ship[_SHIFT + 1] * grid.passes
+        x, y = _place(grid, ship, i)
         tile = tile_at(grid, x // SIDE, y // SIDE)
         rows_of(grid, tile)[y % SIDE] ^= 16 << x % SIDE
         int32s(address_of(grid, tile))[POPULATION] += change
@@ -82,9 +88,9 @@ def _flip(grid: Header, ship: Any, change: int) -> None:
 def _land(grid: Header, ship: Any) -> bool:
     """False if the grid is full."""
     for i in range(_CELLS, _size(ship), 2):
-        x, y = ship[i] + ship[_SHIFT] * grid.passes, ship[i + 1] + ship[_SHIFT + 1] * grid.passes
+        x, y = _place(grid, ship, i)
         for corner in range(4):
-            across, down = _PASS if corner & 1 else -_PASS, _PASS if corner & 2 else -_PASS
+            across, down = PASS if corner & 1 else -PASS, PASS if corner & 2 else -PASS
             int8s(grid.awake)[make_tile(grid, (x + across) // SIDE, (y + down) // SIDE)] = 1
     if not grid.is_full:
         _flip(grid, ship, 1)
@@ -141,7 +147,7 @@ def _as_ship(grid: Header, group: Any, count: int, ship: Any, room: int) -> bool
                 cells += 2
     dx, dy = ship[_LOW] - left, ship[_LOW + 1] - top
     ship[_COUNT], ship[_SHIFT], ship[_SHIFT + 1] = (cells - _CELLS) // 2, dx, dy
-    if before != ship[_COUNT] or not 0 < max(abs(dx), abs(dy)) <= _PASS:
+    if before != ship[_COUNT] or not 0 < max(abs(dx), abs(dy)) <= PASS:
         return False
     for i in range(_CELLS, cells, 2):
         x, y = ship[i] - dx, ship[i + 1] - dy
@@ -240,7 +246,7 @@ def glide(grid: Header) -> bool:
         if box[0] > box[4] or box[1] > box[5] or box[2] > box[6] or box[3] > box[7]:
             land(grid, False)
     before = grid.work
-    if not advance(grid, _PASS):
+    if not advance(grid, PASS):
         return False
     grid.since_look += grid.work - before
     per_tile = min(_LOOK_PER_TILE + (grid.work - before >> 4), _LONGEST_LOOK_PER_TILE)
@@ -258,7 +264,7 @@ def run(grid: Header, generations: int, populations: OutNumbers, work_limit: int
     """
     for done in range(len(populations)):
         if grid.work > work_limit or not (
-            glide(grid) if generations == _PASS else advance(grid, generations)
+            glide(grid) if generations == PASS else advance(grid, generations)
         ):
             return done
         populations[done] = grid.population
@@ -272,10 +278,7 @@ def read_blocks(grid: Header, out: OutRows) -> int:
     while place < grid.flying:
         ship = int64s(grid.ships + 8 * place)
         for i in range(_CELLS, _size(ship), 2):
-            x, y = (
-                ship[i] + ship[_SHIFT] * grid.passes,
-                ship[i + 1] + ship[_SHIFT + 1] * grid.passes,
-            )
+            x, y = _place(grid, ship, i)
             out[count, 0], out[count, 1], out[count, 2] = x >> 3, y >> 3, 1 << 8 * (y & 7) + (x & 7)
             count += 1
         place += _size(ship)

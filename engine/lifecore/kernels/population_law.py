@@ -47,15 +47,17 @@ def find_long_law(series: Numbers, evidence: int, law: OutNumbers) -> bool:
     # A multiple of its period may reach a little further back by chance.
     since = law[2] - count // _LONG_EVIDENCE if found else count
     evidence = max(evidence, count // _LONG_EVIDENCE, _LEAST_LONG_EVIDENCE)
+    shortest = max(count // 3, count - since - evidence)
     for order in range(1, 3):
-        shortest = max(count // 3, count - since - evidence) // order
-        for period in range(max(shortest, 1), (count - evidence) // order):
+        for period in range(max(shortest // order, 1), (count - evidence) // order):
+            if since <= 0:
+                break
             gain, last = _difference(series, count - 1, period, order), count - 1
             while last >= order * period and _difference(series, last, period, order) == gain:
                 last -= 1
             if count - 1 - last >= evidence and gain >= 0 and last + 1 - order * period < since:
                 law[0], law[1], law[2] = order - (gain == 0), period, last + 1 - order * period
-                return True
+                found, since = True, law[2] - count // _LONG_EVIDENCE
     return found
 
 

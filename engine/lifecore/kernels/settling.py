@@ -13,22 +13,21 @@ from lifecore.kernels.jit import Layout, Numbers, OutNumbers, OutRows, Rows, bri
 from lifecore.kernels.parts import keep_apart, meetings
 from lifecore.kernels.population_law import SAVE_EVERY, watch
 from lifecore.kernels.probes import compare, list_cells
-from lifecore.kernels.tiles import Header, advance, fill
+from lifecore.kernels.tiles import PASS, Header, advance, fill
 
 RUN = Layout("samples", "work_limit", "cells", "start", "population")
 Run = Annotated[Any, RUN]
 
 NOT_YET, GIVEN_UP = -1, -2
-_PASS = 4
 
 
 @brief
 def _go_to(grid: Header, run: Run, saved: Rows, starts: Numbers, generation: int) -> bool:
-    checkpoint = min(generation // _PASS, run.samples - 1) // SAVE_EVERY
-    if not _PASS * SAVE_EVERY * checkpoint <= grid.generation <= generation:
+    checkpoint = min(generation // PASS, run.samples - 1) // SAVE_EVERY
+    if not PASS * SAVE_EVERY * checkpoint <= grid.generation <= generation:
         fill(grid, saved[starts[checkpoint] : starts[checkpoint + 1]])
-        grid.generation = _PASS * SAVE_EVERY * checkpoint
-    while grid.generation < generation and advance(grid, min(generation - grid.generation, _PASS)):
+        grid.generation = PASS * SAVE_EVERY * checkpoint
+    while grid.generation < generation and advance(grid, min(generation - grid.generation, PASS)):
         pass
     return not grid.is_full
 
@@ -52,7 +51,7 @@ def find_law(
     law: OutNumbers,
 ) -> bool:
     """Run on until the population has a law, and leave every ship on the tiles."""
-    if not _go_to(grid, run, saved, starts, _PASS * (run.samples - 1)):
+    if not _go_to(grid, run, saved, starts, PASS * (run.samples - 1)):
         return False
     run.samples = watch(grid, series, run.samples, evidence, run.work_limit, law, saved, starts)
     land(grid, True)

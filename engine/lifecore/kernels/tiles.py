@@ -43,6 +43,7 @@ HEADER = Layout(
 )
 Header = Annotated[Any, HEADER]
 
+PASS = 4  # generations, at the most
 SIDE, TILE_BYTES, ODD_ROWS = 24, 256, 128
 NEIGHBOURS, X, Y, POPULATION, ABSENT = 24, 28, 29, 60, 61
 WEST_EDGE, EAST_EDGE = 0xF0, 0xF << 24

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.threads import Pacer
-from lifecore.engines.tiles import PASS, Grid
+from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
+from lifecore.kernels.tiles import PASS
 from lifecore.rule import Rule
 
 # A longer stretch spends less in Python, and is slower to notice a better engine.

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from lifecore.cells import Cells
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.store import EVERYWHERE
-from lifecore.engines.tiles import PASS
 from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels.blocks import to_blocks, to_cells
+from lifecore.kernels.tiles import PASS
 from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
 from lifecore.stepping.choice import Choice

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from math import inf
 
 from lifelex.lexicon import snapshot
@@ -149,7 +149,12 @@ def _link(entries: list[Row], by_entry: defaultdict[tuple[str, str], list[Page]]
 def _is_synonym(entry: Row) -> bool:
     if entry["description"] is not None:
         return bool(entry["description"].startswith("= "))
-    return any(one.is_synonym for one in snapshot.bundled().entries if one.name == entry["name"])
+    return entry["name"] in _bundled_synonyms()
+
+
+@cache
+def _bundled_synonyms() -> set[str]:
+    return {entry.name for entry in snapshot.bundled().entries if entry.is_synonym}
 
 
 def _object_pages(pages: list[Page], objects: dict[str, Total]) -> dict[str, Page]:

@@ -1,8 +1,8 @@
 """Running a pattern on a budget of counted work, so that a site is the same on any machine."""
 
 from lifecore import Pattern, TooLargeError
-from lifecore.engines.tiles import PASS
 from lifecore.engines.work import Meter, OutOfWorkError
+from lifecore.kernels.tiles import PASS
 from lifecore.stepping.bounded import advance_on_grid
 from lifecore.stepping.universe import Universe
 

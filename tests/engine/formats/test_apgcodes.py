@@ -73,6 +73,13 @@ def test_a_list_has_a_pattern_or_an_error_for_each_line(text):
     assert str(error).startswith("line 3: 'yl144_1_16_afb5'")
 
 
+@pytest.mark.parametrize("above", ["sep=,\n", 'Census,\n"B3/S23, C1",\n,\n'])
+def test_a_list_as_a_spreadsheet_saves_it(above):
+    block, error, blinker = formats.read_all(above + CENSUS)
+    assert (block.pattern, blinker.pattern) == (BLOCK, drawn("O O O"))
+    assert str(error).startswith(f"line {3 + len(above.splitlines())}: 'yl144")
+
+
 def test_rules_in_a_list():
     text = "#R B36/S23\nxs4_33\nxs4_33/b3s23-a\nthe end"
     *files, error = formats.read_all(text)

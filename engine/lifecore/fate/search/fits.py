@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from lifecore.engines.tiles import PASS
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
 from lifecore.fate.proofs.families import REACH, to_keys, vector
@@ -13,6 +12,7 @@ from lifecore.fate.search.endings import NotYet
 from lifecore.fate.search.fitting import guess
 from lifecore.fate.search.hunches import Hunch
 from lifecore.fate.search.separation import separation
+from lifecore.kernels.tiles import PASS
 
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
 _MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lifecore.cells import Cells, in_order
-from lifecore.engines.tiles import PASS
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
 from lifecore.kernels.geometry import link, within
+from lifecore.kernels.tiles import PASS
 from lifecore.objects.clusters import Clusters
 
 _MOST_PIECES = 64

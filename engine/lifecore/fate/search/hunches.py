@@ -24,11 +24,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.replay import STEP
-from lifecore.engines.tiles import PASS
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.fate.search.trends import Trend
 from lifecore.kernels import population_law
+from lifecore.kernels.tiles import PASS
 from lifecore.objects.periods import odd_part
 
 _CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000  # after which HashLife may well be the better engine

@@ -6,7 +6,6 @@ from itertools import cycle
 
 import numpy as np
 
-from lifecore.engines.tiles import PASS
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.history import History
 from lifecore.fate.proofs.collection import Collection
@@ -18,6 +17,7 @@ from lifecore.fate.search.gaps import pieces_apart
 from lifecore.fate.search.hunches import Hunch, Watch, spans_for
 from lifecore.fate.search.members import Collector
 from lifecore.kernels.geometry import FOR_EVER
+from lifecore.kernels.tiles import PASS
 from lifecore.objects.clusters import NEAR, Clusters
 from lifecore.objects.constellation import Constellation
 
@@ -29,6 +29,7 @@ _LONG_SURVEY = 1024
 # Whether a growing pattern is cut late, and its span. A long one joins streams that only cross.
 _CUTS = [(is_late, span) for is_late in (False, True) for span in (_SHORT_SURVEY, _LONG_SURVEY)]
 _VARIED = 12  # periods among the clusters, which mark a stamp collection; half as many suggest one
+_SURE_PERIODS = 3  # for which a law has held
 _NARROWEST_GAP = 8  # cells
 _RESTS = 8, 4, 0.5  # between surveys of what grows, what is level, and a stamp collection
 
@@ -46,8 +47,8 @@ class Surveys:
         self._history, self._watch, self._collector, self._allow = history, watch, collector, allow
         self._cuts, self._is_envelopes_turn, self._in_vain = cycle(_CUTS), True, 0
         self._apart: dict[int, Clusters | None] = {}  # by the generation that was cut
-        self._machines: set[int] = set()  # the periods that have been tried
-        self._long_surveys = 0  # of machines; a second law is likely to be as false as the first
+        self._machines: set[tuple[int, bool]] = set()  # the periods tried, and whether sure
+        self._has_tried_long = False
         self.is_varied = False  # whether the last survey found a stamp collection
 
     def within_a_period(self, hunch: Hunch) -> Iterator[Parts | NotYet]:
@@ -59,16 +60,20 @@ class Surveys:
 
     def of_a_machine(self, hunch: Hunch, period: int) -> Iterator[Ending | NotYet]:
         """Perhaps it is a large one, which something has escaped from."""
-        if hunch.period > _SHORT_SURVEY and period not in self._machines:
-            self._machines.add(period)
+        is_sure = hunch.generation - hunch.lapse >= _SURE_PERIODS * hunch.period
+        if hunch.period > _SHORT_SURVEY and (period, is_sure) not in self._machines:
+            self._machines.add((period, is_sure))
             for whole in (hunch.period, 2 * hunch.period) if self._collector else ():
                 first = hunch.generation - hunch.period
                 if found := machine_and_ships(self._history, first, whole):
                     self._allow(self._history.meter.spent)
                     yield found
-            self._long_surveys += hunch.period > _LONG_SURVEY
-            if hunch.period <= _LONG_SURVEY or self._long_surveys <= 1:
-                yield from self._of_level(hunch.generation, hunch.period)
+            if hunch.period > _LONG_SURVEY:
+                # Where little happens, long laws are easily false, and their surveys are dear.
+                if self._has_tried_long or not is_sure:
+                    return
+                self._has_tried_long = True
+            yield from self._of_level(hunch.generation, hunch.period)
 
     def _affordable_span(self, generation: int) -> int:
         """0 if the cells cannot be listed."""

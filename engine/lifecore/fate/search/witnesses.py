@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import partial
 
-from lifecore.engines.tiles import PASS
 from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.history import History
@@ -15,6 +14,7 @@ from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.hunches import Hunch, Watch
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.surveys import Surveys
+from lifecore.kernels.tiles import PASS
 from lifecore.objects.periods import odd_part
 
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far

@@ -12,6 +12,7 @@ from lifecore import Pattern, analyze
 from lifecore.errors import NotEstablishedError
 from lifecore.fate import decide
 from lifecore.fate.describe.contents import contents
+from lifecore.fate.describe.lapses import Regular, has_none_by_checksum
 from pattern_files import GOLLY, needs_golly
 from witnesses import history_of
 
@@ -42,6 +43,12 @@ def test_ash_settles_beside_a_gun_when_it_does_alone(seed, either_way):
         analyze(together(soup, FAR_GUN.moved(-99, 200))).stabilizes_at
         == analyze(soup).stabilizes_at
     )
+
+
+def test_a_checksum_finds_a_lapse_just_before_the_base():
+    history = history_of(together(GUN, drawn("OO").moved(-50, 0)))
+    ending = Regular(history, 0, 60, [(0, 0), (15, 15)])
+    assert [has_none_by_checksum(ending, start, 60) for start in (0, 1)] == [False, True]
 
 
 def test_a_tight_stream_is_gliders():

@@ -98,7 +98,7 @@ def test_a_long_oscillator_that_ships_have_escaped_from(way):
     history = history_of(pattern)
     assert machine_and_ships(history, 0, 48_060).holds(history)
     assert not machine_and_ships(history, 0, 48_000).holds(history)
-    found = analyze(pattern)
+    found = analyze(pattern, effort=3)
     assert (found.fate, found.period, found.stabilizes_at) == ("disperses", 48_060, 0)
     assert follows_its_law(pattern, found)
 
