@@ -165,11 +165,16 @@ def _population_settles(ending: Growth, history: History, hunch: Hunch) -> int:
     """0, or one past a generation at or after which the population is not always the ending's."""
 
     def agrees(generation: int) -> bool:
+        """The next cycles, which are cheap to run to, usually show if it does not."""
         populations = []
-        for cycles in range(ending.degree + 2):
+        for cycles in range(ending.degree + 1):
             populations.append(history.population(generation + cycles * ending.cycle))
             history.save()  # the next try is usually a little later
-        return extrapolate(populations[:-1], ending.degree + 1) == populations[-1]
+        return all(
+            history.population(generation + cycles * ending.cycle)
+            == extrapolate(populations, cycles)
+            for cycles in (ending.degree + 1, -((generation - ending.generation) // ending.cycle))
+        )
 
     if hunch.lapse < 0 or agrees(hunch.lapse):
         return first_true(agrees, -1, ending.generation)

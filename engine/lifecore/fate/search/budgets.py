@@ -31,6 +31,7 @@ class Budgets:
         base = _BASE + min(_BASE_PER_CELL * population, _MOST_FOR_CELLS)
         base = max(base, min(_TO_RUN_A_CELL * population, _CEILING // 2))
         machine = max(min(_MACHINE_PER_CELL * population, _MACHINE), base)
-        least = min(_DISORDERLY + _DISORDERLY_PER_CELL * population, base)
+        # Whoever asks for more effort wants less to hang on signs of order.
+        least = min((_DISORDERLY + _DISORDERLY_PER_CELL * population) * max(effort, 1) ** 0.5, base)
         works = least, base, machine, _CEILING, _DESCRIBING
         return cls(effort, *(effort * work for work in works))

@@ -209,7 +209,8 @@ class Watch:
         while series[-1] < most_cells and series.nbytes < self._history.memory // _SERIES_SHARE:
             least = max(len(series), _FIRST_SAMPLES) if series[0] > _LARGE else _FEWEST_SAMPLES
             more = PASS * max(len(series) // (2 * _LOOKS), min(least, _FEWEST_SAMPLES))
-            series = np.append(series, self._history.at(self._watched).advance(more, more, PASS))
+            outlook = max(more, PASS * (2 * _FEWEST_SAMPLES - len(series)))
+            series = np.append(series, self._history.at(self._watched).advance(more, outlook, PASS))
             self._watched += more
             if (hunch := self._look(start, PASS, series)) or len(series) > _FEWEST_SAMPLES:
                 yield hunch

@@ -30,6 +30,7 @@ _LONG_SURVEY = 1024
 _CUTS = [(is_late, span) for is_late in (False, True) for span in (_SHORT_SURVEY, _LONG_SURVEY)]
 _VARIED = 12  # periods among the clusters, which mark a stamp collection; half as many suggest one
 _SURE_PERIODS = 3  # for which a law has held
+_LAST_CUT = 3 / 4  # of the budget; a later one of what grows would leave none for watching
 _NARROWEST_GAP = 8  # cells
 _RESTS = 8, 4, 0.5  # between surveys of what grows, what is level, and a stamp collection
 
@@ -92,6 +93,8 @@ class Surveys:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those are tried in turn."""
         generation, self._watch.survey_rest = hunch.generation, _RESTS[0]
+        if hunch.degree and self._history.meter.spent > _LAST_CUT * self._history.meter.budget:
+            return
         if (pieces := self._pieces(hunch)) is not None:
             origin = 0 if hunch.degree else generation
             yield from self._collection(pieces, origin, (1 + hunch.degree) * self._allowance())

@@ -65,6 +65,8 @@ class Search:
                 if hunch.period > _LONG:
                     self._false_periods[hunch.degree > 0].add(odd_part(hunch.period))
                 if isinstance(found, NotYet):
+                    if hunch.degree and hunch.period:  # it was fitted, however lately it began
+                        self._note_a_law()
                     if self.watch.is_worth_a_jump(hunch, found.generation):
                         start = found.generation
                         break
@@ -83,7 +85,7 @@ class Search:
                 and hunch.degree
                 and hunch.lapse < _LASTING * hunch.generation
             ):
-                self._last_law = meter.spent * (self.broken_laws < _FICKLE)
+                self._note_a_law()
             base = budgets.base if self._shows_order() else budgets.disorderly
             meter.budget = base + min(2 * self._last_law, budgets.base)
             is_hopeful = (
@@ -91,6 +93,9 @@ class Search:
             )
             if is_hopeful and self.watch.looks_like_a_machine(budgets.machine):
                 meter.budget = budgets.machine * (1 + self._surveys.is_varied)
+
+    def _note_a_law(self) -> None:
+        self._last_law = self._history.meter.spent * (self.broken_laws < _FICKLE)
 
     def _shows_order(self) -> bool:
         has_members = self._collector is not None and self._collector.has_proved_any
