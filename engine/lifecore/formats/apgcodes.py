@@ -24,7 +24,8 @@ _ANY_CODE = rf"(?:x[spq]\d+_|{'|'.join(_UNDRAWABLE)})"
 _HEADER = r"(?=.*(?:[,;\t]|code)).{1,1000}+\n(?:\s++|[#!].*+)*+"
 # What a spreadsheet puts above that: a line that names the separator, titles and empty rows.
 _PREAMBLE = r"""(?:(?:"?sep=.|(?:"[^"\n]*+"|[^,;\t\n]{0,1000}+)[,;\t]++)"?\s++){0,20}?"""
-_OPENING = re.compile(rf"""{_PREAMBLE}(?:{_HEADER})??(?=["']?{_ANY_CODE})""", re.I)
+_OF_CODES = r"""["']?apgcode["']?(?:[,;\t].{0,1000}+)?\n\s*+(?=\S)"""  # even if the first is bad
+_OPENING = re.compile(rf"""{_PREAMBLE}(?:(?:{_HEADER})??(?=["']?{_ANY_CODE})|{_OF_CODES})""", re.I)
 _LINE = re.compile(r"""^[^\S\n]*+(?=[^\s#!])["']?([^\s"',;]*+)["']?(?:[^\S\n]|[,;])*+(.*)""", re.M)
 _CODE = re.compile(r"x([spq])(\d{1,18})_(.*)")
 _STRIPS = re.compile(r"(?:[0-9a-xz]++|y[0-9a-z])++")

@@ -80,6 +80,11 @@ def test_a_list_as_a_spreadsheet_saves_it(above):
     assert str(error).startswith(f"line {3 + len(above.splitlines())}: 'yl144")
 
 
+def test_a_bad_first_code_is_not_blamed_on_the_header():
+    error, block = formats.read_all("apgcode,count\nblock,3\nxs4_33,2\n")
+    assert (block.pattern, "line 2: 'block' is not an apgcode" in str(error)) == (BLOCK, True)
+
+
 def test_rules_in_a_list():
     text = "#R B36/S23\nxs4_33\nxs4_33/b3s23-a\nthe end"
     *files, error = formats.read_all(text)
