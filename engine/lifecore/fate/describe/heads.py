@@ -45,11 +45,9 @@ class Heads:
         at_least = {v: self._of_output(v, head) for v, head in producers.items()}
         known = lcm(*at_least.values())
         for velocity in sorted(producers, key=lambda velocity: not velocity):
-            if (
-                known < self._ending.period
-                and not at_least[velocity] == producers[velocity].period > 1
-            ):
-                known = lcm(known, self._surveyed(velocity, producers[velocity], known))
+            head = producers[velocity]
+            if known < self._ending.period and not at_least[velocity] == head.period > 1:
+                known = lcm(known, self._surveyed(velocity, head, known))
         return known
 
     def free_objects(self) -> Counter[Orbit]:

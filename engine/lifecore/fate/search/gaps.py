@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order
+from lifecore.cells import Cells, bounds, in_order
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
 from lifecore.kernels.geometry import link, within
@@ -16,7 +16,8 @@ _TRIALS = 64, 256, 1024  # generations; a piece that needs another usually shows
 def pieces_apart(history: History, generation: int, gap: int) -> Clusters | None:
     """By the narrowest gaps, from about `gap` up, between pieces that seem to act as if alone."""
     cells, tried = history.cells(generation), 0
-    for log2 in range(max(gap.bit_length() - 1, 0), int(np.ptp(cells, axis=0).max()).bit_length()):
+    extent = max(bounds(cells)[2:])
+    for log2 in range(max(gap.bit_length() - 1, 0), max(extent - 1, 0).bit_length()):
         history.meter.charge(len(cells) // CELLS_LISTED)
         labels = link(cells >> log2, within(1))
         if (count := int(labels.max()) + 1) == 1:

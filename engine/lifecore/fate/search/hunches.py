@@ -132,9 +132,8 @@ class Watch:
             spent[watcher] += meter.spent - before
             if (watching := sum(spent.values())) > survey_at * (_SLOW_SURVEYS if is_slow else 1):
                 before = meter.spent
-                yield Hunch(
-                    self._furthest, int(not self.is_level or self.trend.rises()), 0, -1, PASS
-                )
+                grows = not self.is_level or self.trend.rises()
+                yield Hunch(self._furthest, int(grows), 0, -1, PASS)
                 survey_at = watching + self.survey_rest * max(meter.spent - before, watching / 4)
 
     def looks_like_a_machine(self, budget: float) -> bool:

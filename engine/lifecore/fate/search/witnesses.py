@@ -21,10 +21,8 @@ _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of thos
 _LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the budget ends
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 20  # broken laws, after which another is no sign of order
-_FALSE_PERIODS, _LONG = (
-    3,
-    1024,
-)  # so many of over that length, after which another earns no more work
+_FALSE_PERIODS = 3  # long ones, after which another earns no more work
+_LONG = 1024  # generations
 
 
 class Search:

@@ -116,6 +116,7 @@ def test_gaps_do_not_part_pieces_that_need_each_other():
     pieces = pieces_apart(history_of(pattern), 0, 8)
     assert sorted(np.bincount(pieces.labels)) == [4, relay(5).population, 36]
     assert pieces_apart(history_of(relay(5)), 0, 8) is None
+    assert pieces_apart(history_of(Pattern.from_cells([(0, 0)])), 1, 8) is None
 
 
 def test_a_law_that_is_seen_too_late_to_list_is_fitted_where_it_began():
