@@ -13,6 +13,11 @@ MAX_COORDINATE = 1 << 60  # likewise
 NO_CELLS: Cells = np.empty((0, 2), np.int64)
 
 
+def furthest(lows: Cells, highs: Cells, along: Cells) -> Cells:
+    """How far boxes with these corners reach along a direction, or along each column of some."""
+    return np.asarray(highs @ np.maximum(along, 0) + lows @ np.minimum(along, 0))
+
+
 def in_order(cells: Cells) -> Cells:
     """The cells in reading order, each once."""
     x, y = cells[:, 0], cells[:, 1]

@@ -4,7 +4,7 @@ from bisect import bisect_right, insort
 
 import numpy as np
 
-from lifecore.cells import Cells, inside
+from lifecore.cells import Cells, in_order, inside
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.store import EVERYWHERE
@@ -115,6 +115,10 @@ class History:
         """In no particular order."""
         self._allow(self.population(generation))
         return to_cells(self._blocks(generation))
+
+    def consists_of(self, generation: int, pieces: list[Cells]) -> bool:
+        """Whether the pieces have each of that generation's cells just once, and no other."""
+        return np.array_equal(in_order(self.cells(generation)), in_order(np.concatenate(pieces)))
 
     def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
         """Those in the box with these corners."""

@@ -77,9 +77,9 @@ class Constellation:
                 raise TooLargeError("its ships are too slow and far apart to follow")
             find, pairs = partial(parts.meetings, self.model), self._ships * len(self.orbits)
             if pairs > _PAIRS_PER_SORT * len(self.orbits) + _FEW_PAIRS:
-                found, order = lanes(self.velocities, self.lows, self.highs, near, meter)
-                find = partial(parts.meetings_in_lanes, self.model, found, order)
-                pairs = int((found[:, 2] - found[:, 1]).sum())
+                ranges, order = lanes(self.velocities, self.lows, self.highs, near, meter)
+                find = partial(parts.meetings_in_lanes, self.model, ranges, order)
+                pairs = int((ranges[:, 2] - ranges[:, 1]).sum())
             count = _USUAL_MEETINGS
             while near not in self._meetings:
                 meter.charge(pairs // CELLS_MERGED + 4 * count)

@@ -9,7 +9,7 @@ from math import gcd
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
+from lifecore.cells import Cells, furthest
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.kernels.geometry import TIME
 
@@ -40,5 +40,4 @@ def lanes(
 
 
 def _extents(lows: Cells, highs: Cells, along: Cells) -> tuple[Cells, Cells]:
-    forward, backward = np.maximum(along, 0), np.minimum(along, 0)
-    return lows @ forward + highs @ backward, highs @ forward + lows @ backward
+    return -furthest(lows, highs, -along), furthest(lows, highs, along)

@@ -71,9 +71,10 @@ class Heads:
 
     def _surveyed(self, velocity: int, head: "_Head", known: int) -> int:
         """The period of the machinery, without what only keeps pace with it."""
-        if not len(head.machinery(head.period)):  # as where two streams collide and make a third
-            head = self._with_output(velocity)
         machinery = head.machinery(head.period)
+        if not len(machinery):  # as where two streams collide and make a third
+            head = self._with_output(velocity)
+            machinery = head.machinery(head.period)
         period = head.least_period(head.period, machinery)
         if velocity:
             return period

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order
+from lifecore.cells import Cells
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.describe.lapses import (
     Regular,
@@ -118,10 +118,8 @@ def of_collection(ending: Collection, history: History) -> int:
         return first_true(lambda t: is_members_by_checksum(history, regular, t, base), -1, base)
 
     def agrees(generation: int) -> bool:
-        model = np.concatenate(
-            [_cells_of(member, generation - ending.origin) for member in members]
-        )
-        return np.array_equal(in_order(history.cells(generation)), in_order(model))
+        time = generation - ending.origin
+        return history.consists_of(generation, [_cells_of(member, time) for member in members])
 
     return first_true(agrees, -1, base)
 

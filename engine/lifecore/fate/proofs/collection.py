@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order, inside
+from lifecore.cells import Cells, furthest, inside
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_SCANNED
 from lifecore.fate.history import History
@@ -82,10 +82,7 @@ class Collection:
                 ((gaps + parting.astype(object) * now > 0) & (parting >= 0)).any(axis=2).all()
                 for _, _, gaps, parting in self.clearances()
             )
-            and np.array_equal(
-                in_order(history.cells(self.generation)),
-                in_order(np.concatenate([member.history.cells(now) for member in self.members])),
-            )
+            and history.consists_of(self.generation, [m.history.cells(now) for m in self.members])
         )
 
     def clearances(self) -> Iterator[tuple[int, int, Exact, Exact]]:
@@ -117,7 +114,7 @@ def _boxes(ending: Parts, directions: Cells) -> Hulls:
     whole, along = ending.constellation, directions.T.astype(object)
     times = whole.velocities[:, TIME:].astype(object)
     time = lcm(*times.ravel())
-    reach = whole.highs @ np.maximum(along, 0) + whole.lows @ np.minimum(along, 0)
+    reach = furthest(whole.lows, whole.highs, along)
     rate = whole.velocities[:, :TIME] @ along * (time // times)
     return Hulls(reach * time - rate * ending.generation, rate, time)
 
@@ -134,7 +131,7 @@ def _in_place(ending: Recurrence, history: History, directions: Cells) -> Hulls:
 
 def _within_reach(ending: Recurrence, history: History, directions: Cells) -> Hulls:
     cells, along = history.cells(ending.generation), directions.T.astype(object)
-    reach = cells.max(axis=0) @ np.maximum(along, 0) + cells.min(axis=0) @ np.minimum(along, 0)
+    reach = furthest(cells.min(axis=0), cells.max(axis=0), along)
     reach += ending.period * np.abs(along).sum(axis=0)
     return Hulls(reach[None], np.zeros((1, len(directions)), object), 1)
 

@@ -1,8 +1,6 @@
 """Cutting a pattern where it has wide gaps, which is how people lay out a collection."""
 
-import numpy as np
-
-from lifecore.cells import Cells, bounds, in_order
+from lifecore.cells import Cells, bounds
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
 from lifecore.kernels.geometry import link, within
@@ -32,9 +30,6 @@ def pieces_apart(history: History, generation: int, gap: int) -> Clusters | None
 def _add_up(pieces: list[Cells], history: History, generation: int) -> bool:
     alone = list(map(history.branch, pieces))
     return all(
-        np.array_equal(
-            in_order(np.concatenate([one.cells(time) for one in alone])),
-            in_order(history.cells(generation + time)),
-        )
+        history.consists_of(generation + time, [one.cells(time) for one in alone])
         for time in _TRIALS
     )

@@ -95,8 +95,8 @@ class Surveys:
         generation, self._watch.survey_rest = hunch.generation, _RESTS[0]
         if hunch.degree and self._history.meter.spent > _LAST_CUT * self._history.meter.budget:
             return
-        if (pieces := self._pieces(hunch)) is not None:
-            origin = 0 if hunch.degree else generation
+        origin = 0 if hunch.degree else generation
+        if (pieces := self._pieces(origin)) is not None:
             yield from self._collection(pieces, origin, (1 + hunch.degree) * self._allowance())
             self._is_envelopes_turn = not self._is_envelopes_turn
             if not self._is_envelopes_turn:
@@ -114,9 +114,9 @@ class Surveys:
         if span >= _SHORT_SURVEY and self._collector:
             yield from self._of_growing(generation, span)
 
-    def _pieces(self, hunch: Hunch) -> Clusters | None:
-        """Those that were drawn apart, if it grows; or else those that have flown apart."""
-        history, generation = self._history, 0 if hunch.degree else hunch.generation
+    def _pieces(self, generation: int) -> Clusters | None:
+        """Those that were drawn apart, at generation 0; or later, those that have flown apart."""
+        history = self._history
         if not self._collector or self._affordable_span(generation) < _LONG_SURVEY:
             return None
         if generation not in self._apart:
