@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, wait
 from contextlib import closing
 
 import pytest
@@ -38,7 +38,7 @@ def read_ahead(monkeypatch, pattern, description=None):
     def wait_for_any(tasks):
         if len(tasks) == 1 or pattern is not BLOCK:  # only tasks that are held up are left
             release.set()
-        wait(tasks, return_when=FIRST_COMPLETED)
+        wait(tasks, return_when=ALL_COMPLETED if release.is_set() else FIRST_COMPLETED)
 
     monkeypatch.setattr(task, "analyze", held)
     monkeypatch.setattr(limits, "BYTES_IN_FLIGHT", 1 << 20)
