@@ -14,6 +14,8 @@ MAX_NODES = 10_000_000  # so many real ones take over 200 MB as a macrocell
 _PRIME = 2**255 - 19
 _A, _B = 3**1001 % _PRIME + 1, 7**1003 % _PRIME + 1  # arbitrary, and unrelated
 
+HalfPlane = tuple[int, int, int]  # a, b and c, for the points with ax + by + c >= 0
+
 
 @dataclass(frozen=True, eq=False)
 class Quadtree:
@@ -140,6 +142,24 @@ class Quadtree:
             keep &= self._populations[ids] != 0
             corners, ids = corners[keep], ids[keep]
         return corners, ids
+
+    def may_meet(self, region: Sequence[HalfPlane], blur: int) -> bool:
+        """False only if no live cell is in all the half-planes. True only if one is in a square
+        that meets them all, and is no wider than `blur` or a leaf."""
+        first_node = 1 + len(self.leaves)
+        squares = [(first_node + len(self.nodes) - 1, self.left, self.top, 1 << self.level)]
+        while squares:
+            node, x, y, side = squares.pop()
+            if node and all(
+                a * (x + side * (a > 0)) + b * (y + side * (b > 0)) + c >= 0 for a, b, c in region
+            ):
+                if side > blur and node >= first_node:
+                    side //= 2
+                    for n, child in enumerate(self.nodes[node - first_node, 1:].tolist()):
+                        squares.append((child, x + side * (n & 1), y + side * (n >> 1), side))
+                elif self._populations[node]:
+                    return True
+        return False
 
     def samples(
         self, zoom: int, window: tuple[int, int, int, int]

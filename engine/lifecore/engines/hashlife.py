@@ -17,6 +17,7 @@ from lifecore.quadtree import MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
 
 _ALONE = 40_000  # work that a step does before other threads are worth waking
+_SQUARE_WORK = 100  # to put a square together from 16 x 16 others
 _HELPERS_SHARE = 1 << 16  # ids given to another thread at a time
 
 
@@ -90,6 +91,24 @@ class HashLife(Store):
             step(self.state)
         self.state.threads, self._halt[0] = 1, 0
         return max(results)
+
+    def step_around(self, log2: int, x: int, y: int, level: int, meter: Meter) -> tuple[int, int]:
+        """Step only a square of that level around a point, and keep its middle as the root.
+
+        Returns where the point now is: within a 32nd of the square's side from its centre.
+        """
+        grain, (_, whole) = level - 4, self._prepare(level, 0)
+        column, row = (n + (1 << grain - 1) >> grain for n in (x, y))
+        corner = (1 << whole - 1) - (1 << level - 1) >> grain
+        self.root = nodes.square_at(self.state, corner + column, corner + row, level, grain), level
+        result = nodes.UNKNOWN
+        while result == nodes.UNKNOWN:
+            self.clear_way(level)
+            self.state.work, self.state.work_limit = 0, SLICE
+            result = hashlife.step(self.state, *self.root, log2) if self.root[0] else 0
+            meter.charge(self.state.work + _SQUARE_WORK)
+        self.root = result, level - 1
+        return x - (column << grain), y - (row << grain)
 
     def checksum(self, log2: int, meter: Meter) -> int:
         """The sum in `kernels.checksum`, over the root's next 2**log2 generations."""

@@ -5,6 +5,8 @@ from bisect import bisect_right, insort
 import numpy as np
 
 from lifecore.cells import Cells, in_order, inside
+from lifecore.cutting import cut, joined
+from lifecore.engines.glimpses import glimpse
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.store import EVERYWHERE
@@ -25,6 +27,8 @@ from lifecore.stepping.universe import Checkpoint, Universe
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
 _BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
 _RECUT_NODE = 50  # work, to list a node and cut it afresh
+_COMPARED_NODE = 5
+_PADDING = 8  # levels
 _WORTH_REPLAYING = 1 << 22  # generations
 _CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
 
@@ -46,6 +50,7 @@ class History:
         self._saved: list[int] = []
         self._bytes_saved = 0
         self._sums: dict[tuple[int, int], int] = {}  # by first generation and log2 of the length
+        self._changes: dict[tuple[int, int, int, int], Quadtree] = {}
         self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
         self.save()
 
@@ -148,6 +153,26 @@ class History:
         if not (trees[0].population and trees[1].population):
             return trees[0].population == trees[1].population
         return HashLife(self.rule, self.memory).are_same(*map(recut, trees))
+
+    def changes(self, generation: int, dx: int, dy: int, time: int) -> Quadtree:
+        """The cells of a generation that are not the same that much further on and later.
+
+        Those of one generation are all cut alike, in a square far wider than light has come.
+        """
+        if (key := (generation, dx, dy, time)) not in self._changes:
+            self._changes = {k: tree for k, tree in self._changes.items() if k[0] == generation}
+            later = self.pattern(generation + time).moved(-dx, -dy)
+            trees = self.pattern(generation).tree, later.tree
+            level = max(generation.bit_length() + _PADDING, *(tree.level for tree in trees))
+            self.meter.charge(_COMPARED_NODE * sum(len(tree.nodes) for tree in trees))
+            corner = -1 << level - 1
+            (now, then), levels = cut(trees, corner, corner, level)
+            self._changes[key] = joined(now ^ then, levels, corner, corner)
+        return self._changes[key]
+
+    def glimpse(self, generation: int, time: int, x: int, y: int) -> Cells:
+        """The cells close to a point, counted from there, that long after a generation."""
+        return in_order(glimpse(self.at(generation).to_store(), time, x, y, self.meter))
 
     def remnant(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
         """What is left when, for each shift in turn, the cells and their moved copy cancel out.

@@ -279,3 +279,20 @@ def unbuild(
         out[count, 0], out[count, 1], out[count, 2] = left, top, bits
         count += bits != 0
     return count
+
+
+@brief
+def square_at(store: Header, x: int, y: int, level: int, grain: int) -> int:
+    """The node of `level` with its corner at (x, y), counted from the root's corner in squares of
+    the level `grain`."""
+    if level > grain:
+        half = 1 << level - 1 - grain
+        nw = square_at(store, x, y, level - 1, grain)
+        ne = square_at(store, x + half, y, level - 1, grain)
+        sw = square_at(store, x, y + half, level - 1, grain)
+        se = square_at(store, x + half, y + half, level - 1, grain)
+        return join(store, level, nw, ne, sw, se)
+    node: int = store.root if (x | y) >> store.level - grain == 0 else 0
+    for bit in range(store.level - grain - 1, -1, -1):
+        node = int32s(record(store, node))[(x >> bit & 1) + 2 * (y >> bit & 1)] + 0
+    return node

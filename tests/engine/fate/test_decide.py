@@ -183,7 +183,8 @@ def test_the_last_disagreement_counts():
 def test_a_gun_aimed_at_a_far_block_has_not_settled():
     assert check_ending(together(GUN, BLOCK.moved(20_013, 20_000))).stabilizes_at > 79_000
     assert analyze(together(GUN, BLOCK.moved(10**6 + 13, 10**6)), 2).stabilizes_at > 3_999_000
-    assert analyze(together(GUN, BLOCK.moved(10**8 + 13, 10**8)), 0.1).fate == "unsettled"
+    assert analyze(together(GUN, BLOCK.moved(10**8 + 13, 10**8))).stabilizes_at > 399_999_000
+    assert analyze(together(GUN, BLOCK.moved(10**12 + 13, 10**12)), 0.1).fate == "unsettled"
 
 
 def test_a_gun_that_misses_a_far_block_has():

@@ -1,13 +1,16 @@
 """A proved ending as an analysis."""
 
+from collections.abc import Sequence
+
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter
-from lifecore.fate.describe import growing, lifespan, periodic
+from lifecore.fate.describe import growing, lifespan, nets, periodic
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, law_of
 from lifecore.fate.history import History
 from lifecore.fate.proofs.collection import Collection, Member
 from lifecore.fate.proofs.growth import Growth
+from lifecore.fate.proofs.nets import Net
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.endings import Ending
 from lifecore.fate.search.hunches import Hunch
@@ -18,20 +21,24 @@ def describe(
     pattern: Pattern, ending: Ending, history: History, hunch: Hunch, allowance: float
 ) -> Analysis:
     """`allowance` is the work for each group of columns."""
+    members: Sequence[Member] = []
     if isinstance(ending, Collection):
-        members, origin = ending.members, ending.origin
-    else:
-        members, origin = [Member(ending, history)], 0
+        members = ending.members
+    elif not isinstance(ending, Net):
+        members = [Member(ending, history)]
     attempt = Attempts(history.meter, allowance, history, *(one.history for one in members))
     start = attempt("stabilizes_at", lifespan.of, ending, history, hunch)
     first = ending.generation if start is None else start
-    law = attempt("law for the population", law_of, members, origin, first)
+    law = attempt("law for the population", law_of, ending, history, first)
     population = None
     if start is not None:
         count = law if law and law.is_free else history.population
         population = attempt("final_population", count, start)
-    grows = any(isinstance(member.ending, Growth) for member in members)
-    columns = (growing if grows else periodic).columns(members, attempt)
+    if isinstance(ending, Net):
+        columns = nets.columns(ending, history, attempt)
+    else:
+        grows = any(isinstance(member.ending, Growth) for member in members)
+        columns = (growing if grows else periodic).columns(members, attempt)
     return Analysis(
         pattern,
         evidence="proved",

@@ -54,14 +54,14 @@ def _shortened(unit: Cells, steps: Cells, axis: int) -> tuple[Cells, Cells]:
     def with_length(length: int) -> tuple[Cells, Cells]:
         shorter = steps.copy()
         shorter[axis] = steps[axis] // whole * length
-        return in_order(_folded(unit, shorter)), shorter
+        return in_order(folded(unit, shorter)), shorter
 
     return with_length(
         least_period(whole, lambda n: len(with_length(n)[0]) * whole == len(unit) * n)
     )
 
 
-def _folded(cells: Cells, steps: Cells) -> Cells:
+def folded(cells: Cells, steps: Cells) -> Cells:
     """Each cell's copy in the middle unit."""
     duals = steps if len(steps) == 1 else steps[::-1, ::-1] * (1, -1)
     return np.asarray(cells - cells @ duals.T // (steps * duals).sum(axis=1) @ steps)
@@ -123,13 +123,13 @@ class _Lattice:
     def _sample(self, unit: Cells, generations: int) -> Cells:
         if len(unit) * np.prod(2.0 * self._reach + 1) * generations > self._history.most_cells:
             raise NotEstablishedError("its output is too large to identify")
-        sample = _folded(unit, self._steps)
+        sample = folded(unit, self._steps)
         for step, copies in zip(self._steps, self._reach.tolist(), strict=True):
             sample = (sample + np.arange(-copies, copies + 1)[:, None, None] * step).reshape(-1, 2)
         return sample
 
     def _is_middle(self, cells: Cells) -> NDArray[np.bool_]:
-        return np.asarray(np.all(_folded(cells, self._steps) == cells, axis=1))
+        return np.asarray(np.all(folded(cells, self._steps) == cells, axis=1))
 
     def _in_middle(self, clusters: Clusters) -> Iterator[tuple[int, Cells, bool]]:
         """The middle unit's clusters, each with its cells and whether it holds copies of those.
@@ -137,7 +137,7 @@ class _Lattice:
         One that reaches into other units belongs where its least cell lies. Of an endless one, only
         the cells in the middle unit are given.
         """
-        originals = _folded(clusters.cells, self._steps) @ (1, 1 << 32)
+        originals = folded(clusters.cells, self._steps) @ (1, 1 << 32)
         is_middle = self._is_middle(clusters.cells)
         for cluster in np.unique(clusters.labels[is_middle]).tolist():
             members = clusters.members(cluster)

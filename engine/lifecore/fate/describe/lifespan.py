@@ -22,6 +22,7 @@ from lifecore.fate.polynomials import extrapolate
 from lifecore.fate.proofs.collection import Collection, Member
 from lifecore.fate.proofs.families import vector
 from lifecore.fate.proofs.growth import Growth
+from lifecore.fate.proofs.nets import FRAME, Net
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.endings import Ending
@@ -38,7 +39,7 @@ def of(ending: Ending, history: History, hunch: Hunch) -> int:
         return of_parts(ending, history, hunch.lapse)
     if isinstance(ending, Recurrence):
         return of_recurrence(ending, history)
-    if isinstance(ending, Growth):
+    if isinstance(ending, Growth | Net):
         return of_growth(ending, history, hunch)
     return of_collection(ending, history)
 
@@ -97,7 +98,7 @@ def _near_stretches(ending: Parts, history: History) -> list[tuple[int, int]]:
     return merged
 
 
-def of_growth(ending: Growth, history: History, hunch: Hunch) -> int:
+def of_growth(ending: Growth | Net, history: History, hunch: Hunch) -> int:
     """From a list of every generation's cells, or if that is too long, from their checksum."""
     history.outlook = base = ending.generation  # a checksum would go through them all
     earliest = _population_settles(ending, history, hunch)
@@ -150,8 +151,10 @@ def _regular(member: Member, origin: int) -> Iterator[Regular]:
             yield Regular(alone, origin + ending.generation, period, [(dx, dy)])
 
 
-def _shifts_in_a_cycle(ending: Growth) -> list[tuple[int, int]]:
+def _shifts_in_a_cycle(ending: Growth | Net) -> list[tuple[int, int]]:
     """Those of the streams first, since they wipe out the most."""
+    if isinstance(ending, Net):
+        return [knot.shift_in(ending.cycle) for knot in sorted(ending.knots - set(FRAME))]
     periods = ending.cycle // ending.period
     families = sorted(ending.families, key=lambda family: -family.dimension)
     shifts = [vector(velocity * periods) for family in families for velocity in family.velocities]
@@ -159,7 +162,7 @@ def _shifts_in_a_cycle(ending: Growth) -> list[tuple[int, int]]:
     return list(dict.fromkeys(shifts))
 
 
-def _population_settles(ending: Growth, history: History, hunch: Hunch) -> int:
+def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) -> int:
     """0, or one past a generation at or after which the population is not always the ending's."""
 
     def agrees(generation: int) -> bool:

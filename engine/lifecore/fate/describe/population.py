@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
-from lifecore.fate.proofs.collection import Member
-from lifecore.fate.proofs.growth import Growth
+from lifecore.fate.proofs.collection import Collection
+from lifecore.fate.proofs.nets import Net
 from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.search.endings import Ending, Single
 from lifecore.objects.constellation import Constellation
 from lifecore.pattern import Pattern
 
@@ -45,15 +48,20 @@ class Law:
         return sum(term.population(generation - zero) for zero, term in self.terms)
 
 
-def law_of(members: Sequence[Member], origin: int, start: int) -> Law:
-    return Law(start, [(origin + member.ending.generation, _term(member)) for member in members])
+def law_of(ending: Ending, history: History, start: int) -> Law:
+    if not isinstance(ending, Collection):
+        return Law(start, [(ending.generation, _term(ending, history))])
+    terms = [
+        (ending.origin + member.ending.generation, _term(member.ending, member.history))
+        for member in ending.members
+    ]
+    return Law(start, terms)
 
 
-def _term(member: Member) -> Constellation | Polynomials:
-    ending = member.ending
+def _term(ending: Single | Net, history: History) -> Constellation | Polynomials:
     if isinstance(ending, Parts):
         return ending.constellation
-    settled = member.history.pattern(ending.generation)
-    if isinstance(ending, Growth):
-        return Polynomials(settled, ending.cycle, ending.degree)
-    return Polynomials(settled, ending.period, 0)
+    settled = history.pattern(ending.generation)
+    if isinstance(ending, Recurrence):
+        return Polynomials(settled, ending.period, 0)
+    return Polynomials(settled, ending.cycle, ending.degree)

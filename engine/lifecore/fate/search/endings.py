@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from lifecore.fate.proofs.collection import Collection
 from lifecore.fate.proofs.growth import Growth
+from lifecore.fate.proofs.nets import Net
 from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.proofs.recurrence import Recurrence
 
 Single = Parts | Recurrence | Growth
-Ending = Single | Collection
+Ending = Single | Collection | Net
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,7 @@ _LEARNT, _AHEAD = 8, 16  # times a doubling's work in all the leaps, and the oth
 _LONG_OUTLOOK, _PATIENCE = 64, 3_000_000  # stretches, after that much work from afar
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
+_LEAPS = 16  # while the time doubles; together they find a period whose odd part is up to 100 or so
 _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period takes a large machine
 _STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
 _FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 6  # of the work that the steady watcher gets
@@ -251,7 +252,7 @@ class Watch:
             spent, twin = meter.spent, self._twin(now)
             self.trend.note(now)
             works.append(meter.spent - spent)
-            is_cheap = sum(works) > max(_LEARNT * sum(works[-_LOOKS:]), _CHEAP)
+            is_cheap = sum(works) > max(_LEARNT * sum(works[-_LEAPS:]), _CHEAP)
             if is_cheap and not self._learnt and now > _AHEAD * self._furthest:
                 self._learnt = now
             yield twin
@@ -279,7 +280,7 @@ class Watch:
 
 
 def _leap(time: int) -> int:
-    return max(1 << time.bit_length() >> _LOOKS.bit_length(), _SHORT_PERIODS)
+    return max(1 << time.bit_length() >> _LEAPS.bit_length(), _SHORT_PERIODS)
 
 
 def _twins(first: int, last: int) -> Hunch:

@@ -23,6 +23,10 @@ class Trend:
         self.populations.append((generation, population))
         self._history.save()
 
+    @property
+    def furthest(self) -> int:
+        return max(self.populations, default=(0, 0))[0]
+
     def is_flat(self) -> bool:
         (_, now), _, (_, quarter) = self._halvings(LAST_GENERATION)
         return now < _FLAT * quarter

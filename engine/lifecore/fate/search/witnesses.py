@@ -1,16 +1,17 @@
 """From hunches to witnesses, until one passes its check."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
-from lifecore.engines.work import Meter
-from lifecore.errors import TooManyCellsError
-from lifecore.fate.history import History
-from lifecore.fate.proofs.collection import Collection
+from lifecore.engines.work import Meter, OutOfWorkError
+from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.endings import Ending, NotYet, Single
 from lifecore.fate.search.fits import Fits
+from lifecore.fate.search.horizon import Horizon, hunches_from
 from lifecore.fate.search.hunches import Hunch, Watch
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.surveys import Surveys
@@ -46,6 +47,33 @@ class Search:
 
     def ending(self) -> tuple[Ending, Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
+        try:
+            return self._while_watching()
+        except (OutOfWorkError, TooLargeError):
+            if self._budgets and (found := self._from_the_horizon(self._budgets)):
+                return found
+            raise
+
+    def _from_the_horizon(self, budgets: Budgets) -> tuple[Ending, Hunch] | None:
+        """A net tells less than other endings, so it comes last, and may yet give way to one."""
+        history, net = self._history, None
+        history.recover()
+        with suppress(OutOfWorkError, TooLargeError):
+            history.outlook = LAST_GENERATION
+            if net := Horizon(history, self.watch.trend, budgets).net():
+                history.meter.budget = history.meter.spent + budgets.base
+                fits = Fits(history, allow=lambda _: None)
+                for hunch in hunches_from(net):
+                    some = fits.witnesses(hunch) if net.degree else self._witnesses(hunch, 0)
+                    found = next(filter(self._is_final, some), None)
+                    if found and not isinstance(found, NotYet):
+                        return found, hunch
+        history.recover()
+        if net and net.degree:
+            return net, Hunch(net.generation, net.degree, net.cycle, -1, PASS)
+        return None
+
+    def _while_watching(self) -> tuple[Ending, Hunch]:
         meter, start = self._history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
@@ -139,5 +167,5 @@ def _allow(meter: Meter, budgets: Budgets | None, work: float) -> None:
 
 def _of_member(history: History, effort: float) -> Single:
     ending, _ = Search(history, effort=effort).ending()
-    assert not isinstance(ending, Collection)
+    assert isinstance(ending, Single)
     return ending

@@ -1,0 +1,29 @@
+"""A small box of a later generation, from only those cells whose light reaches it."""
+
+import numpy as np
+
+from lifecore.cells import Cells, inside
+from lifecore.engines.hashlife import HashLife
+from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
+from lifecore.kernels.blocks import to_cells
+
+RADIUS = 64
+_LEAST_LOG2 = (4 * RADIUS).bit_length() - 1
+_WHOLE = -1  # the key under which the root is kept meanwhile
+
+
+def glimpse(store: HashLife, generations: int, x: int, y: int, meter: Meter) -> Cells:
+    """The cells within RADIUS of (x, y), from there, that long after the root."""
+    store.saved[_WHOLE] = store.root
+    try:
+        for log2 in reversed(range(generations.bit_length())):
+            if generations >> log2 & 1:
+                # Each step reads a little less than the last one left, so no cut edge is run.
+                x, y = store.step_around(log2, x, y, max(log2, _LEAST_LOG2) + 3, meter)
+        low, high = np.array([x, y]) - RADIUS, np.array([x, y]) + RADIUS
+        blocks = store.blocks(RADIUS * RADIUS, np.array([low, high]) >> 3)
+        assert blocks is not None
+        meter.charge(ROUND_TRIP + len(blocks) // BLOCKS_LISTED)
+        return inside(to_cells(blocks), low, high) - (x, y)
+    finally:
+        store.root = store.saved.pop(_WHOLE)

@@ -1,0 +1,68 @@
+"""A last look, from far beyond where a pattern can be watched or listed.
+
+Once a pattern is regular, each doubling of the time costs HashLife about as much as the last. Until
+then it costs several times as much. So going far is either cheap or soon given up.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from math import lcm
+
+from lifecore.errors import TooLargeError
+from lifecore.fate.history import History
+from lifecore.fate.proofs.nets import Net, earliest, repeats
+from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.knots import FINENESS, knots_of
+from lifecore.fate.search.trends import Trend
+from lifecore.fate.search.triangles import triangles_of
+from lifecore.kernels.tiles import PASS
+
+_HORIZONS = 1 << 30, 1 << 36, 1 << 42  # generations; later ones tell finer velocities apart
+_SAVINGS = 2  # doublings' allowances, that cheap ones may leave for a dear one
+
+
+class Horizon:
+    """Goes on from the furthest generation that the trend has."""
+
+    def __init__(self, history: History, trend: Trend, budgets: Budgets) -> None:
+        self._history, self._trend, self._budgets = history, trend, budgets
+        self._reached, self._savings = trend.furthest, 0.0
+
+    def net(self) -> Net | None:
+        """One that has passed its check."""
+        history, meter = self._history, self._history.meter
+        meter.budget = meter.spent + self._budgets.horizon
+        nearest = max(history.pattern(0).bounds[2:]) << FINENESS
+        for horizon in (horizon for horizon in _HORIZONS if horizon > nearest):
+            now = self._travel(horizon)
+            is_clear = partial(repeats, history, now, blur=now >> FINENESS)
+            if (knots := knots_of(history, now)) and (triangles := triangles_of(knots, is_clear)):
+                meter.budget += self._budgets.horizon  # there is now little doubt
+                net = Net(triangles, self._travel(earliest(triangles)), 0)
+                if (net := replace(net, degree=net.degree_in(history))).holds(history):
+                    return net
+        return None
+
+    def _travel(self, generation: int) -> int:
+        """To that generation or beyond, in single steps of HashLife."""
+        history, meter, each = self._history, self._history.meter, self._budgets.doubling
+        while self._reached < generation:
+            self._reached += 1 << self._reached.bit_length() >> 1 or 1
+            limit = meter.spent + min(self._savings + each, _SAVINGS * each)
+            with meter.within(min(limit, meter.budget)):
+                history.at(self._reached).to_store()
+            self._savings = limit - meter.spent
+            with suppress(TooLargeError):  # a net needs no count of the cells
+                self._trend.note(self._reached)
+        return self._reached
+
+
+def hunches_from(net: Net) -> Iterator[Hunch]:
+    """That its law began at each power of two in turn, since growth is dear to list later on."""
+    period, last = lcm(net.cycle, PASS), net.generation.bit_length()
+    for log2 in range(period.bit_length() if net.degree else last, last + 1):
+        generation = min(1 << log2, net.generation)
+        yield Hunch(generation, net.degree, period, generation - PASS, PASS)
