@@ -54,14 +54,19 @@ def _shortened(unit: Cells, steps: Cells, axis: int) -> tuple[Cells, Cells]:
     def with_length(length: int) -> tuple[Cells, Cells]:
         shorter = steps.copy()
         shorter[axis] = steps[axis] // whole * length
-        return in_order(folded(unit, shorter)), shorter
+        return in_order(_folded(unit, shorter)), shorter
 
     return with_length(
         least_period(whole, lambda n: len(with_length(n)[0]) * whole == len(unit) * n)
     )
 
 
-def folded(cells: Cells, steps: Cells) -> Cells:
+def is_in_unit(cells: Cells, steps: Cells) -> NDArray[np.bool_]:
+    """Which of the cells are in the middle unit."""
+    return np.asarray(np.all(_folded(cells, steps) == cells, axis=1))
+
+
+def _folded(cells: Cells, steps: Cells) -> Cells:
     """Each cell's copy in the middle unit."""
     duals = steps if len(steps) == 1 else steps[::-1, ::-1] * (1, -1)
     return np.asarray(cells - cells @ duals.T // (steps * duals).sum(axis=1) @ steps)
@@ -118,18 +123,15 @@ class _Lattice:
             else:
                 return None
         found = joined + sum(len(thing.phase(0)) for thing in things)
-        return (things, joined) if found == self._is_middle(cells[last]).sum() > 0 else None
+        return (things, joined) if found == is_in_unit(cells[last], self._steps).sum() > 0 else None
 
     def _sample(self, unit: Cells, generations: int) -> Cells:
         if len(unit) * np.prod(2.0 * self._reach + 1) * generations > self._history.most_cells:
             raise NotEstablishedError("its output is too large to identify")
-        sample = folded(unit, self._steps)
+        sample = _folded(unit, self._steps)
         for step, copies in zip(self._steps, self._reach.tolist(), strict=True):
             sample = (sample + np.arange(-copies, copies + 1)[:, None, None] * step).reshape(-1, 2)
         return sample
-
-    def _is_middle(self, cells: Cells) -> NDArray[np.bool_]:
-        return np.asarray(np.all(folded(cells, self._steps) == cells, axis=1))
 
     def _in_middle(self, clusters: Clusters) -> Iterator[tuple[int, Cells, bool]]:
         """The middle unit's clusters, each with its cells and whether it holds copies of those.
@@ -137,8 +139,8 @@ class _Lattice:
         One that reaches into other units belongs where its least cell lies. Of an endless one, only
         the cells in the middle unit are given.
         """
-        originals = folded(clusters.cells, self._steps) @ (1, 1 << 32)
-        is_middle = self._is_middle(clusters.cells)
+        originals = _folded(clusters.cells, self._steps) @ (1, 1 << 32)
+        is_middle = is_in_unit(clusters.cells, self._steps)
         for cluster in np.unique(clusters.labels[is_middle]).tolist():
             members = clusters.members(cluster)
             keys = originals[members].tolist()

@@ -9,8 +9,9 @@ from math import lcm
 from lifecore.engines.work import Meter
 from lifecore.fate.describe.attempts import Attempts, Columns
 from lifecore.fate.describe.heads import Heads
+from lifecore.fate.describe.output import first_kind
 from lifecore.fate.describe.periodic import objects_in
-from lifecore.fate.describe.products import Products, kind_of_mixture, products
+from lifecore.fate.describe.products import Products, products
 from lifecore.fate.history import History
 from lifecore.fate.proofs.collection import Member
 from lifecore.fate.proofs.families import vector
@@ -33,7 +34,7 @@ def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
     made = attempt("growth_kind, period or census", lambda: [products(*one) for one in growers])
     if made:
         others = [member for member in members if not isinstance(member.ending, Growth)]
-        found["growth_kind"] = kind_of_mixture(made)
+        found["growth_kind"] = first_kind(one.kind for one in made)
         found |= attempt("period or census", _of_heads, growers, made, others, attempt) or {}
     return found
 

@@ -1,98 +1,135 @@
-"""The columns of growth that was proved by a net, and so has no list of its cells."""
+"""The columns of growth that was proved by a net. Only a unit of each stream or area is listed."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
-from math import gcd, lcm
+from math import gcd, lcm, prod
+from typing import NamedTuple
 
 import numpy as np
 
+from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts, Columns
-from lifecore.fate.describe.contents import contents, folded
+from lifecore.fate.describe.contents import is_in_unit
+from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.history import History
-from lifecore.fate.proofs.nets import Knot, Net, Triangle, volume
-from lifecore.objects.census import Kind, census, kind_of
-from lifecore.objects.orbit import AT_REST, velocity_of
+from lifecore.fate.proofs.families import REACH
+from lifecore.fate.proofs.nets import Knot, Net, volume
+from lifecore.kernels.geometry import TIME
+from lifecore.objects.census import census
 from lifecore.objects.periods import prime_factors
 
-_UNIT_SHARE = 16  # of the generation; a unit that takes longer may reach out of its area
+_UNIT_SHARE = 16  # of the generation; a unit that takes longer may reach out of its stream or area
+_MARGINS = 1 << 10, 1 << 14, 1 << 18  # cells from a stream's line
 
 
 def columns(net: Net, history: History, attempt: Attempts) -> Columns:
-    found: Columns = {"growth_rate": attempt("growth_rate", _rate, net, history)}
-    if net.degree == 1:
-        attempt.reasons.append("No growth_kind, period or census: its streams were not listed.")
-        return found | {"fate": "linear_growth"}
-    if areas := attempt("growth_kind, period or census", _Areas, net, history):
-        found["growth_kind"] = "breeder" if areas.made else "filler"
-        if period := attempt("period or census", areas.period):
-            output = {kind: count * period**2 for kind, count in areas.made.items()}
-            found |= {"period": period, "census": census(None, output)}
-    return found | {"fate": "quadratic_growth"}
+    """At a multiple of the cycle, so that objects are in the phase that generation 0 would have."""
+    net = replace(net, generation=-(-net.generation // net.cycle) * net.cycle)
+    found: Columns = {"fate": "linear_growth" if net.degree == 1 else "quadratic_growth"}
+    found["growth_rate"] = rate = attempt(
+        "growth_rate, growth_kind, period or census", _rate, net, history
+    )
+    if rate and (made := attempt("growth_kind, period or census", _Made, net, history, rate)):
+        found["growth_kind"] = made.kind
+        found |= attempt("period or census", made.columns) or {}
+    if "census" in found and net.degree == 1:
+        attempt.reasons.append("No count in the census: only its streams were listed.")
+    return found
 
 
 def _rate(net: Net, history: History) -> Fraction:
-    first = -(-net.generation // net.cycle)
-    times = (net.cycle * (first + k) for k in range(net.degree + 1))
+    times = (net.generation + k * net.cycle for k in range(net.degree + 1))
     populations = np.array([history.pattern(time).population for time in times], object)
-    (gain,) = np.diff(populations, net.degree)
-    return Fraction(gain, net.degree * net.cycle**net.degree)
+    return Fraction(np.diff(populations, net.degree)[0], net.degree * net.cycle**net.degree)
 
 
-class _Areas:
-    """`made` is how many objects they hold after t generations, over t squared."""
+class _Unit(NamedTuple):
+    """Of a stream or area. It has another along each of `steps` after that one of `times`."""
 
-    def __init__(self, net: Net, history: History) -> None:
-        self._net, self._history = net, history
-        self.made: defaultdict[Kind, Fraction] = defaultdict(Fraction)
-        self._producers: defaultdict[Knot, list[Triangle]] = defaultdict(list)
-        tree = history.pattern(net.generation).tree
-        self._triangles = [one for one in net.triangles if net.has_any(tree, one, one)]
-        for triangle in self._triangles:
-            self._add(triangle)
+    knots: list[Knot]  # the one that the steps start from, and those that they lead to
+    cells: Cells
+    steps: Cells
+    times: list[int]
 
-    def _add(self, triangle: Triangle) -> None:
-        apex = min(triangle, key=lambda knot: sum(lcm(knot.period, b.period) for b in triangle))
-        others = [knot for knot in triangle if knot != apex]
-        times = [lcm(apex.period, knot.period) for knot in others]
-        if _UNIT_SHARE * sum(times) > self._net.generation:
-            raise NotEstablishedError("its output is too large to identify")
-        steps = np.array([b.shift_in(time) for b, time in zip(others, times, strict=True)])
-        steps -= [apex.shift_in(time) for time in times]
-        centre = np.sum([knot.shift_in(self._net.generation // 3) for knot in triangle], axis=0)
-        box = centre + np.minimum(steps, 0).sum(axis=0), centre + np.maximum(steps, 0).sum(axis=0)
-        cells = self._history.cells_within(self._net.generation, *box) - centre
-        unit = cells[(folded(cells, steps) == cells).all(axis=1)]
-        paces = [pace for knot in triangle if (pace := velocity_of(*knot)) != AT_REST]
-        things, joined = contents(self._history, unit, steps, min(times), paces)
-        for thing in things:
-            self.made[kind_of(thing)] += Fraction(1, 2 * times[0] * times[1])
-        velocities = {thing.velocity for thing in things} | ({AT_REST} if joined else set())
-        for knot in triangle:
-            if velocities - {velocity_of(*knot)}:
-                self._producers[knot].append(triangle)
+    @property
+    def rate(self) -> Fraction:
+        return Fraction(len(self.cells), len(self.times) * prod(self.times))
 
-    def period(self) -> int:
-        """That of all the knots that produce. Some may be only crossings, or keep pace with other
-        things; so no less must do for the output of those that are plainly heads."""
-        period = lcm(*(knot.period for knot in self._producers))
-        knots = {knot for triangle in self._triangles for knot in triangle}
-        heads = [knot for knot in self._producers if not _lies_among(knot, list(knots - {knot}))]
+
+def _units(net: Net, history: History, rate: Fraction) -> list[_Unit]:
+    """Those of the areas, or with none, of the streams. They are whole if they give the `rate`."""
+    filled = sorted(net.carriers(history.pattern(net.generation).tree, net.degree + 1))
+    for margin in _MARGINS if net.degree == 1 else [0]:
+        units = [_unit(net, history, knots, min(margin, net.blur)) for knots in filled]
+        if sum(unit.rate for unit in units) == rate:
+            return units
+    raise NotEstablishedError("its output is too wide to identify")
+
+
+def _unit(net: Net, history: History, knots: Sequence[Knot], margin: int) -> _Unit:
+    """From the middle, and as far to the sides of a stream as `margin`."""
+    apex, *others = sorted(knots, key=lambda a: sum(lcm(a.period, b.period) for b in knots))
+    times = [lcm(apex.period, knot.period) for knot in others]
+    if sum(times) > min(net.generation, REACH) // _UNIT_SHARE:
+        raise NotEstablishedError("its output is too large to identify")
+    steps = np.array([knot.shift_in(time) for knot, time in zip(others, times, strict=True)])
+    steps -= [apex.shift_in(time) for time in times]
+    centre = np.sum([knot.shift_in(net.generation // len(knots)) for knot in knots], axis=0)
+    low, high = np.minimum(steps, 0).sum(axis=0), np.maximum(steps, 0).sum(axis=0)
+    box = centre + low - margin, centre + high + margin
+    cells = history.cells_within(net.generation, *box) - centre
+    if margin:
+        cells = cells[np.abs(cells @ (steps[0, ::-1] * (1, -1))) <= margin * np.abs(steps).max()]
+    return _Unit([apex, *others], cells[is_in_unit(cells, steps)], steps, times)
+
+
+class _Made:
+    def __init__(self, net: Net, history: History, rate: Fraction) -> None:
+        self._net, self._history, self._output = net, history, Output(history)
+        self._units = _units(net, history, rate)
+        self._outlets: defaultdict[Knot, set[tuple[Knot, ...]]] = defaultdict(set)
+        add = self._output.add_stream if net.degree == 1 else self._output.add_area
+        for unit in self._units:
+            heads = {knot.velocity: knot for knot in unit.knots}
+            for head in add(list(heads), unit.cells, unit.steps, min(unit.times)):
+                if not self._passes(unit, heads[head]):
+                    self._outlets[heads[head]].add(tuple(sorted(unit.knots)))
+        producers = self._output.producers()
+        self.kind = first_kind(kind for _, kind in producers)
+        self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
+
+    def _passes(self, stream: _Unit, knot: Knot) -> bool:
+        """Whether another stream ends at that knot in line with this one, and may be part of it."""
+        a, b, *is_area = stream.knots
+        others = (unit.knots for unit in self._units if unit is not stream and knot in unit.knots)
+        return not is_area and any(not any(volume((a, b, c)) for c in ends) for ends in others)
+
+    def columns(self) -> Columns:
+        """A knot's period may be more than its machinery's, and its output's may be less. So the
+        period is known only if those agree."""
+        heads, period = self._producers, lcm(*(knot.period for knot in self._producers))
+        dx, dy = heads[0].shift_in(period) if len(heads) == 1 else (None, None)
+        if self._net.degree == 2:  # any but the outermost may be only where something crosses
+            corners = {knot for unit in self._units for knot in unit.knots}
+            heads = [knot for knot in heads if not _lies_among(knot, list(corners - {knot}))]
         for prime in prime_factors(period):
-            if all(self._output_repeats(head, period // prime) for head in sorted(heads)):
+            if all(self._output_repeats(head, period // prime) for head in heads):
                 raise NotEstablishedError("its heads were not told from what moves with them")
-        return period
+        output = {kind: n * period**self._net.degree for kind, n in self._output.made.items()}
+        return {"period": period, "dx": dx, "dy": dy, "census": census(None, output)}
 
     def _output_repeats(self, head: Knot, time: int) -> bool:
-        if time % head.period == 0:
-            return True
-        if time % velocity_of(*head)[2]:
+        if time % head.velocity[TIME]:
             return False
-        time = gcd(time, head.period)
-        changes = self._history.changes(self._net.generation, *head.shift_in(time), time)
-        return not any(self._net.has_any(changes, one, one) for one in self._producers[head])
+        if (time := gcd(time, head.period)) == head.period or not self._outlets[head]:
+            return True
+        net = self._net
+        changes = self._history.changes(net.generation, *head.shift_in(time), time)
+        return net.carriers(changes, net.degree + 1).isdisjoint(self._outlets[head])
 
 
 def _lies_among(knot: Knot, others: Sequence[Knot]) -> bool:

@@ -27,6 +27,7 @@ from math import ceil, lcm
 from typing import NamedTuple
 
 from lifecore.fate.history import History
+from lifecore.objects.orbit import Velocity, velocity_of
 from lifecore.quadtree import HalfPlane, Quadtree
 
 
@@ -34,6 +35,10 @@ class Knot(NamedTuple):
     dx: int
     dy: int
     period: int
+
+    @property
+    def velocity(self) -> Velocity:
+        return velocity_of(*self)
 
     def shift_in(self, time: int) -> tuple[int, int]:
         """Rounded down."""
@@ -71,27 +76,26 @@ class Net:
             and _fill_the_frame(self.triangles)
             and self.generation >= earliest(self.triangles)
             and self.generation >= 2 * max(-left, -top, left + width, top + height)
-            and all(repeats(history, self.generation, one, self._blur) for one in self.triangles)
+            and all(repeats(history, self.generation, one, self.blur) for one in self.triangles)
             and self.degree == self.degree_in(history)
         )
 
     def degree_in(self, history: History) -> int:
         """One less than the most knots that carry a live cell, or 0."""
         tree = history.pattern(self.generation).tree
-        return max(
-            count - 1
-            for triangle in self.triangles
-            for count in (1, 2, 3)
-            for carriers in combinations(triangle, count)
-            if count == 1 or self.has_any(tree, triangle, carriers)
-        )
+        return next((count - 1 for count in (3, 2) if self.carriers(tree, count)), 0)
 
-    def has_any(self, tree: Quadtree, triangle: Triangle, carriers: Sequence[Knot]) -> bool:
-        """Whether some of these cells lie where those of a triangle's knots all weigh over c."""
-        return tree.may_meet(_zone(triangle, self.generation, carriers, _HEAVY), self._blur)
+    def carriers(self, tree: Quadtree, count: int) -> set[tuple[Knot, ...]]:
+        """Each set of so many knots that all weigh over c at one of these cells."""
+        return {
+            knots
+            for triangle in self.triangles
+            for knots in combinations(sorted(triangle), count)
+            if tree.may_meet(_zone(triangle, self.generation, knots, _HEAVY), self.blur)
+        }
 
     @cached_property
-    def _blur(self) -> int:
+    def blur(self) -> int:
         """A side of squares across which no weight changes by more than T / 64."""
         return self.generation // (64 * _slope(self.triangles))
 

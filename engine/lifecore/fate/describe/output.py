@@ -1,0 +1,118 @@
+"""What streams or areas hold, and so what the heads at their ends produce."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import gcd
+
+from lifecore.analysis import GrowthKind
+from lifecore.cells import Cells
+from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe.contents import contents
+from lifecore.fate.history import History
+from lifecore.objects.census import Kind, kind_of
+from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
+
+_KINDS: tuple[GrowthKind, ...] = ("breeder", "filler", "puffer", "stretcher", "rake", "gun")
+
+_Line = tuple[int, int]  # a direction, in lowest terms and pointing onwards in reading order
+
+
+def first_kind(kinds: Iterable[GrowthKind]) -> GrowthKind:
+    """That of a mixture."""
+    return min(kinds, key=_KINDS.index)
+
+
+class Output:
+    """`made` is how many objects there are after t generations, over t or over t squared.
+
+    A head is known by its velocity. A *unit* is the cells that a stream or area repeats.
+    """
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self.made: defaultdict[Kind, Fraction] = defaultdict(Fraction)
+        self._at_corners: set[tuple[Velocity, GrowthKind]] = set()
+        self._outflow: defaultdict[tuple[Velocity, _Line, Kind], Fraction] = defaultdict(Fraction)
+        self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
+
+    def producers(self) -> set[tuple[Velocity, GrowthKind]]:
+        """A head produces objects if more flow away from it than towards it, and a wick if that
+        changes at a head that moves."""
+        found = set(self._at_corners)
+        for (head, _, kind), flow in self._outflow.items():
+            if flow > 0:
+                found.add(
+                    (head, "gun" if head == AT_REST else "rake" if any(kind[2:]) else "puffer")
+                )
+        for (head, _), change in self._wick.items():
+            if change and head != AT_REST:
+                found.add((head, "stretcher"))
+        if not found:
+            raise NotEstablishedError("no head could be shown to make its output")
+        return found
+
+    def add_area(
+        self,
+        corners: Sequence[Velocity],
+        unit: Cells,
+        steps: Cells,
+        period: int,
+        is_alone: bool = True,
+    ) -> list[Velocity]:
+        """Returns the corners that all its cells are leaving."""
+        kinds, joined = self._contents(corners, unit, steps, period)
+        if joined and not is_alone:  # it may be only scraps of the objects in another
+            raise NotEstablishedError("its areas overlap")
+        (ux, uy), (vx, vy) = (_relative(corner, corners[0]) for corner in corners[1:])
+        (ax, ay), (bx, by) = steps.tolist()
+        for kind, count in kinds.items():
+            self.made[kind] += count * abs((ux * vy - uy * vx) / (ax * by - ay * bx)) / 2
+        velocities = set(map(_velocity, kinds))
+        for corner in corners:
+            if joined and corner != AT_REST:
+                self._at_corners.add((corner, "filler"))
+            if velocities - {corner}:
+                self._at_corners.add((corner, "breeder"))
+        return [corner for corner in corners if not joined and corner not in velocities]
+
+    def add_stream(
+        self, ends: Sequence[Velocity], unit: Cells, steps: Cells, period: int
+    ) -> list[Velocity]:
+        """One that looks the same all the way from the first end to the second, which is the way
+        that its one step points. Returns the ends that all its cells are leaving."""
+        kinds, joined = self._contents(ends, unit, steps, period)
+        x, y = map(int, steps[0])
+        length, left = gcd(x, y) * (1 if (y, x) > (0, 0) else -1), []
+        line = x // length, y // length
+
+        def steps_gained(velocity: Velocity, on: Velocity) -> Fraction:
+            dx, dy = _relative(velocity, on)
+            return (dx * x + dy * y) / (x * x + y * y)
+
+        for end, outwards in zip(ends, (1, -1), strict=True):
+            self._wick[end, line] += outwards * Fraction(joined, length)
+            flows = {k: outwards * n * steps_gained(_velocity(k), end) for k, n in kinds.items()}
+            for kind, flow in flows.items():
+                self._outflow[end, line, kind] += flow
+            left += [end] * (not joined and all(flow > 0 for flow in flows.values()))
+        for kind, count in kinds.items():
+            self.made[kind] += count * steps_gained(ends[1], ends[0])
+        return left
+
+    def _contents(
+        self, heads: Sequence[Velocity], unit: Cells, steps: Cells, period: int
+    ) -> tuple[Counter[Kind], int]:
+        paces = [head for head in heads if head != AT_REST]
+        things, joined = contents(self._history, unit, steps, period, paces)
+        return Counter(map(kind_of, things)), joined
+
+
+def _velocity(kind: Kind) -> Velocity:
+    _, period, dx, dy = kind
+    return velocity_of(dx, dy, period)
+
+
+def _relative(velocity: Velocity, to: Velocity) -> tuple[Fraction, Fraction]:
+    x, y = (Fraction(velocity[axis], velocity[2]) - Fraction(to[axis], to[2]) for axis in (0, 1))
+    return x, y
