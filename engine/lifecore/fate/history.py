@@ -27,8 +27,7 @@ from lifecore.stepping.universe import Checkpoint, Universe
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
 _BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
 _RECUT_NODE = 50  # work, to list a node and cut it afresh
-_COMPARED_NODE = 5
-_PADDING = 8  # levels
+_COMPARED_NODE = 8  # work, where a far generation has few windows for each node
 _WORTH_REPLAYING = 1 << 22  # generations
 _CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
 
@@ -50,7 +49,8 @@ class History:
         self._saved: list[int] = []
         self._bytes_saved = 0
         self._sums: dict[tuple[int, int], int] = {}  # by first generation and log2 of the length
-        self._changes: dict[tuple[int, int, int, int], Quadtree] = {}
+        self._changes: dict[tuple[int, int, int] | None, Quadtree] = {}
+        self._compared = -1  # the generation that those are of
         self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
         self.save()
 
@@ -154,21 +154,20 @@ class History:
             return trees[0].population == trees[1].population
         return HashLife(self.rule, self.memory).are_same(*map(recut, trees))
 
-    def changes(self, generation: int, dx: int, dy: int, time: int) -> Quadtree:
-        """The cells of a generation that are not the same that much further on and later.
-
-        Those of one generation are all cut alike, in a square far wider than light has come.
-        """
-        if (key := (generation, dx, dy, time)) not in self._changes:
-            self._changes = {k: tree for k, tree in self._changes.items() if k[0] == generation}
-            later = self.pattern(generation + time).moved(-dx, -dy)
-            trees = self.pattern(generation).tree, later.tree
-            level = max(generation.bit_length() + _PADDING, *(tree.level for tree in trees))
+    def changes(self, generation: int, motion: tuple[int, int, int] | None) -> Quadtree:
+        """Where a generation differs from the cells dx and dy further on and some time later, or
+        with no motion, from empty space. The tree is centred on the origin."""
+        if generation != self._compared:
+            self._changes, self._compared = {None: self.pattern(generation).tree}, generation
+        if motion and motion not in self._changes:
+            dx, dy, time = motion
+            trees = self._changes[None], self.pattern(generation + time).moved(-dx, -dy).tree
             self.meter.charge(_COMPARED_NODE * sum(len(tree.nodes) for tree in trees))
+            level = 2 + max(dx.bit_length(), dy.bit_length(), *(tree.level for tree in trees))
             corner = -1 << level - 1
-            (now, then), levels = cut(trees, corner, corner, level)
-            self._changes[key] = joined(now ^ then, levels, corner, corner)
-        return self._changes[key]
+            (now, later), levels = cut(trees, corner, corner, level)
+            self._changes[motion] = joined(now ^ later, levels, corner, corner)
+        return self._changes[motion]
 
     def glimpse(self, generation: int, time: int, x: int, y: int) -> Cells:
         """The cells close to a point, counted from there, that long after a generation."""

@@ -31,6 +31,7 @@ from lifecore.kernels.geometry import FOR_EVER
 from lifecore.objects.clusters import NEAR
 
 _SCAN = 64  # generations that are compared one by one before searching
+_FAR_WORK = 50  # for each node of a far generation, and each binary digit of its cycle
 _LISTING_SHARE = 20  # of the work allowed, in cells; past it a checksum is far cheaper
 
 
@@ -39,6 +40,9 @@ def of(ending: Ending, history: History, hunch: Hunch) -> int:
         return of_parts(ending, history, hunch.lapse)
     if isinstance(ending, Recurrence):
         return of_recurrence(ending, history)
+    if isinstance(ending, Net):
+        nodes = len(history.pattern(ending.generation).tree.nodes)
+        history.meter.foresee(_FAR_WORK * nodes * ending.cycle.bit_length())
     if isinstance(ending, Growth | Net):
         return of_growth(ending, history, hunch)
     return of_collection(ending, history)
@@ -107,7 +111,14 @@ def of_growth(ending: Growth | Net, history: History, hunch: Hunch) -> int:
     if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
         with suppress(TooManyCellsError):
             return after_last_by_cells(regular, earliest, base)
-    return first_true(lambda t: has_none_by_checksum(regular, t, base), earliest - 1, base)
+    return _first_until(partial(has_none_by_checksum, regular), earliest - 1, base)
+
+
+def _first_until(holds: Callable[[int, int], bool], low: int, base: int) -> int:
+    """The first generation after `low` from which something holds up to `base`. That may be dear to
+    reach, so it is first asked only of the next few cycles."""
+    low = first_true(lambda t: holds(t, t + 1), low, base) - 1
+    return first_true(lambda t: holds(t, base), low, base)
 
 
 def of_collection(ending: Collection, history: History) -> int:
@@ -165,7 +176,7 @@ def _shifts_in_a_cycle(ending: Growth | Net) -> list[tuple[int, int]]:
 def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) -> int:
     """0, or one past a generation at or after which the population is not always the ending's."""
 
-    def agrees(generation: int) -> bool:
+    def agrees(generation: int, until: int = ending.generation) -> bool:
         """The next cycles, which are cheap to run to, usually show if it does not."""
         populations = []
         for cycles in range(ending.degree + 1):
@@ -174,11 +185,11 @@ def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) ->
         return all(
             history.population(generation + cycles * ending.cycle)
             == extrapolate(populations, cycles)
-            for cycles in (ending.degree + 1, -((generation - ending.generation) // ending.cycle))
+            for cycles in (ending.degree + 1, -((generation - until) // ending.cycle))
         )
 
     if hunch.lapse < 0 or agrees(hunch.lapse):
-        return first_true(agrees, -1, ending.generation)
+        return _first_until(agrees, -1, ending.generation)
     if agrees(hunch.lapse + hunch.stride):
         return first_true(agrees, hunch.lapse, hunch.lapse + hunch.stride, hunch.stride)
     return first_true(agrees, hunch.lapse + hunch.stride, ending.generation, hunch.stride)

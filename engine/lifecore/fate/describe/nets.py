@@ -62,7 +62,7 @@ class _Unit(NamedTuple):
 
 def _units(net: Net, history: History, rate: Fraction) -> list[_Unit]:
     """Those of the areas, or with none, of the streams. They are whole if they give the `rate`."""
-    filled = sorted(net.carriers(history.pattern(net.generation).tree, net.degree + 1))
+    filled = sorted(net.carriers(history.changes(net.generation, None), net.degree + 1))
     for margin in _MARGINS if net.degree == 1 else [0]:
         units = [_unit(net, history, knots, min(margin, net.blur)) for knots in filled]
         if sum(unit.rate for unit in units) == rate:
@@ -128,7 +128,7 @@ class _Made:
         if (time := gcd(time, head.period)) == head.period or not self._outlets[head]:
             return True
         net = self._net
-        changes = self._history.changes(net.generation, *head.shift_in(time), time)
+        changes = self._history.changes(net.generation, (*head.shift_in(time), time))
         return net.carriers(changes, net.degree + 1).isdisjoint(self._outlets[head])
 
 

@@ -29,6 +29,8 @@ def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Anal
 
 
 def _outlook(search: Search | None, exponent: float | None, error: Exception) -> str:
+    if search and search.has_net_in_hand:
+        return "and what had been seen of it from afar was regular. More effort may well help."
     if isinstance(error, TooLargeError):
         return f"and then {error}. More effort raises the limits on memory and cells, and no other."
     if search and search.period_in_hand:

@@ -82,7 +82,7 @@ class Net:
 
     def degree_in(self, history: History) -> int:
         """One less than the most knots that carry a live cell, or 0."""
-        tree = history.pattern(self.generation).tree
+        tree = history.changes(self.generation, None)
         return next((count - 1 for count in (3, 2) if self.carriers(tree, count)), 0)
 
     def carriers(self, tree: Quadtree, count: int) -> set[tuple[Knot, ...]]:
@@ -106,9 +106,12 @@ def earliest(triangles: Sequence[Triangle]) -> int:
 
 
 def repeats(history: History, generation: int, triangle: Triangle, blur: int) -> bool:
-    """Whether each knot's motion changes nothing, in the part of the triangle where it weighs."""
+    """Whether each knot's motion changes nothing, in the part of the triangle where it weighs.
+
+    For those of the frame it is enough, and quicker, that there is nothing to change.
+    """
     return not any(
-        history.changes(generation, *knot).may_meet(
+        history.changes(generation, None if knot in FRAME else knot).may_meet(
             _zone(triangle, generation, [knot], _COMPARED), blur
         )
         for knot in triangle

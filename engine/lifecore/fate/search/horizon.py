@@ -21,7 +21,7 @@ from lifecore.fate.search.triangles import triangles_of
 from lifecore.kernels.tiles import PASS
 
 _HORIZONS = 1 << 30, 1 << 36, 1 << 42  # generations; later ones tell finer velocities apart
-_SAVINGS = 2  # doublings' allowances, that cheap ones may leave for a dear one
+_SAVINGS = 4  # doublings' allowances, that cheap ones may leave for a dear one
 
 
 class Horizon:
@@ -30,20 +30,24 @@ class Horizon:
     def __init__(self, history: History, trend: Trend, budgets: Budgets) -> None:
         self._history, self._trend, self._budgets = history, trend, budgets
         self._reached, self._savings = trend.furthest, 0.0
+        self.is_in_hand = False  # whether it is looking for a net, or was when the work ran out
 
     def net(self) -> Net | None:
         """One that has passed its check."""
         history, meter = self._history, self._history.meter
         meter.budget = meter.spent + self._budgets.horizon
-        nearest = max(history.pattern(0).bounds[2:]) << FINENESS
-        for horizon in (horizon for horizon in _HORIZONS if horizon > nearest):
-            now = self._travel(horizon)
+        now = max(history.pattern(0).bounds[2:]) << FINENESS  # before which it is all one head
+        for horizon in _HORIZONS:
+            if horizon <= now:
+                continue
+            now, self.is_in_hand = self._travel(horizon), True
             is_clear = partial(repeats, history, now, blur=now >> FINENESS)
             if (knots := knots_of(history, now)) and (triangles := triangles_of(knots, is_clear)):
                 meter.budget += self._budgets.horizon  # there is now little doubt
                 net = Net(triangles, self._travel(earliest(triangles)), 0)
                 if (net := replace(net, degree=net.degree_in(history))).holds(history):
                     return net
+            self.is_in_hand = False
         return None
 
     def _travel(self, generation: int) -> int:

@@ -34,6 +34,7 @@ class Search:
         self.watch = Watch(history, effort := budgets.effort if budgets else effort)
         self.obstacle = ""  # the last limit that kept a hunch from being followed
         self.period_in_hand = 0  # of the hunch that is being followed, if there is hope of it
+        self.has_net_in_hand = False
         self.broken_laws = 0  # of growth, that were followed in vain
         self._history, self._budgets = history, budgets
         self._allow = partial(_allow, history.meter, budgets)  # no method, which would be a cycle
@@ -57,10 +58,11 @@ class Search:
     def _from_the_horizon(self, budgets: Budgets) -> tuple[Ending, Hunch] | None:
         """A net tells less than other endings, so it comes last, and may yet give way to one."""
         history, net = self._history, None
+        horizon = Horizon(history, self.watch.trend, budgets)
         history.recover()
         with suppress(OutOfWorkError, TooLargeError):
             history.outlook = LAST_GENERATION
-            if net := Horizon(history, self.watch.trend, budgets).net():
+            if net := horizon.net():
                 history.meter.budget = history.meter.spent + budgets.base
                 fits = Fits(history, allow=lambda _: None)
                 for hunch in hunches_from(net):
@@ -69,6 +71,7 @@ class Search:
                     if found and not isinstance(found, NotYet):
                         return found, hunch
         history.recover()
+        self.has_net_in_hand = horizon.is_in_hand
         if net and net.degree:
             return net, Hunch(net.generation, net.degree, net.cycle, -1, PASS)
         return None
