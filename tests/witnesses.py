@@ -5,8 +5,10 @@ import numpy as np
 from lifecore import LIFE, Pattern
 from lifecore.engines.work import Meter
 from lifecore.fate.decide import MEMORY
-from lifecore.fate.history import History
+from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.search.horizon import Horizon
+from lifecore.fate.search.trends import Trend
 from lifecore.fate.search.witnesses import Search
 from lifecore.objects.orbit import Orbit
 
@@ -29,3 +31,12 @@ def ending_of(pattern):
     ending, _ = Search(history, Budgets.of(pattern.population, 4)).ending()
     history.meter.budget = float("inf")
     return ending, history
+
+
+def net_of(pattern):
+    """The net that is found without watching first, or None; and the history."""
+    history = history_of(pattern)
+    history.outlook = LAST_GENERATION
+    net = Horizon(history, Trend(history), Budgets.of(pattern.population, 4)).net()
+    history.meter.budget = float("inf")
+    return net, history

@@ -26,6 +26,7 @@ from lifecore.rule import Rule
 STEP = 64  # generations in the shortest stretch; one of level n has 2**n times as many
 _MARGIN = 32  # cells of room around the pattern
 _LARGEST_AREA = 1 << 20
+_PATIENCE = 1024  # stretches
 _BITS_PER_UNIT = 4096  # of work, in one operation on sets
 
 
@@ -57,10 +58,16 @@ class Replay:
             raise TooLargeError("its box is too large to replay")
         self._room = memory // (self._area // 2)  # stretches, of four sets each
         self._stretches: defaultdict[tuple[int, int], list[_Stretch]] = defaultdict(list)
+        self._runs = self._replays = 0  # of stretches
         firsts = list(map(self._set_of, self._run(cells)))
         self._times = {alive: time for time, alive in enumerate(firsts[:STEP])}
         self._start = _State(firsts[0], firsts[0] ^ firsts[1])
         self._seen_at_first = self._stretch(self._start, 0).seen
+
+    @property
+    def is_in_vain(self) -> bool:
+        """Whether it has long met nothing that it knows, as in a pattern that seethes."""
+        return self._runs > _PATIENCE * (1 + self._replays)
 
     def cells_after(self, steps: int) -> Cells:
         state = self._start
@@ -81,6 +88,7 @@ class Replay:
     ) -> Generator[tuple[int, int] | None, None, _State]:
         known = self._known(state, level)
         if known and (state.alive ^ self._start.alive) & ~(known.seen | self._seen_at_first):
+            self._replays += 1
             return known.after(state)  # some cell is wrong all through
         if level:
             middle = yield from self._returns(state, level - 1, time)
@@ -104,6 +112,7 @@ class Replay:
             seen, flipped = first.seen | second.seen, first.flipped ^ second.flipped
             changing = second.changing
         else:
+            self._runs += 1
             *phases, beyond = self._run(self._cells_of(state.alive))
             lives = np.bincount(np.concatenate(phases), minlength=self._area)
             seen = self._set_of(np.flatnonzero((lives > 0) & (lives < len(phases))))

@@ -1,18 +1,15 @@
 """A proved ending as an analysis."""
 
-from collections.abc import Sequence
-
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter
 from lifecore.fate.describe import growing, lifespan, nets, periodic
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, law_of
 from lifecore.fate.history import History
-from lifecore.fate.proofs.collection import Collection, Member
 from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.nets import Net
 from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.search.endings import Ending
+from lifecore.fate.search.endings import Ending, members_of
 from lifecore.fate.search.hunches import Hunch
 from lifecore.pattern import Pattern
 
@@ -21,11 +18,7 @@ def describe(
     pattern: Pattern, ending: Ending, history: History, hunch: Hunch, allowance: float
 ) -> Analysis:
     """`allowance` is the work for each group of columns."""
-    members: Sequence[Member] = []
-    if isinstance(ending, Collection):
-        members = ending.members
-    elif not isinstance(ending, Net):
-        members = [Member(ending, history)]
+    members = [] if isinstance(ending, Net) else members_of(ending, history)[0]
     attempt = Attempts(history.meter, allowance, history, *(one.history for one in members))
     start = attempt("stabilizes_at", lifespan.of, ending, history, hunch)
     first = ending.generation if start is None else start

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
-from lifecore.fate.proofs.collection import Collection
+from lifecore.fate.proofs.collection import Member
+from lifecore.fate.proofs.growth import Growth
 from lifecore.fate.proofs.nets import Net
 from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.proofs.recurrence import Recurrence
-from lifecore.fate.search.endings import Ending, Single
+from lifecore.fate.search.endings import Ending, members_of
 from lifecore.objects.constellation import Constellation
 from lifecore.pattern import Pattern
 
@@ -24,6 +24,8 @@ class Polynomials:
 
     def population(self, time: int) -> int:
         periods, residue = divmod(time, self.period)
+        if 0 <= periods <= self.degree:
+            return self.settled.advance(time).population
         samples = [self.settled.advance(residue)]
         for _ in range(self.degree):
             samples.append(samples[-1].advance(self.period))
@@ -49,19 +51,19 @@ class Law:
 
 
 def law_of(ending: Ending, history: History, start: int) -> Law:
-    if not isinstance(ending, Collection):
-        return Law(start, [(ending.generation, _term(ending, history))])
-    terms = [
-        (ending.origin + member.ending.generation, _term(member.ending, member.history))
-        for member in ending.members
-    ]
-    return Law(start, terms)
+    if isinstance(ending, Net):  # whose own generation is far off
+        return Law(
+            start, [(start, Polynomials(history.pattern(start), ending.cycle, ending.degree))]
+        )
+    members, origin = members_of(ending, history)
+    return Law(start, [(origin + member.ending.generation, _term(member)) for member in members])
 
 
-def _term(ending: Single | Net, history: History) -> Constellation | Polynomials:
+def _term(member: Member) -> Constellation | Polynomials:
+    ending = member.ending
     if isinstance(ending, Parts):
         return ending.constellation
-    settled = history.pattern(ending.generation)
-    if isinstance(ending, Recurrence):
-        return Polynomials(settled, ending.period, 0)
-    return Polynomials(settled, ending.cycle, ending.degree)
+    settled = member.history.pattern(ending.generation)
+    if isinstance(ending, Growth):
+        return Polynomials(settled, ending.cycle, ending.degree)
+    return Polynomials(settled, ending.period, 0)

@@ -49,6 +49,7 @@ Triangle = tuple[Knot, Knot, Knot]
 
 # These outrun light, so that nothing lives near the sides between them.
 FRAME = Knot(2, 2, 1), Knot(-2, 2, 1), Knot(-2, -2, 1), Knot(2, -2, 1)
+_LEAST_PERIOD = 32  # that is allowed for, so that `blur` is as wide as a leaf
 _COMPARED, _HEAVY = Fraction(1, 8), Fraction(1, 4)  # of the generation
 
 
@@ -102,7 +103,8 @@ class Net:
 
 def earliest(triangles: Sequence[Triangle]) -> int:
     """The first generation at which the triangles are wide enough for their periods."""
-    return 32 * _slope(triangles) * max(knot.period for one in triangles for knot in one)
+    periods = (knot.period for one in triangles for knot in one)
+    return 32 * _slope(triangles) * max(_LEAST_PERIOD, *periods)
 
 
 def repeats(history: History, generation: int, triangle: Triangle, blur: int) -> bool:

@@ -93,7 +93,7 @@ class Watch:
         self._history, self._effort, self.trend = history, effort, Trend(history)
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
-        self.is_level = self._is_steady = False
+        self.is_level = self._is_steady = self._is_replay_in_vain = False
         self._start = self._furthest = self._flights = 0
         self.survey_rest = 0.0  # times what a survey cost, to watch before the next
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
@@ -121,6 +121,9 @@ class Watch:
                 twins.append(self._for_a_twin(*onwards))
                 for later in (twins[1], self._from_afar(*onwards)):
                     shares[later], spent[later] = shares[leaps], spent[leaps]
+            if {replays, twins[0]} <= shares.keys():
+                pair = sorted((_REPLAY_SHARE, _TWIN_SHARE), reverse=self._is_replay_in_vain)
+                shares[twins[0]], shares[replays] = pair
             resting = [steady] * (not self._is_steady) + [*twins, leaps] * (not self.is_level)
             resting += [replays] * (self._furthest < _REPLAY_FROM or not self.is_level)
             if not (ready := [watcher for watcher in shares if watcher not in resting]):
@@ -274,7 +277,8 @@ class Watch:
         with suppress(TooLargeError):
             while now < _LAST:
                 level = min(now.bit_length() + _REPLAY_LEVELS, (_LAST // STEP).bit_length() - 1)
-                for times in self._history.replay(now).look_for_a_return(level):
+                for times in (replay := self._history.replay(now)).look_for_a_return(level):
+                    self._is_replay_in_vain = replay.is_in_vain
                     yield times and _twins(now + times[0], now + times[1])
                 now += STEP << level
 

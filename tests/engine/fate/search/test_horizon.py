@@ -1,0 +1,101 @@
+"""Growth that is seen from afar, against the proof by families and against the engine."""
+
+from fractions import Fraction
+
+import pytest
+
+import lifelex
+from drawings import BLOCK, BLOCK_LAYER, GLIDER, GUN, PUFFER_TRAIN, together, turned
+from lifecore import analyze
+from lifecore.engines.work import OutOfWorkError
+from lifecore.fate.describe.columns import describe
+from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.witnesses import Search
+from pattern_files import GOLLY, needs_golly
+from witnesses import net_of
+
+
+def by_a_net(pattern):
+    net, history = net_of(pattern)
+    return describe(pattern, net, history, Hunch(net.generation, net.degree, 0, -1, 4), 10**8)
+
+
+def output_of(found):
+    return {(row.apgcode, row.dx, row.dy, row.per_period) for row in found.census if row.per_period}
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        GUN,
+        BLOCK_LAYER,
+        PUFFER_TRAIN,
+        lifelex.pattern("space rake"),
+        together(GUN, turned(GUN, 1).moved(-50, 0), BLOCK.moved(1013, 1000)),
+        together(GUN, turned(BLOCK_LAYER, 1).moved(0, -300)),
+    ],
+)
+def test_a_net_tells_what_families_tell(pattern):
+    found, known = by_a_net(pattern), analyze(pattern)
+    for column in ("fate", "stabilizes_at", "final_population", "growth_rate", "growth_kind"):
+        assert getattr(found, column) == getattr(known, column)
+    assert (found.period, found.dx, found.dy) == (known.period, known.dx, known.dy)
+    assert output_of(found) == output_of(known)
+    assert found.population_at(10**12 + 1) == known.population_at(10**12 + 1)
+
+
+@pytest.mark.parametrize("name", ["tubstretcher", "spacefiller"])
+def test_wicks_and_agars(name):
+    found, known = by_a_net(lifelex.pattern(name)), analyze(lifelex.pattern(name))
+    assert (found.growth_kind, found.growth_rate) == (known.growth_kind, known.growth_rate)
+    assert found.period in (known.period, None)
+
+
+def test_an_oscillator_beside_a_gun_does_not_lengthen_its_period():
+    found = by_a_net(together(GUN, lifelex.pattern("burloaferimeter").moved(-40, -40)))
+    assert (found.growth_kind, found.period, found.census) == ("gun", None, ())
+    assert "No period or census" in found.detail
+
+
+def test_a_stream_that_passes_a_puffer_does_not_lengthen_its_period():
+    """Seen from the puffer, the gun's gliders come every 45 generations."""
+    bomb = lifelex.pattern("time bomb")
+    puffer = next(
+        one for way in range(4) if analyze(one := turned(bomb, way)).dx == analyze(one).dy > 0
+    )
+    pattern = together(GUN, puffer.moved(900, 0))
+    assert by_a_net(pattern).period in (analyze(pattern).period, None)
+
+
+def test_a_sawtooth_has_no_net():
+    assert net_of(lifelex.pattern("sawtooth"))[0] is None
+
+
+@pytest.fixture
+def watched_in_vain(monkeypatch):
+    def give_up(_):
+        raise OutOfWorkError
+
+    monkeypatch.setattr(Search, "_while_watching", give_up)
+
+
+def test_a_net_gives_way_to_an_ending_that_tells_more(watched_in_vain):
+    gun = analyze(together(GUN, BLOCK.moved(-20, 0)))
+    assert {row.apgcode: row.count for row in gun.census} == {"xq4_153": 0, "xs4_33": 1}
+    apart = analyze(together(GLIDER, BLOCK.moved(-9, 0)))
+    assert (apart.fate, apart.stabilizes_at, len(apart.census)) == ("disperses", 0, 2)
+
+
+@needs_golly
+def test_a_breeder_whose_heads_share_no_short_period():
+    pattern = lifelex.pattern(GOLLY / "Life/Breeders/pi-blink-breeder1.rle")
+    found = by_a_net(pattern)
+    assert (found.fate, found.growth_kind, found.stabilizes_at) == (
+        "quadratic_growth",
+        "breeder",
+        0,
+    )
+    (gliders,) = found.census
+    assert (gliders.apgcode, found.period) == ("xq4_153", 2720)
+    assert found.growth_rate == 5 * gliders.per_period / Fraction(found.period) ** 2
+    assert found.population_at(2**33 + 1) == pattern.advance(2**33 + 1).population
