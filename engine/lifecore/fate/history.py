@@ -144,7 +144,9 @@ class History:
         return universe.blocks(window) if blocks is None else blocks
 
     def pattern(self, generation: int) -> Pattern:
-        return Pattern.from_tree(self.at(generation).to_store().tree(0, 0), self.rule)
+        store = self.at(generation).to_store()
+        self.save()
+        return Pattern.from_tree(store.tree(0, 0), self.rule)
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
         """Whether one generation is another, moved. Trees are compared, of any population."""

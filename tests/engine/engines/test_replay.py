@@ -1,5 +1,6 @@
 """Replayed stretches against the other engines."""
 
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -62,3 +63,15 @@ def test_the_first_return_is_found():
 def test_a_pattern_that_leaves_its_box_is_refused():
     with pytest.raises(TooLargeError, match="leaves its box"):
         replay_of(GLIDER).cells_after(100)
+
+
+def test_a_replay_knows_when_it_is_in_vain(counter, monkeypatch):
+    monkeypatch.setattr("lifecore.engines.replay._PATIENCE", 40)
+
+    def after_a_while(pattern):
+        replay = Replay(pattern.cells, pattern.rule, 1 << 28, Meter())
+        assert not any(islice(replay.look_for_a_return(30), 60))
+        return replay.is_in_vain
+
+    assert after_a_while(Pattern.random(60, 60, seed=1, rule="B345/S5"))
+    assert not after_a_while(counter)

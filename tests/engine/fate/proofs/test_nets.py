@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import lifelex
-from drawings import BLINKER, BLOCK, GLIDER, GUN, PENTADECATHLON, together, turned
+from drawings import BLOCK, GLIDER, GUN, PENTADECATHLON, together, turned
 from lifecore import Pattern
 from lifecore.engines.glimpses import RADIUS
 from lifecore.fate.proofs.nets import FRAME, Knot, Net, earliest, sides
@@ -59,10 +59,21 @@ def test_a_false_motion_or_degree(false):
     assert not false.holds(gun())
 
 
-def test_a_motion_must_take_time():
-    assert not Net(fan(Knot(0, 0, 0)), FAR, 0).holds(history_of(BLINKER))
-    backwards = [(b, a, knot) for a, b, knot in fan(Knot(0, 0, -2))]
-    assert not Net(backwards, FAR, 0).holds(history_of(BLINKER))
+@pytest.fixture
+def accepted(monkeypatch):
+    """For its geometry alone."""
+    monkeypatch.setattr("lifecore.fate.proofs.nets.repeats", lambda *_: True)
+    monkeypatch.setattr(Net, "degree_in", lambda *_: 0)
+    return lambda triangles: Net(triangles, FAR, 0).holds(history_of(BLOCK))
+
+
+def test_a_motion_must_take_time(accepted):
+    """Triangles all round the origin of space and time cancel each other's sides."""
+    equator = Knot(1, 0, 0), Knot(0, 1, 0), Knot(-1, 0, 0), Knot(0, -1, 0)
+    sphere = [(a, b, Knot(0, 0, 1)) for a, b in sides(equator)]
+    sphere += [(b, a, Knot(0, 0, -1)) for a, b in sides(equator)]
+    assert accepted(fan(REST))
+    assert not accepted(fan(REST) + sphere)
 
 
 def test_a_true_witness_too_early():
@@ -101,18 +112,20 @@ def test_a_glider_on_its_way_to_the_stream():
         assert not gun_net().holds(history_of(together(GUN, glider)))
 
 
-def test_the_triangles_must_fill_the_frame_just_once():
-    history, triangles = history_of(BLOCK), gun_net(rest=Knot(0, 0, 1)).triangles
-
-    def holds(some):
-        return Net(some, FAR, 0).holds(history)
-
-    assert holds(triangles)
-    assert not any(holds(triangles[:n] + triangles[n + 1 :]) for n in range(len(triangles)))
-    assert not holds(2 * triangles)
-    assert not holds([*triangles, FRAME[:3], FRAME[2::-1]])
+def test_the_triangles_must_fill_the_frame_just_once(accepted):
+    triangles = gun_net().triangles
+    assert accepted(triangles)
+    assert not any(accepted(triangles[:n] + triangles[n + 1 :]) for n in range(len(triangles)))
+    assert not accepted(2 * triangles)
+    assert not accepted([*triangles, FRAME[:3], FRAME[2::-1]])
     # Each side is cancelled, but with the knots swapped some triangles lie over others.
-    assert not holds(gun_net(rest=FLIGHT, flight=Knot(0, 0, 1)).triangles)
+    assert not accepted(gun_net(rest=FLIGHT, flight=REST).triangles)
+
+
+def test_what_only_lies_far_out_is_no_stream():
+    assert Net(fan(REST), FAR, 0).holds(history_of(BLOCK.moved(FAR // 5, FAR // 5)))
+    still = fan(Knot(0, 0, 1))
+    assert Net(still, earliest(still), 0).blur >= 16  # a tree's squares are no finer
 
 
 def test_an_area_has_degree_two_and_nothing_else_has():

@@ -1,5 +1,6 @@
 """Growth that is seen from afar, against the proof by families and against the engine."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -9,14 +10,17 @@ from drawings import BLOCK, BLOCK_LAYER, GLIDER, GUN, PUFFER_TRAIN, together, tu
 from lifecore import analyze
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.describe.columns import describe
+from lifecore.fate.describe.nets import _lies_among
+from lifecore.fate.proofs.nets import Knot
 from lifecore.fate.search.hunches import Hunch
 from lifecore.fate.search.witnesses import Search
 from pattern_files import GOLLY, needs_golly
 from witnesses import net_of
 
 
-def by_a_net(pattern):
+def by_a_net(pattern, later=0):
     net, history = net_of(pattern)
+    net = replace(net, generation=net.generation + later)
     return describe(pattern, net, history, Hunch(net.generation, net.degree, 0, -1, 4), 10**8)
 
 
@@ -33,6 +37,7 @@ def output_of(found):
         lifelex.pattern("space rake"),
         together(GUN, turned(GUN, 1).moved(-50, 0), BLOCK.moved(1013, 1000)),
         together(GUN, turned(BLOCK_LAYER, 1).moved(0, -300)),
+        together(GUN, GUN.moved(5000, 0)),
     ],
 )
 def test_a_net_tells_what_families_tell(pattern):
@@ -49,6 +54,19 @@ def test_wicks_and_agars(name):
     found, known = by_a_net(lifelex.pattern(name)), analyze(lifelex.pattern(name))
     assert (found.growth_kind, found.growth_rate) == (known.growth_kind, known.growth_rate)
     assert found.period in (known.period, None)
+
+
+def test_the_rate_does_not_depend_on_the_phase_in_which_a_net_was_proved():
+    pattern = lifelex.pattern("p44 MWSS gun")  # whose ships have 11 or 15 cells
+    rates = {by_a_net(pattern, later).growth_rate for later in (0, 1)}
+    assert rates == {analyze(pattern).growth_rate}
+
+
+def test_only_the_outermost_corners_of_areas_are_surely_heads():
+    corners = [Knot(0, 0, 1), Knot(1, 0, 2), Knot(0, 2, 4)]
+    assert _lies_among(Knot(1, 1, 8), corners) and _lies_among(Knot(1, 1, 4), corners)
+    assert not _lies_among(Knot(1, 1, 3), corners)
+    assert not _lies_among(Knot(1, 0, 1), [*corners[:2], Knot(1, 0, 4)])
 
 
 def test_an_oscillator_beside_a_gun_does_not_lengthen_its_period():
