@@ -21,7 +21,7 @@ from lifecore.fate.search.triangles import triangles_of
 from lifecore.kernels.tiles import PASS
 
 _HORIZONS = 1 << 30, 1 << 36, 1 << 42  # generations; later ones tell finer velocities apart
-_SAVINGS = 4  # doublings' allowances, that cheap ones may leave for a dear one
+_STEADY = 1.6  # times the work of the dearest doubling so far, that the next may take
 
 
 class Horizon:
@@ -29,7 +29,7 @@ class Horizon:
 
     def __init__(self, history: History, trend: Trend, budgets: Budgets) -> None:
         self._history, self._trend, self._budgets = history, trend, budgets
-        self._reached, self._savings = trend.furthest, 0.0
+        self._reached, self._dearest = trend.furthest, 0
         self.is_in_hand = False  # whether it is looking for a net, or was when the work ran out
 
     def net(self) -> Net | None:
@@ -52,13 +52,13 @@ class Horizon:
 
     def _travel(self, generation: int) -> int:
         """To that generation or beyond, in single steps of HashLife."""
-        history, meter, each = self._history, self._history.meter, self._budgets.doubling
+        history, meter = self._history, self._history.meter
         while self._reached < generation:
             self._reached += 1 << self._reached.bit_length() >> 1 or 1
-            limit = meter.spent + min(self._savings + each, _SAVINGS * each)
-            with meter.within(min(limit, meter.budget)):
+            spent, allowance = meter.spent, max(self._budgets.doubling, _STEADY * self._dearest)
+            with meter.within(min(spent + allowance, meter.budget)):
                 history.at(self._reached).to_store()
-            self._savings = limit - meter.spent
+            self._dearest = max(self._dearest, meter.spent - spent)
             with suppress(TooLargeError):  # a net needs no count of the cells
                 self._trend.note(self._reached)
         return self._reached

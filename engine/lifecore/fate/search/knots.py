@@ -15,7 +15,7 @@ FINENESS = 14  # log2 of the generation over the side of a square that holds all
 _MOST_TRIES = 96  # each finds a knot, or a factor of its period
 _LONGEST_STEP = 8192  # generations, in which a velocity comes to whole cells
 _CLOSE = 1 / 32  # cells of error in such a step, times its length; chance seldom leaves less
-_TWOS, _MOST_LOOKS = 1 << 12, 2048  # a period is sought as that many steps, up to so many times
+_TWOS, _MOST_LOOKS = 1 << 12, 512  # a period is sought as that many steps, up to so many times
 
 
 def knots_of(history: History, generation: int) -> list[Knot] | None:

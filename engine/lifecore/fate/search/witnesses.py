@@ -21,7 +21,7 @@ from lifecore.objects.periods import odd_part
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the budget ends
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
-_FICKLE = 20  # broken laws, after which another is no sign of order
+_FICKLE = 6  # broken laws of growth, after which neither another nor its size earns more work
 _FALSE_PERIODS = 3  # long ones, after which another earns no more work
 _LONG = 1024  # generations
 
@@ -51,13 +51,15 @@ class Search:
         try:
             return self._while_watching()
         except (OutOfWorkError, TooLargeError):
-            if self._budgets and (found := self._from_the_horizon(self._budgets)):
+            if found := self._from_the_horizon():
                 return found
             raise
 
-    def _from_the_horizon(self, budgets: Budgets) -> tuple[Ending, Hunch] | None:
+    def _from_the_horizon(self) -> tuple[Ending, Hunch] | None:
         """A net tells less than other endings, so it comes last, and may yet give way to one."""
-        history, net = self._history, None
+        history, budgets, net = self._history, self._budgets, None
+        if not budgets or self.watch.trend.is_flat():
+            return None
         horizon = Horizon(history, self.watch.trend, budgets)
         history.recover()
         with suppress(OutOfWorkError, TooLargeError):
@@ -117,10 +119,9 @@ class Search:
                 self._note_a_law()
             base = budgets.base if self._shows_order() else budgets.disorderly
             meter.budget = base + min(2 * self._last_law, budgets.base)
-            is_hopeful = (
-                budgets.machine > meter.budget and len(self._false_periods[0]) < _FALSE_PERIODS
-            )
-            if is_hopeful and self.watch.looks_like_a_machine(budgets.machine):
+            is_hopeful = len(self._false_periods[0]) < _FALSE_PERIODS and self.broken_laws < _FICKLE
+            is_large = budgets.machine > meter.budget
+            if is_hopeful and is_large and self.watch.looks_like_a_machine(budgets.machine):
                 meter.budget = budgets.machine * (1 + self._surveys.is_varied)
 
     def _note_a_law(self) -> None:
