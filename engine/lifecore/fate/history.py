@@ -16,6 +16,7 @@ from lifecore.formats.centring import recut
 from lifecore.kernels import checksum, probes
 from lifecore.kernels.blocks import cell_count, to_blocks, to_cells
 from lifecore.kernels.intrinsics import PRIME
+from lifecore.kernels.nodes import MOST_COUNTED
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Velocity
@@ -114,7 +115,8 @@ class History:
             self._replay = None
 
     def population(self, generation: int) -> int:
-        return self.at(generation).population
+        counted = self.at(generation).population
+        return counted if counted < MOST_COUNTED else self.pattern(generation).population
 
     def cells(self, generation: int) -> Cells:
         """In no particular order."""

@@ -56,6 +56,12 @@ def test_wicks_and_agars(name):
     assert found.period in (known.period, None)
 
 
+def test_a_net_may_have_more_cells_than_64_bits_can_count():
+    pattern = lifelex.pattern("spacefiller")
+    found, known = by_a_net(pattern, later=1 << 42), analyze(pattern)
+    assert (found.stabilizes_at, found.growth_rate) == (known.stabilizes_at, known.growth_rate)
+
+
 def test_the_rate_does_not_depend_on_the_phase_in_which_a_net_was_proved():
     pattern = lifelex.pattern("p44 MWSS gun")  # whose ships have 11 or 15 cells
     rates = {by_a_net(pattern, later).growth_rate for later in (0, 1)}
