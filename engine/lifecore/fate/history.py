@@ -108,7 +108,8 @@ class History:
     def _replay_towards(self, generation: int, origin: int, replay: Replay) -> None:
         steps = (generation - origin) // STEP
         try:
-            if origin + STEP * steps > max(origin, self._universe.generation):
+            is_ahead = origin + STEP * steps > max(origin, self._universe.generation)
+            if is_ahead and not replay.is_in_vain:
                 blocks = to_blocks(replay.cells_after(steps))
                 self._universe.restore(Checkpoint(origin + STEP * steps, blocks))
         except TooLargeError:

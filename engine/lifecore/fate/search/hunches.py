@@ -115,7 +115,7 @@ class Watch:
         while True:
             allowance = self._effort * (_STEADY_PER_CELL * size + _STEADY_IF_LEVEL * self.is_level)
             is_slow = spent[steady] > _SLOW * (self._watched - start) > _SLOW * _SHORT_PERIODS
-            self._is_steady = spent[steady] < allowance and not is_slow
+            self._is_steady = steady in shares and spent[steady] < allowance and not is_slow
             if self._learnt and len(twins) == 1:
                 onwards = self._learnt, _leap(self._learnt - start)
                 twins.append(self._for_a_twin(*onwards))
