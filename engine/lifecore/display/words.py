@@ -86,5 +86,6 @@ def _ending(facts: Mapping[str, Any]) -> str:
         return f"a set of objects that move apart and never meet again{in_all}"
     kind = _GROWTH_KINDS.get(facts["growth_kind"], facts["growth_kind"])
     power = "t" if fate == "linear_growth" else "t\N{SUPERSCRIPT TWO}"
-    law = f"{ratio(facts['growth_rate'])} \N{MULTIPLICATION SIGN} {power}"
+    rate = facts["growth_rate"]
+    law = f"{ratio(rate)} \N{MULTIPLICATION SIGN} {power}" if rate else f"a multiple of {power}"
     return f"a {kind}{of_period}{moving}. Its population grows for ever, as {law} at generation t"

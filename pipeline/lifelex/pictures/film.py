@@ -79,7 +79,7 @@ def story(analysis: Analysis, step: int, generations: int | None) -> Film:
     """
     if generations is None:
         frames = _FEWEST_FRAMES + _USUAL_CELLS // (analysis.pattern.population + 1)
-        if analysis.stabilizes_at is not None and not analysis.growth_kind:
+        if analysis.stabilizes_at is not None and not analysis.fate.endswith("growth"):
             moves = analysis.fate not in ("dies", "still_life")
             encore = max(_ENCORE, (analysis.period or 0) // step) if moves else 0
             frames = min(frames, -(-analysis.stabilizes_at // step) + encore)
@@ -97,7 +97,7 @@ def loop(analysis: Analysis, step: int) -> Film | None:
     if analysis.stabilizes_at != 0 or analysis.dx is None or length > step * MAX_FRAMES:
         return None
     velocity = _velocity(analysis)
-    if not analysis.growth_kind:
+    if not analysis.fate.endswith("growth"):
         return Film(pattern, tuple(range(0, length, step)), velocity, is_loop=True)
     # A gun or puffer repeats only in close-up, once its output has reached the picture's edge.
     box = padded(pattern.bounds, _ROOM_FOR_OUTPUT)

@@ -33,6 +33,6 @@ def _animation(analysis: Analysis) -> bytes | None:
     if analysis.stabilizes_at == 0 and analysis.fate in ("dies", "still_life"):
         return None
     film = loop(analysis, 1) if (analysis.period or 1) <= _MOST_FRAMES else None
-    length = (analysis.stabilizes_at or 0) if analysis.growth_kind is None else 0
+    length = 0 if analysis.fate.endswith("growth") else analysis.stabilizes_at or 0
     step = length // _MOST_FRAMES + 1 | 1  # odd, so that blinkers blink
     return gif(film or story(analysis, step, None), _SIZE)

@@ -69,7 +69,7 @@ def _horizon(row: Row) -> int:
     settles, period = row["stabilizes_at"], row["period"] or 1
     if settles is None:
         return int(row["generations_run"] or _LONGEST_TAIL)
-    if row["growth_kind"]:
+    if row["fate"].endswith("growth"):
         return int(settles + max(settles // 5, min(4 * period, _LONGEST_TAIL), _SAMPLES))
     return int(settles + max(settles // 5, min(2 * period, _LONGEST_TAIL), 4))
 

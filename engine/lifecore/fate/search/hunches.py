@@ -12,6 +12,8 @@ one pace suits every ending:
 Once leaps have become cheap, HashLife has learnt the pattern. It is then watched from afar and for
 a twin again, from where they have got to, and in steps as long as theirs.
 
+While a replay meets nothing that it knows, its share of the work goes to the hunt for a twin.
+
 Parts with unrelated periods show no law at all, so now and then there is a hunch without one.
 """
 

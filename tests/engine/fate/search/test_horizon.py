@@ -8,6 +8,7 @@ import pytest
 import lifelex
 from drawings import BLOCK, BLOCK_LAYER, GLIDER, GUN, PUFFER_TRAIN, together, turned
 from lifecore import analyze
+from lifecore.display.words import facts_of, fate_in_words
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.nets import _lies_among
@@ -89,6 +90,14 @@ def test_a_stream_that_passes_a_puffer_does_not_lengthen_its_period():
     )
     pattern = together(GUN, puffer.moved(900, 0))
     assert by_a_net(pattern).period in (analyze(pattern).period, None)
+
+
+def test_a_net_keeps_its_fate_when_nothing_can_be_described():
+    net, history = net_of(PUFFER_TRAIN)
+    found = describe(PUFFER_TRAIN, net, history, Hunch(net.generation, 1, 0, -1, 4), allowance=0)
+    assert (found.fate, found.growth_rate, found.stabilizes_at) == ("linear_growth", None, None)
+    assert "No growth_rate" in found.detail
+    assert "grows for ever, as a multiple of t" in fate_in_words(facts_of(found))
 
 
 def test_a_sawtooth_has_no_net():
