@@ -116,7 +116,11 @@ class History:
             self._replay = None
 
     def population(self, generation: int) -> int:
-        counted = self.at(generation).population
+        """Or 2**60, if it is more."""
+        return self.at(generation).population
+
+    def exact_population(self, generation: int) -> int:
+        counted = self.population(generation)
         return counted if counted < MOST_COUNTED else self.pattern(generation).population
 
     def cells(self, generation: int) -> Cells:

@@ -25,7 +25,7 @@ def describe(
     law = attempt("law for the population", law_of, ending, history, first)
     population = None
     if start is not None:
-        count = law if law and law.is_free else history.population
+        count = law if law and law.is_free else history.exact_population
         population = attempt("final_population", count, start)
     if isinstance(ending, Net):
         columns = nets.columns(ending, history, attempt)

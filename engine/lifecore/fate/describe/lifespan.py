@@ -180,10 +180,10 @@ def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) ->
         """The next cycles, which are cheap to run to, usually show if it does not."""
         populations = []
         for cycles in range(ending.degree + 1):
-            populations.append(history.population(generation + cycles * ending.cycle))
+            populations.append(history.exact_population(generation + cycles * ending.cycle))
             history.save()  # the next try is usually a little later
         return all(
-            history.population(generation + cycles * ending.cycle)
+            history.exact_population(generation + cycles * ending.cycle)
             == extrapolate(populations, cycles)
             for cycles in (ending.degree + 1, -((generation - until) // ending.cycle))
         )

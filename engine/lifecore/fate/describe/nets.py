@@ -43,7 +43,7 @@ def columns(net: Net, history: History, attempt: Attempts) -> Columns:
 
 def _rate(net: Net, history: History) -> Fraction:
     times = (net.generation + k * net.cycle for k in range(net.degree + 1))
-    populations = np.array([history.population(time) for time in times], object)
+    populations = np.array([history.exact_population(time) for time in times], object)
     return Fraction(np.diff(populations, net.degree)[0], net.degree * net.cycle**net.degree)
 
 
