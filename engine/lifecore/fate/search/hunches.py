@@ -46,7 +46,7 @@ _LEARNT, _AHEAD = 8, 16  # times a doubling's work in all the leaps, and the oth
 _LONG_OUTLOOK, _PATIENCE = 64, 3_000_000  # stretches, after that much work from afar
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
-_LEAPS = 16  # while the time doubles; together they find a period whose odd part is up to 100 or so
+_LEAPS_IF_LARGE = 16  # in place of those; they find a period whose odd part is up to 100 or so
 _STEADY_PER_CELL = 8000  # work for each cell of the pattern; a long period takes a large machine
 _STEADY_IF_LEVEL = 3_000_000  # more work, for a pattern that is not growing
 _FAR_SHARE, _TWIN_SHARE = 1 / 2, 1 / 6  # of the work that the steady watcher gets
@@ -99,6 +99,7 @@ class Watch:
         self._start = self._furthest = self._flights = 0
         self.survey_rest = 0.0  # times what a survey cost, to watch before the next
         self._seen: dict[int, int] = {}  # the generation of each fingerprint
+        self._leaps = _LEAPS_IF_LARGE if history.population(0) > _LARGE else _LOOKS
         self._learnt = 0  # the generation from which leaps have cost little
 
     def hunches(self, start: int) -> Watcher:
@@ -119,7 +120,7 @@ class Watch:
             is_slow = spent[steady] > _SLOW * (self._watched - start) > _SLOW * _SHORT_PERIODS
             self._is_steady = steady in shares and spent[steady] < allowance and not is_slow
             if self._learnt and len(twins) == 1:
-                onwards = self._learnt, _leap(self._learnt - start)
+                onwards = self._learnt, self._leap(self._learnt - start)
                 twins.append(self._for_a_twin(*onwards))
                 for later in (twins[1], self._from_afar(*onwards)):
                     shares[later], spent[later] = shares[leaps], spent[leaps]
@@ -257,11 +258,14 @@ class Watch:
             spent, twin = meter.spent, self._twin(now)
             self.trend.note(now)
             works.append(meter.spent - spent)
-            is_cheap = sum(works) > max(_LEARNT * sum(works[-_LEAPS:]), _CHEAP)
+            is_cheap = sum(works) > max(_LEARNT * sum(works[-self._leaps :]), _CHEAP)
             if is_cheap and not self._learnt and now > _AHEAD * self._furthest:
                 self._learnt = now
             yield twin
-            now += _leap(now - self._start)
+            now += self._leap(now - self._start)
+
+    def _leap(self, time: int) -> int:
+        return max(1 << time.bit_length() >> self._leaps.bit_length(), _SHORT_PERIODS)
 
     def _for_a_twin(self, now: int, baby_step: int) -> Watcher:
         """Some giant step lands, a period on, on one of the baby steps before it."""
@@ -283,10 +287,6 @@ class Watch:
                     self._is_replay_in_vain = replay.is_in_vain
                     yield times and _twins(now + times[0], now + times[1])
                 now += STEP << level
-
-
-def _leap(time: int) -> int:
-    return max(1 << time.bit_length() >> _LEAPS.bit_length(), _SHORT_PERIODS)
 
 
 def _twins(first: int, last: int) -> Hunch:
