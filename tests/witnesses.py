@@ -5,7 +5,7 @@ import numpy as np
 from lifecore import LIFE, Pattern
 from lifecore.engines.work import Meter
 from lifecore.fate.decide import MEMORY
-from lifecore.fate.history import LAST_GENERATION, History
+from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.horizon import Horizon
 from lifecore.fate.search.trends import Trend
@@ -36,7 +36,6 @@ def ending_of(pattern):
 def net_of(pattern):
     """The net that is found without watching first, or None; and the history."""
     history = history_of(pattern)
-    history.outlook = LAST_GENERATION
     net = Horizon(history, Trend(history), Budgets.of(pattern.population, 4)).net()
     history.meter.budget = float("inf")
     return net, history

@@ -41,7 +41,7 @@ def of(ending: Ending, history: History, hunch: Hunch) -> int:
     if isinstance(ending, Recurrence):
         return of_recurrence(ending, history)
     if isinstance(ending, Net):
-        nodes = len(history.pattern(ending.generation).tree.nodes)
+        nodes = len(history.changes(ending.generation, None).nodes)
         history.meter.foresee(_FAR_WORK * nodes * ending.cycle.bit_length())
     if isinstance(ending, Growth | Net):
         return of_growth(ending, history, hunch)

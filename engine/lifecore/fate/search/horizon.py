@@ -11,7 +11,7 @@ from functools import partial
 from math import lcm
 
 from lifecore.errors import TooLargeError
-from lifecore.fate.history import History
+from lifecore.fate.history import LAST_GENERATION, History
 from lifecore.fate.proofs.nets import Net, earliest, repeats
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.hunches import Hunch
@@ -35,7 +35,7 @@ class Horizon:
     def net(self) -> Net | None:
         """One that has passed its check."""
         history, meter = self._history, self._history.meter
-        meter.budget = meter.spent + self._budgets.horizon
+        history.outlook, meter.budget = LAST_GENERATION, meter.spent + self._budgets.horizon
         now = max(history.pattern(0).bounds[2:]) << FINENESS  # before which it is all one head
         for horizon in _HORIZONS:
             if horizon <= now:

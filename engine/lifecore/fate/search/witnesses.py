@@ -6,7 +6,7 @@ from functools import partial
 
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.fate.history import LAST_GENERATION, History
+from lifecore.fate.history import History
 from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.endings import Ending, NotYet, Single
@@ -63,7 +63,6 @@ class Search:
         horizon = Horizon(history, self.watch.trend, budgets)
         history.recover()
         with suppress(OutOfWorkError, TooLargeError):
-            history.outlook = LAST_GENERATION
             if net := horizon.net():
                 history.meter.budget = history.meter.spent + budgets.base
                 fits = Fits(history, allow=lambda _: None)
