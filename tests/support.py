@@ -3,9 +3,14 @@
 import os
 import subprocess
 import sys
+import time
 import zipfile
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+
+import psutil
+import pytest
 
 from lifecore import LIFE, Pattern
 
@@ -14,6 +19,8 @@ OUTPUT = Path("output")
 GLIDER = b"#C flies\nx = 3, y = 3\nbo$2bo$3o!\n"
 BLOCK = b"2o$2o!"
 TUB = ":tub: (p1)\n\t.*.\n\t*.*\n\t.*.\n\n"
+
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="it needs owners, signals or pipes")
 
 
 class Killer(Pattern):
@@ -58,3 +65,19 @@ def start(*arguments, **options):
     command = [sys.executable, "-m", "lifelex", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, text=True, **pipes, **options)
+
+
+def eventually(condition):
+    for _ in range(6000):
+        if found := condition():
+            return found
+        time.sleep(0.01)
+    pytest.fail("it never happened")
+
+
+def have_ended(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True

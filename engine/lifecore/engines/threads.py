@@ -1,31 +1,13 @@
 """Other threads that help with one pattern."""
 
-import operator
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
-from lifecore.errors import PatternError
-
 T = TypeVar("T")
 _REST_PER_LOSS = 16  # more loses less on a busy machine, but is slower to use a freed core
-
-
-def cores() -> int:
-    """How many this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def thread_count(jobs: int | None, most: int | None = None) -> int:
-    """`jobs`, or by default one for each core, up to `most`."""
-    if jobs is None:
-        return min(cores(), most or cores())
-    if operator.index(jobs) < 1:
-        raise PatternError(f"jobs must be at least 1, not {jobs}")
-    return jobs
 
 
 @cache

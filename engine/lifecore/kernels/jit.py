@@ -99,15 +99,20 @@ def _entries() -> dict[str, bytes]:
 
 
 def _compile() -> bytes:
+    """In a new process, since this one may be a daemon, which can have no pool."""
     import subprocess
+    from tempfile import TemporaryDirectory
 
     print("Compiling the Life engine; later runs start at once.", file=sys.stderr, flush=True)
-    paths = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "lifecore.kernels.compiler"],
-        env=os.environ | {_COMPILING: "yes", "PYTHONPATH": paths, "NUMBA_DISABLE_JIT": "0"},
-        capture_output=True,
-    )
-    if done.returncode:
-        raise OSError(f"the engine did not compile: {done.stderr.decode(errors='replace')}")
-    return done.stdout
+    paths = os.pathsep.join(map(str, [Path(__file__).parents[2], *sys.path]))
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        file = Path(folder, "kernels")
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "lifecore.kernels.compiler", file, str(os.getpid())],
+            env=os.environ | {_COMPILING: "yes", "PYTHONPATH": paths, "NUMBA_DISABLE_JIT": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+        if done.returncode:
+            raise OSError(f"the engine did not compile: {done.stderr.decode(errors='replace')}")
+        return file.read_bytes()

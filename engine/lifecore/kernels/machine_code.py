@@ -1,7 +1,10 @@
 """Keeping object code on disk, and loading it.
 
-A file opens with a hash of its code, its name, the kernels' source and this kind of machine. So one
-that is damaged, half written, or copied from anywhere else is as good as missing.
+A file opens with a hash of its code, its name, the kernels' source, the compilers and this kind of
+machine. So one that is damaged, half written, or copied from anywhere else is as good as missing.
+
+Anyone can make such a hash, and what is loaded gets run. So outside the package itself, only this
+user's own files are read.
 """
 
 import os
@@ -10,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from functools import cache
 from hashlib import sha256
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -19,17 +23,25 @@ from llvmlite import binding
 
 from lifecore.version import source_digest
 
+# Names of our own, since Numba gives CPython's another meaning throughout the process.
+ERROR_SYMBOLS: dict[type, str] = {
+    kind: f"lifecore_{kind.__name__}" for kind in (TypeError, IndexError)
+}
+
 _HERE = Path(__file__).parent
 _SEAL_BYTES = 32
 _COPIES = 2  # the user's cache serves other installs, and this install serves other users
+_LOCK = "lock"
+_USER = os.getuid() if hasattr(os, "getuid") else None  # Windows shows no owners
 
 
 def stored(name: str) -> bytes | None:
     for folder in _folders():
-        with suppress(OSError):
-            content = (folder / name).read_bytes()
-            if content[:_SEAL_BYTES] == _seal(name, code := content[_SEAL_BYTES:]):
-                return code
+        with suppress(OSError), (folder / name).open("rb") as file:
+            if _HERE in folder.parents or _USER in (None, os.fstat(file.fileno()).st_uid):
+                seal, code = file.read(_SEAL_BYTES), file.read()
+                if seal == _seal(name, code):
+                    return code
     return None
 
 
@@ -37,6 +49,7 @@ def store(name: str, code: bytes) -> None:
     """If that is possible anywhere."""
     for folder in islice(_writable_folders(), _COPIES):
         with suppress(OSError):
+            (folder / name).unlink(missing_ok=True)  # or it would keep its owner
             (folder / name).write_bytes(_seal(name, code) + code)
 
 
@@ -48,7 +61,7 @@ def made_once(name: str, make: Callable[[], bytes]) -> bytes:
 
     with ExitStack() as locks:
         for folder in islice(_writable_folders(), 1):
-            locks.enter_context(FileLock(folder / "lock"))
+            locks.enter_context(FileLock(folder / _LOCK))
         if not (code := stored(name)):
             store(name, code := make())
         return code
@@ -62,9 +75,17 @@ def _seal(name: str, code: bytes) -> bytes:
 def _version() -> str:
     """All that the code depends on."""
     machine = binding.get_process_triple(), *_processor()
-    tools = sys.implementation.cache_tag, llvmlite.__version__, os.environ.get("NUMBA_BOUNDSCHECK")
+    tools = sys.implementation.cache_tag, llvmlite.__version__, _numba_version()
     sources = [*_HERE.glob("*.py"), *_HERE.glob("compiler/*.py")]
-    return source_digest(_HERE, sources, repr((machine, tools)))
+    return source_digest(_HERE, sources, repr((machine, tools, os.getenv("NUMBA_BOUNDSCHECK"))))
+
+
+def _numba_version() -> str:
+    """The file that states it. Importing Numba, or asking its metadata, would slow every start."""
+    spec = find_spec("numba")
+    if not (spec and spec.origin):
+        raise ModuleNotFoundError("lifelex needs Numba", name="numba")
+    return Path(spec.origin).with_name("_version.py").read_text("utf-8")
 
 
 def _folders() -> Iterator[Path]:
@@ -75,14 +96,14 @@ def _writable_folders() -> Iterator[Path]:
     for folder in _folders():
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            if os.access(folder, os.W_OK):
-                yield folder
+            (folder / _LOCK).open("ab").close()  # on Windows, os.access calls any folder writable
+            yield folder
 
 
 def _homes() -> Iterator[str | Path]:
     """Where code may be kept, best first."""
-    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        yield chosen
+    if (chosen := os.getenv("NUMBA_CACHE_DIR")) and (private := _private_folder(chosen)):
+        yield private
         return
     yield _HERE / "__pycache__"
     from tempfile import gettempdir
@@ -92,12 +113,20 @@ def _homes() -> Iterator[str | Path]:
     with suppress(RuntimeError):  # there is no home at all
         yield user_cache_dir("lifecore")
     with suppress(OSError):
-        temporary = Path(gettempdir(), f"lifecore-{os.getuid()}")
-        temporary.mkdir(0o700, exist_ok=True)
-        found = temporary.lstat()
-        # What is found here gets run, so nobody else may be able to put it there.
-        if (found.st_uid, found.st_mode & 0o077) == (os.getuid(), 0):
-            yield temporary
+        if private := _private_folder(gettempdir()):
+            yield private
+
+
+def _private_folder(shared: str) -> Path | None:
+    """One inside a folder that others may write to, if it can be shown that they cannot."""
+    if _USER is not None:
+        with suppress(OSError):
+            folder = Path(shared, f"lifecore-{_USER}")
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            found = folder.lstat()
+            if (found.st_uid, found.st_mode & 0o077) == (_USER, 0):
+                return folder
+    return None
 
 
 @cache
@@ -123,6 +152,8 @@ def new_linker() -> Any:
 
 
 _LASTING = new_linker()
+for _kind, _symbol in ERROR_SYMBOLS.items():
+    binding.add_symbol(_symbol, id(_kind))
 
 
 def load(code: bytes, function: str, linker: Any = _LASTING) -> int:

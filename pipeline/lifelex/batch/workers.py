@@ -1,36 +1,31 @@
 """Where a batch runs: on this machine's cores, on a given executor or on a Dask cluster."""
 
 from collections.abc import Collection, Iterator
-from concurrent import futures
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    Executor,
-    Future,
-    wait,
-)
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing, contextmanager
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
 from lifecore import Pattern
-from lifecore.engines.threads import cores
+from lifecore.cores import cores
 from lifelex.batch.task import Outcome, work
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.all_cores import AllCores
 from lifelex.system.console import notice
+from lifelex.system.waiting import any_is_done
 
 if TYPE_CHECKING:
     from distributed import Client
 
 Task = Future[Outcome]
 
+_ENGINE = "lifecore.fate.decide"  # the module that takes long to load
 _QUIET_SECONDS = 2.0  # without a result, before a cluster is asked whether it has workers
 
 
 class Workers:
-    """Any executor. Subclasses know what the death of a worker looks like, and what to do then."""
+    """An executor. Subclasses know what the death of a worker looks like, and what to do then."""
 
     task_seconds = 0.2  # how long a task should last, to be worth the cost of handing it over
     _death: tuple[type[Exception], ...] = ()
@@ -47,7 +42,7 @@ class Workers:
             return lost
 
     def wait_for_any(self, tasks: Collection[Task]) -> None:
-        wait(tasks, return_when=FIRST_COMPLETED)
+        any_is_done(tasks)
 
     def outcome(self, task: Task) -> Outcome | None:
         """What a task that has ended gave, or None if it was lost with a worker."""
@@ -76,11 +71,9 @@ def workers(jobs: int | None, executor: "Executor | Client | str | None") -> Ite
     elif executor is None:
         with closing(_ThisMachine(jobs or cores())) as here:
             yield here
-    elif isinstance(executor, futures.ProcessPoolExecutor):
-        with closing(_Processes(executor, jobs or cores())) as processes:
-            yield processes
     elif isinstance(executor, Executor):
-        yield Workers(executor, jobs or cores())
+        with closing(_Given(executor, jobs or cores())) as given:
+            yield given
     else:
         yield _Cluster(executor, jobs)
 
@@ -90,7 +83,7 @@ class _ThisMachine(Workers):
     _death = (BrokenExecutor,)
 
     def __init__(self, count: int) -> None:
-        self._cores, self.count, self._stop = AllCores(count, work.__module__), count, Event()
+        self._cores, self.count, self._stop = AllCores(count, _ENGINE), count, Event()
 
     def submit(self, patterns: list[Pattern], effort: float) -> Task:
         arguments = patterns, effort, RESULTS_VERSION, self.task_seconds
@@ -101,27 +94,21 @@ class _ThisMachine(Workers):
         self._cores.close()
 
 
-class _Processes(Workers):
-    """One death breaks a pool for good, so the batch goes on in a new one that is set up alike."""
+class _Given(Workers):
+    """One death breaks a pool for good, so the batch goes on in a new one of ours."""
 
     _death = (BrokenExecutor,)
-
-    def __init__(self, pool: Executor, count: int) -> None:
-        super().__init__(pool, count)
-        self._given: Any = pool  # its settings have no public names
+    _own: Any = None
 
     def recover(self, tasks: Collection[Task]) -> None:
+        from lifecore.processes import process_pool
+
         self.close()
-        given = self._given
-        self._executor = futures.ProcessPoolExecutor(
-            given._max_workers, given._mp_context, given._initializer, given._initargs
-        )
-        if self._executor.submit(int).exception():
-            raise LifelexError("the executor's processes die as they start, before any pattern")
+        self._executor = self._own = process_pool(self.count)
 
     def close(self) -> None:
-        if self._executor is not self._given:
-            self._executor.shutdown(wait=False, cancel_futures=True)
+        if self._own:
+            self._own.shutdown(kill_workers=True)
 
 
 class _Cluster(Workers):
@@ -132,7 +119,7 @@ class _Cluster(Workers):
         super().__init__(client.get_executor(pure=False), jobs or max(cores(), self._threads()))
 
     def wait_for_any(self, tasks: Collection[Task]) -> None:
-        while not wait(tasks, _QUIET_SECONDS, FIRST_COMPLETED).done:
+        while not any_is_done(tasks, _QUIET_SECONDS):
             if not (self._said_empty or self._threads()):
                 address = self._client.scheduler.address
                 notice(f"Waiting: the scheduler has no workers; start `dask worker {address}`")

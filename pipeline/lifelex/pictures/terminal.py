@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from colorama import just_fix_windows_console
 from numpy.typing import NDArray
 
 from lifecore.display.drawing import Box, View, padded
@@ -36,6 +37,7 @@ def print_frames(film: Film) -> None:
 
 def play(film: Film) -> None:
     """Animate in place, below what has been printed, and leave the last frame standing."""
+    just_fix_windows_console()  # whose older kind shows these codes unless told to obey them
     size = shutil.get_terminal_size()
     screen = max(size.columns - 1, 2), max(size.lines - _LINES_OF_TEXT, 1)
     passing = replace(film, velocity=AT_REST)  # with no grid, only this shows that a ship moves

@@ -7,9 +7,10 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from lifecore.engines.threads import cores
+from lifecore.cores import cores
 from lifelex.errors import LifelexError
 from lifelex.system.all_cores import AllCores
+from lifelex.system.waiting import any_is_done
 
 Job = Callable[[Any], Any]
 
@@ -36,9 +37,14 @@ def _map(pool: AllCores, ahead: int, job: Job, items: Sequence[Any]) -> Iterator
     for start in range(0, len(items), size):
         pending.append(pool.submit(_each, job, items[start : start + size]))
         if len(pending) > ahead:
-            yield from pending.popleft().result()
+            yield from _result(pending.popleft())
     for future in pending:
-        yield from future.result()
+        yield from _result(future)
+
+
+def _result(future: Future[list[Any]]) -> list[Any]:
+    any_is_done([future])
+    return future.result()
 
 
 def _each(job: Job, items: Sequence[Any]) -> list[Any]:

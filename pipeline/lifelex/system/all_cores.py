@@ -1,131 +1,78 @@
-"""An executor that uses every core, starts at once, and asks nothing of the program around it.
+"""An executor that starts at once, on threads, and hands its work to processes once they are up."""
 
-Python's own pools either fork a process that has threads, or run the user's script again. These
-processes import one module of ours, are given pickles through a pipe, and end when that closes.
-"""
-
-import gc
-import os
-import pickle
-import signal
-import subprocess
-import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
-from queue import Empty, SimpleQueue
-from threading import Lock, Thread, Timer
-from typing import Any, BinaryIO
+from threading import Lock, Semaphore, Timer
+from typing import Any
 
 _WORTH_PROCESSES = 0.03  # seconds for which the work must have gone on
-_RARELY = 100_000  # objects between collections; tasks make many, and hardly any cycles
 _FEW_CORES = 4  # with more, this process has enough to do in feeding the others
 
 
 class AllCores:
-    """Threads that hand their tasks to a process if one is free, and else do them here.
+    """Processes start only when there have been more tasks than cores, and import `module`.
 
-    A process imports `module` as it starts. If one dies, its task raises BrokenExecutor, and no
-    later task is done here.
+    If one dies, the tasks that they all had raise BrokenExecutor, and no later task is done here.
     """
 
     def __init__(self, count: int, module: str) -> None:
-        self._threads, self._module = ThreadPoolExecutor(count), module
-        self._processes: list[subprocess.Popen[bytes]] = []
-        self._free: SimpleQueue[subprocess.Popen[bytes] | None] = SimpleQueue()
-        self._lock, self._is_closed, self._is_wary = Lock(), False, False
-        for _ in range(count - (count <= _FEW_CORES)):
-            self._start_later()
+        share = 1 if count <= _FEW_CORES else 0
+        self._threads, self._here = ThreadPoolExecutor(count), Semaphore(share)
+        self._count, self._others, self._module = count, count - share, module
+        self._timer = Timer(_WORTH_PROCESSES, self._start)
+        self._pool: Any = None
+        self._lock, self._submitted = Lock(), 0
+        self._is_ready = self._is_wary = self._is_closed = False
 
     def submit(self, task: Callable[..., Any], *arguments: Any, **only_here: Any) -> Future[Any]:
+        if not self._submitted:
+            import_module(self._module)  # which may compile, and only this thread can be stopped
+        if self._others and self._submitted == self._count:
+            self._timer.start()
+        self._submitted += 1
         return self._threads.submit(self._run, task, arguments, only_here)
 
     def close(self) -> None:
+        self._timer.cancel()
         with self._lock:
             self._is_closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for process in self._processes:
-            process.kill()
-            Thread(target=_bury, args=(process,), daemon=True).start()
-        self._free.put(None)
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
 
     def _run(self, task: Callable[..., Any], arguments: Any, only_here: dict[str, Any]) -> Any:
-        process = None
-        with suppress(Empty):
-            if not (process := self._free.get(block=self._is_wary)):
-                self._free.put(None)
-        if not process:
+        if not self._is_wary and self._here.acquire(blocking=False):
+            try:
+                return task(*arguments, **only_here)
+            finally:
+                self._here.release()
+        if not self._is_ready:
             return task(*arguments, **only_here)
-        assert process.stdin and process.stdout
+        pool = self._pool
         try:
-            process.stdin.write(pickle.dumps((task, arguments)))
-            process.stdin.flush()
-            result, error = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError) as cause:
+            return pool.submit(task, *arguments).result()
+        except BrokenExecutor:
             self._is_wary = True
-            self._start_later()
-            raise BrokenExecutor from cause
-        self._free.put(process)
-        if error:
-            raise error
-        return result
-
-    def _start_later(self) -> None:
-        timer = Timer(_WORTH_PROCESSES, self._start)
-        timer.daemon = True
-        timer.start()
+            self._replace(pool)
+            raise
 
     def _start(self) -> None:
-        """A None among the free processes says that one could not start, so none is waited for."""
-        started = None
-        with suppress(OSError, ValueError):
-            with self._lock:
-                if self._is_closed:
-                    return
-                self._processes.append(process := _new_process(self._module))
-            started = process if process.stdout and process.stdout.read(1) else None
-        self._free.put(started)
+        """Where there can be no processes, as in a daemon, the threads just go on."""
+        with suppress(Exception):
+            self._replace(None)
+            for started in [self._pool.submit(_load, self._module) for _ in range(self._others)]:
+                started.result()
+            self._is_ready = True
+
+    def _replace(self, pool: Any) -> None:
+        from lifecore.processes import process_pool
+
+        with self._lock:
+            if self._pool is pool and not self._is_closed:
+                self._pool = process_pool(self._others)
 
 
-def _new_process(module: str) -> "subprocess.Popen[bytes]":
-    settings = {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, module],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | settings,
-    )
-
-
-def _bury(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(OSError), process:  # which closes its pipes, and waits for it
-        pass
-
-
-def _answer(channel: BinaryIO, task: Callable[..., Any], arguments: Any) -> None:
-    try:
-        answer = pickle.dumps((task(*arguments), None))
-    except Exception as error:
-        answer = pickle.dumps((None, error))
-    channel.write(answer)
-    channel.flush()
-
-
-def _serve(module: str) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # that is the parent's business
-    channel, sys.stdout = sys.stdout.buffer, sys.stderr
-    gc.set_threshold(_RARELY)
+def _load(module: str) -> None:
     import_module(module)
-    os.write(channel.fileno(), b"!")
-    worker = ThreadPoolExecutor(1)  # so that this thread sees the pipe close in mid-task
-    with suppress(Exception):
-        while True:
-            task = worker.submit(_answer, channel, *pickle.load(sys.stdin.buffer))
-            task.add_done_callback(lambda done: done.exception() and os._exit(1))
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    _serve(sys.argv[1])

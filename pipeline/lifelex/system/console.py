@@ -19,11 +19,6 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).splitlines())
 
 
-def without_password(text: str) -> str:
-    """Text whose URLs are fit to print or store."""
-    return re.sub(r"(?<=://)[^/\s]*@", "", text)
-
-
 def notice(message: str) -> None:
     """Say something that is not a result."""
     print(one_line(message), file=sys.stderr)
@@ -32,7 +27,7 @@ def notice(message: str) -> None:
 @contextmanager
 def progress_bar(label: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
     """Yields the function that advances the bar, which only a terminal shows."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield lambda _: None
         return
     from tqdm import tqdm

@@ -9,6 +9,7 @@ from lifecore import Pattern, Rule, analyze
 from lifecore.engines import programs, reference
 from lifecore.kernels import steppers
 from strategies import spelling
+from support import needs_posix
 
 
 @pytest.fixture(autouse=True)
@@ -43,10 +44,11 @@ def test_compiling_changes_no_answer(monkeypatch):
     assert found[0].generations_run > 0
 
 
+@needs_posix
 def test_compiled_code_is_kept_and_never_run_if_damaged(tmp_path):
     rule = Rule.parse("HighLife")
     programs.Program(rule).note(math.inf)
     assert is_compiled(programs.Program(rule))
-    (file,) = tmp_path.glob("*/*")
+    (file,) = (path for path in tmp_path.glob("*/*/*") if path.name != "lock")
     file.write_bytes(file.read_bytes()[:-1])
     assert not is_compiled(programs.Program(rule))

@@ -14,7 +14,7 @@ def engine_with(tmp_path, monkeypatch):
         package = tmp_path / "site/lifecore"
         ignored = shutil.ignore_patterns("__pycache__")
         shutil.copytree(Path(lifecore.__file__).parent, package, ignore=ignored)
-        main = package / "kernels/compiler/__main__.py"
+        main = package / "kernels/compiler/modules.py"
         some = f"for file in files if file.stem in {modules}]"
         main.write_text(main.read_text().replace("for file in files]", some))
         monkeypatch.setenv("PYTHONPATH", str(package.parent))

@@ -1,30 +1,42 @@
 """Compiling, keeping and calling kernels."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import version
 
 import numpy as np
+import psutil
 import pytest
 
 from lifecore.kernels import blocks, machine_code, nodes, tiles
+from support import eventually, have_ended, needs_posix
 
 COUNT = """
-import sys, numpy
+import pathlib, sys, numpy
+sys.path.append(pathlib.Path("elsewhere"))
 from lifecore.kernels.blocks import cell_count
 print(cell_count(numpy.array([(0, 0, 7)])), "numba" in sys.modules)
+"""
+NOISY_AND_SPAWNING = """
+import multiprocessing
+multiprocessing.set_start_method("spawn")
+print("Welcome")
 """
 
 
 def compiles():
     done = subprocess.run([sys.executable, "-c", COUNT], capture_output=True, text=True)
-    assert done.stdout == "3 False\n", done.stderr
+    assert done.stdout.endswith("3 False\n"), done.stderr
     return "Compiling" in done.stderr
 
 
 def test_a_machine_compiles_once_and_again_only_after_damage(engine_with, tmp_path, monkeypatch):
     kernels = engine_with("blocks")
+    (kernels.parents[1] / "sitecustomize.py").write_text(NOISY_AND_SPAWNING)
     assert compiles()
     assert not compiles()
     ignored = shutil.ignore_patterns("__pycache__")
@@ -37,18 +49,20 @@ def test_a_machine_compiles_once_and_again_only_after_damage(engine_with, tmp_pa
     assert not compiles()
 
 
+@needs_posix
 def test_code_of_another_name_or_machine_is_not_used(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     machine_code.store("one", b"code")
-    (file,) = tmp_path.glob("*/one")
+    (file,) = tmp_path.glob("*/*/one")
     shutil.copy(file, file.with_name("other"))
     assert (machine_code.stored("one"), machine_code.stored("other")) == (b"code", None)
     monkeypatch.setattr(machine_code, "_processor", lambda: ("another", "+processor"))
     monkeypatch.setattr(machine_code, "_version", machine_code._version.__wrapped__)
-    shutil.copytree(file.parent, tmp_path / f"kernels-{machine_code._version()}")
+    shutil.copytree(file.parent, file.parents[1] / f"kernels-{machine_code._version()}")
     assert machine_code.made_once("one", lambda: b"new") == b"new"
 
 
+@needs_posix
 def test_with_nowhere_else_to_write_only_a_private_folder_is_used(tmp_path, monkeypatch):
     (blocked := tmp_path / "blocked").touch()  # unlike permissions, a file stops root too
     (temporary := tmp_path / "tmp").mkdir()
@@ -62,6 +76,64 @@ def test_with_nowhere_else_to_write_only_a_private_folder_is_used(tmp_path, monk
     (folder,) = temporary.iterdir()
     folder.chmod(0o777)
     assert machine_code.made_once("one", lambda: b"third") == b"third"
+
+
+@needs_posix
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+def test_a_stopped_compilation_leaves_no_process(engine_with, stop):
+    engine_with("blocks", "hashlife", "settling")
+    script = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n{COUNT}"
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as parent:
+        family = psutil.Process(parent.pid).children
+        eventually(lambda: any("--pipe" in one.cmdline() for one in family(recursive=True)))
+        children = family(recursive=True)
+        parent.send_signal(getattr(signal, stop))
+    eventually(lambda: have_ended(children))
+
+
+def test_the_seal_holds_both_compilers_versions(monkeypatch):
+    versions = {machine_code._version()}
+    assert version("numba") in machine_code._numba_version()
+    monkeypatch.setattr(machine_code, "_numba_version", lambda: "next")
+    versions.add(machine_code._version.__wrapped__())
+    monkeypatch.setattr("llvmlite.__version__", "next")
+    assert machine_code._version.__wrapped__() not in versions and len(versions) == 2
+
+
+@needs_posix
+@pytest.mark.parametrize("theirs", ["file", "folder"])
+def test_code_that_another_user_owns_is_not_loaded(tmp_path, monkeypatch, theirs):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    machine_code.store("one", b"code")
+    assert machine_code.stored("one") == b"code"
+    (folder,) = tmp_path.iterdir()
+    monkeypatch.setattr(machine_code, "_USER", os.getuid() + 1)
+    folder = folder.rename(tmp_path / f"lifecore-{os.getuid() + 1}")
+    if theirs == "file":
+        monkeypatch.setattr(machine_code, "_private_folder", lambda _: folder)
+    assert machine_code.stored("one") is None
+
+
+def test_without_owners_no_shared_folder_is_used(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(machine_code, "_USER", None)
+    assert (len(list(machine_code._homes())), list(tmp_path.iterdir())) == (2, [])
+
+
+AFTER_NUMBA = """
+import numba
+numba.njit(lambda: 1)()
+from lifecore.kernels.blocks import cell_count
+try:
+    cell_count()
+except TypeError as error:
+    print(error)
+"""
+
+
+def test_a_kernel_raises_its_errors_after_numba_has_run():
+    said = subprocess.check_output([sys.executable, "-c", AFTER_NUMBA], text=True)
+    assert "the number of arguments is wrong" in said
 
 
 ROWS = np.zeros((3, 3), np.int64)

@@ -111,3 +111,25 @@ def test_a_number_too_large_for_its_column_is_spelt_out():
     row = task._row([given.get(name) for name in task._COLUMNS])
     assert (row.period, row.dx) == (None, -(2**63))
     assert row.detail == "Far; period is 9223372036854775808"
+
+
+def test_what_is_missing_or_is_no_pattern_costs_one_row(tmp_path):
+    given = [tmp_path / "gone.rle", "gone.mc", "no such entry", None, float("nan"), "block"]
+    table = lifelex.analyze_all(given)
+    assert table.name.tolist() == ["gone", "gone", "no such entry", "3", "4", "block"]
+    assert table.fate.tolist() == ["error"] * 5 + ["still_life"]
+    assert "gone.rle: no such file" in table.detail[0]
+    for call in (lifelex.pattern, lifelex.analyze):
+        with pytest.raises(TypeError):
+            call(None)
+
+
+def test_every_pattern_of_a_file_gets_a_row(tmp_path):
+    (file := tmp_path / "three.rle").write_text("2o$2o!\nx = 1, y = 1\n?!\n3o$!")
+    for given, name in (([file], "three"), ({"mine": file.read_text()}, "mine")):
+        table = lifelex.analyze_all(given)
+        assert list(zip(table.name, table.diagram, table.fate, strict=True)) == [
+            (name, 1, "still_life"),
+            (name, 2, "error"),
+            (name, 3, "oscillator"),
+        ]

@@ -1,17 +1,17 @@
 """A pattern that kills its worker, on processes and on a cluster."""
 
 import os
-import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import dask
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 import lifelex
-from lifelex import LifelexError, Pattern
+from lifelex import Pattern
 from lifelex.batch import workers
 from lifelex.tables.parquet import TABLES
 from support import GLIDER, Killer, write
@@ -39,11 +39,8 @@ def test_a_killer_costs_one_row_on_processes():
 
 
 def test_processes_that_cannot_start_blame_no_pattern():
-    with (
-        ProcessPoolExecutor(1, get_context("spawn"), os._exit, (1,)) as processes,
-        pytest.raises(LifelexError, match="die as they start"),
-    ):
-        lifelex.analyze_all(["block"], executor=processes)
+    with ProcessPoolExecutor(1, get_context("spawn"), os._exit, (1,)) as processes:
+        assert lifelex.analyze_all(["block"], executor=processes).fate.tolist() == ["still_life"]
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +57,7 @@ def test_a_cluster_gives_the_same_tables_though_a_worker_is_killed(cli, client):
     def killing(victim):
         for place, soup in enumerate(SOUPS):
             if place == len(SOUPS) // 2:
-                os.kill(victim, signal.SIGKILL)
+                psutil.Process(victim).kill()
             yield soup
 
     lifelex.analyze_all(SOUPS, folder="here")

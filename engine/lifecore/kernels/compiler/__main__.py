@@ -1,49 +1,12 @@
-"""Write to standard output a marshalled dict of every entry's object code, by its full name."""
+"""`python -m lifecore.kernels.compiler FILE PARENT` compiles to a file, for that process."""
 
-import gc
 import marshal
-import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from importlib import import_module
 from pathlib import Path
-from typing import Any
 
-from llvmlite import binding
-
-from lifecore.kernels.compiler import marks
-from lifecore.kernels.compiler.builtin import Builtin
-from lifecore.kernels.machine_code import target_machine
-
-_MOST_PROCESSES = 6  # each compiles again the helpers that its modules share with others
-
-
-def object_codes(module: str) -> dict[str, bytes]:
-    gc.disable()  # Numba makes many objects, and the process is soon over
-    codes = {}
-    for name, value in vars(import_module(module)).items():
-        if any(value is entry for entry in marks.holds_gil) and value.__module__ == module:
-            codes[f"{module}.{name}"] = _object_code(value, f"{module}.{name}")
-    return codes
-
-
-def _object_code(entry: Any, name: str) -> bytes:
-    kernel, context = marks.compiled(entry), binding.create_context()
-    builtin = Builtin(kernel, name, marks.holds_gil[entry])
-    module = binding.parse_assembly(kernel.library.get_llvm_str(), context)
-    module.link_in(binding.parse_assembly(str(builtin.module), context))
-    for value in (*module.functions, *module.global_variables):
-        if not value.is_declaration and value.name != name and not value.name.startswith("llvm."):
-            value.linkage = "internal"
-        elif value.name.startswith(("numba", "NRT")):  # the linker would abort the process
-            raise TypeError(f"{name} needs {value.name}, which only Numba has")
-    return bytes(target_machine(optimisation=3).emit_object(module))
-
+from lifecore.kernels.compiler.modules import all_object_codes
+from lifecore.processes import serve
 
 if __name__ == "__main__":
-    files = sorted(
-        Path(__file__).parents[1].glob("[!_]*.py"), key=lambda file: -file.stat().st_size
-    )
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, _MOST_PROCESSES)) as pool:
-        found = pool.map(object_codes, [f"lifecore.kernels.{file.stem}" for file in files])
-        marshal.dump({name: codes[name] for codes in found for name in codes}, sys.stdout.buffer)
+    serve(int(sys.argv[2]))
+    Path(sys.argv[1]).write_bytes(marshal.dumps(all_object_codes()))

@@ -10,6 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from lifecore.kernels.machine_code import ERROR_SYMBOLS
 from lifecore.kernels.vectors import I8, I32, I64, call_llvm
 
 _OBJECT, _VOID = I8.as_pointer(), ir.VoidType()
@@ -55,7 +56,7 @@ class Builtin:
         )
         if thread:
             call_llvm(builder, "PyEval_RestoreThread", _VOID, thread)
-        self._require(status.is_ok, "an index or a divisor", "IndexError")
+        self._require(status.is_ok, "an index or a divisor", IndexError)
         if signature.return_type == types.int64:
             return call_llvm(builder, "PyLong_FromLongLong", _OBJECT, value)
         if signature.return_type == types.boolean:
@@ -109,17 +110,15 @@ class Builtin:
             builder.load(cgutils.gep_inbounds(builder, buffer, 0, n)) for n in range(_SHAPE + 1)
         ]
 
-    def _require(self, condition: Any, what: str = "", error: str = "TypeError") -> None:
+    def _require(self, condition: Any, what: str = "", error: type = TypeError) -> None:
         """Return with an error unless it holds. Without `what`, CPython has set one."""
         builder = self._builder
         with builder.if_then(builder.not_(condition), likely=False):
             if what:
-                name = f"PyExc_{error}"
-                kind = self.module.globals.get(name) or ir.GlobalVariable(
-                    self.module, _OBJECT, name
-                )
+                name = ERROR_SYMBOLS[error]
+                kind = self.module.globals.get(name) or ir.GlobalVariable(self.module, I8, name)
                 message = self._text(f"{self._name}: {what} is wrong")
-                call_llvm(builder, "PyErr_SetString", _VOID, builder.load(kind), message)
+                call_llvm(builder, "PyErr_SetString", _VOID, kind, message)
             builder.branch(self._leave)
 
     def _text(self, text: str) -> Any:

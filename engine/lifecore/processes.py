@@ -1,0 +1,50 @@
+"""Other processes, which start alike on every system and end when their parent does.
+
+Python's own pools either fork a process that has threads, or run the user's script again. loky's
+does neither.
+"""
+
+import gc
+import os
+import signal
+import threading
+import time
+import warnings
+from contextlib import suppress
+from typing import Any
+
+import loky
+import psutil
+
+_MOST = 60  # that Windows can wait for at once
+_RARELY = 100_000  # objects between collections; tasks make many, and hardly any cycles
+_LOOK_SECONDS = 0.1
+
+# loky replaces a worker that has grown by 300 MB, as one does that keeps a store. No task is lost.
+warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
+
+
+def process_pool(count: int) -> Any:
+    """An executor whose `shutdown` also takes `kill_workers`. They start with the first task."""
+    return loky.ProcessPoolExecutor(
+        min(count, _MOST),
+        context=loky.backend.get_context("loky"),
+        initializer=serve,
+        initargs=(os.getpid(),),
+        env={"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
+    )
+
+
+def serve(parent: int) -> None:
+    """Make this process one that only works for another, and ends with it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # that is the parent's business
+    gc.set_threshold(_RARELY)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_LOOK_SECONDS)
+    os._exit(1)
