@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifecore.building import combining, finding, shapes, soups, turning
 from lifecore.cells import MAX_CELLS, MAX_COORDINATE, Cells, in_order
-from lifecore.engines.threads import thread_count
+from lifecore.cores import thread_count
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import apgcodes, macrocell, rle
 from lifecore.formats.common import NO_NOTES, Notes
@@ -82,7 +82,7 @@ class Pattern:
     @classmethod
     def soup(cls, name: str, symmetry: str = "C1", rule: Rule | str = LIFE) -> "Pattern":
         """Catagolue's soup of that name, which is a seed followed by a number."""
-        return cls(soups.soup(name, symmetry), LIFE).fitted_to(rule)
+        return cls(soups.soup(name, symmetry, Rule.parse(rule)), LIFE).fitted_to(rule)
 
     @classmethod
     def from_apgcode(cls, code: str, rule: Rule | str = LIFE) -> "Pattern":

@@ -1,13 +1,15 @@
 """Catagolue's soups: the 256 bits of a name's SHA-256 as a square, and its mirror images."""
 
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
+from lifecore.building.turning import FLIPS
+from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError
+from lifecore.rule import Rule
 
 # The copies that join the square: to its north, west and north-west. Then how far to the west and
 # north they lie; at 15 they share a line with it.
@@ -32,8 +34,22 @@ _LAYOUTS = {
 SYMMETRIES = tuple(_LAYOUTS)
 
 
-def soup(name: str, symmetry: str) -> Cells:
-    """In reading order, with the square at x and y from 0 to 15."""
+def soup(name: str, symmetry: str, rule: Rule) -> Cells:
+    """In reading order, with the square at x and y from 0 to 15.
+
+    lifelib runs the mirror image of the hash as it is written. That is the same soup only if the
+    rule has that mirror.
+    """
+    cells = _as_written(name, symmetry)
+    return cells if _has_mirror(rule) else in_order(cells * (-1, 1) + (15, 0))
+
+
+@lru_cache(maxsize=64)
+def _has_mirror(rule: Rule) -> bool:
+    return list(FLIPS["x"]) in rule.symmetries.tolist()
+
+
+def _as_written(name: str, symmetry: str) -> Cells:
     digest = hashlib.sha256(name.encode(errors="surrogateescape")).digest()
     bits = np.unpackbits(np.frombuffer(digest, np.uint8))
     # Catagolue transposes these, unless the name begins as those of one version of apgsearch do.

@@ -20,12 +20,12 @@ _UNDRAWABLE = {
     r"zz_\w|(?-i:PATHOLOGICAL)\b": "a pattern that apgsearch could not classify",
     r"(?:methuselah|messless|megasized)_\d": "a kind of soup",
 }
-_ANY_CODE = rf"(?:x[spq]\d+_|{'|'.join(_UNDRAWABLE)})"
+ANY_CODE = rf"(?:x[spq]\d+_|{'|'.join(_UNDRAWABLE)})"
 _HEADER = r"(?=.*(?:[,;\t]|code)).{1,1000}+\n(?:\s++|[#!].*+)*+"
 # What a spreadsheet puts above that: a line that names the separator, titles and empty rows.
 _PREAMBLE = r"""(?:(?:"?sep=.|(?:"[^"\n]*+"|[^,;\t\n]{0,1000}+)[,;\t]++)"?\s++){0,20}?"""
 _OF_CODES = r"""["']?apgcode["']?(?:[,;\t].{0,1000}+)?\n\s*+(?=\S)"""  # even if the first is bad
-_OPENING = re.compile(rf"""{_PREAMBLE}(?:(?:{_HEADER})??(?=["']?{_ANY_CODE})|{_OF_CODES})""", re.I)
+_OPENING = re.compile(rf"""{_PREAMBLE}(?:(?:{_HEADER})??(?=["']?{ANY_CODE})|{_OF_CODES})""", re.I)
 _LINE = re.compile(r"""^[^\S\n]*+(?=[^\s#!])["']?([^\s"',;]*+)["']?(?:[^\S\n]|[,;])*+(.*)""", re.M)
 _CODE = re.compile(r"x([spq])(\d{1,18})_(.*)")
 _STRIPS = re.compile(r"(?:[0-9a-xz]++|y[0-9a-z])++")
@@ -38,7 +38,7 @@ class Line(NamedTuple):
     number: int
     code: str
     remark: str
-    rule: str  # that of the whole list
+    rule: str  # that of its row, or of the whole list
 
 
 def recognises(text: str, start: int) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 from lifecore.errors import PatternError
-from lifecore.formats import apgcodes, life, macrocell, mcell, plaintext, rle
+from lifecore.formats import apgcode_tables, apgcodes, life, macrocell, mcell, plaintext, rle
 from lifecore.formats.common import Contents, Notes
 from lifecore.pattern import Pattern
 from lifecore.rule import LIFE, Rule
@@ -39,7 +41,8 @@ def decode(data: bytes) -> str:
 def read(data: bytes | str, rule: Rule | str | None = None) -> PatternFile:
     """Read a file that holds one pattern, or raise PatternError. `rule` replaces the file's own."""
     readings = _readings(data, rule)
-    first = next(readings)
+    if not (first := next(readings, None)):
+        raise NotAPatternError("not a pattern: its table has no rows")
     if next(readings, None):
         raise PatternError("the file holds more than one pattern; read_all gives each of them")
     return _file(first())
@@ -50,6 +53,13 @@ def read_all(
 ) -> Iterator[PatternFile | PatternError]:
     """Each pattern in a file, or the error that it earned. The call raises NotAPatternError."""
     return map(_file_or_error, _readings(data, rule))
+
+
+def holds_several(data: bytes | str) -> bool:
+    """Whether a file has more than one pattern, sound or broken. None of them is read to tell."""
+    with suppress(PatternError):
+        return len(list(islice(_readings(data, None), 2))) > 1
+    return False
 
 
 def write_rle(file: PatternFile) -> str:
@@ -89,6 +99,9 @@ def _readings(data: bytes | str, rule: Rule | str | None) -> Iterator[Callable[[
     start = found.start(1) if found else len(text)
     if rle.recognises(text, start):
         return (partial(rle.read, parts, override) for parts in rle.split(text, start))
+    if layout := apgcode_tables.layout_of(text, start):
+        lines = apgcode_tables.split(text, start, layout)
+        return (partial(apgcodes.read, line, override) for line in lines)
     if apgcodes.recognises(text, start):
         return (partial(apgcodes.read, line, override) for line in apgcodes.split(text, start))
     for reader in (macrocell, mcell, life, plaintext):

@@ -99,7 +99,8 @@ _ANY_FAMILY = re.compile(r"[bsw]\d|\d+[bs/]|[bs]?/[bs\d/]|[bs]/$|r\d+,|(?-i:MAP)
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[-\s_']", "", name.lower()).replace("&", "and")
+    """Less what only parts its words. Marks at either end make another name, such as `Conway--`."""
+    return re.sub(r"(?<=[^-_'])[-\s_']+(?=[^-_'])", "", name.lower().replace("&", "and").strip())
 
 
 _BY_NAME = {_plain(name): spelling for name, spelling in NAMES.items()}
@@ -112,8 +113,8 @@ def split_states(text: str) -> tuple[str, int]:
 
 
 def is_rule_name(text: str) -> bool:
-    """Whether the text is a known name, with or without a variant and a grid."""
-    return _plain(split_states(text.partition(":")[0].strip())[0]) in _BY_NAME
+    """Whether the text is a known name, with or without a variant, a grid, or marks after it."""
+    return _plain(split_states(text.partition(":")[0].strip())[0]).rstrip("-+") in _BY_NAME
 
 
 def looks_like_rule(text: str) -> bool:

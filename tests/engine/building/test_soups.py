@@ -33,3 +33,10 @@ def test_what_cannot_be_made_is_refused():
         Pattern.soup("a", "D8_2")
     with pytest.raises(PatternError, match="outside the grid"):
         Pattern.soup("a", "D8_4", "Life:T20")
+
+
+@pytest.mark.parametrize("rule", ["B2/S34H", "W110"])
+def test_a_rule_that_tells_left_from_right_gets_lifelibs_own_cells(rule):
+    soups = {name: Pattern.soup("k_abc1", name, rule) for name in LIFELIBS}
+    assert {name: soup.flipped("x").digest[:10] for name, soup in soups.items()} == LIFELIBS
+    assert soups["C1"].bounds == (0, 0, 16, 16)

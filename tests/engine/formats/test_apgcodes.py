@@ -96,3 +96,31 @@ def test_rules_in_a_list():
 def test_prose_that_mentions_a_code_is_no_list():
     with pytest.raises(formats.NotAPatternError):
         formats.read("The block is\nxs4_33 in a census.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",apgcode,count\n0,xs4_33,31\n1,,2\n2,xp2_7,29\n",
+        'Object;Code;Share\n"a; b";xs4_33;1,5\nc;yl144_1;2\n;;\nd;xp2_7;0,5\n',
+        "# Finds\n31\txs4_33\n2\tblock\n29\txp2_7",
+        'My census\nname, APGCODE\n"two\nlines, xq4_153", xs4_33\nshort\nblinker, "xp2_7"\n',
+    ],
+)
+def test_a_table_has_its_codes_in_any_column(text):
+    block, error, blinker = formats.read_all(text)
+    assert (block.pattern, blinker.pattern) == (BLOCK, drawn("O O O"))
+    assert (block.comments[:7], str(error)[:5]) == ("xs4_33 ", "line ")
+
+
+@pytest.mark.parametrize(
+    "text", ["apgcode,rule\nxs4_33,B36/S23\nxs4_33,\n", "Rule;code\nHighLife;xs4_33\n;xs4_33"]
+)
+def test_a_tables_column_of_rules_is_heeded(text):
+    assert [str(file.pattern.rule) for file in formats.read_all(text)] == ["B36/S23", "B3/S23"]
+
+
+@pytest.mark.parametrize("text", ["Some finds\nare the block, xs4_33, and more.", "name,apgcode\n"])
+def test_prose_with_commas_and_a_bare_header_are_no_patterns(text):
+    with pytest.raises(formats.NotAPatternError):
+        formats.read(text)

@@ -72,3 +72,10 @@ def test_other_words_after_a_capital_r_are_a_comment_in_rle(words):
 def test_an_override_leaves_the_files_states_their_meaning():
     file = read("x = 3, y = 1, rule = LifeHistory\nABC!", rule="HighLife")
     assert file.pattern == Pattern.from_cells([(0, 0), (2, 0)], "B36/S23")
+
+
+@pytest.mark.parametrize("name", ["Conway--", "Conway++", "Life-", "HighLife--"])
+@pytest.mark.parametrize("form", ["x = 1, y = 1, rule = {}\no!", "#R {}\no!", "!Rule: {}\nO"])
+def test_marks_after_a_name_make_another_rule(name, form):
+    with pytest.raises(PatternError, match="no rule has that name"):
+        read(form.format(name))
