@@ -1,21 +1,19 @@
 """The functions that `import lifelex` offers."""
 
-import os
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import lifecore
-from lifecore import Analysis, Pattern, PatternError, Rule
-from lifecore.engines.threads import thread_count
+from lifecore import Analysis, Pattern, Rule
+from lifecore.cores import thread_count
 from lifecore.engines.work import check_effort
-from lifecore.formats import PatternFile
+from lifelex.errors import LifelexError
 from lifelex.lexicon.objects import object_name
 from lifelex.pictures.notebook import for_notebooks
 from lifelex.sources.lookup import find
-from lifelex.sources.paths import label_of, name_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,37 +50,24 @@ def analyze_all(
 ) -> "pd.DataFrame":
     """The patterns table for many patterns, in their order, computed on all cores.
 
-    Rows are named by a mapping's keys, by the name or path given, or else by position.
+    Rows are named by a mapping's keys, by the name or path given, or else by position. Each pattern
+    of a file gets a row, and so does whatever cannot be found or read, with the fate `error`.
     `executor` is a Dask client or any `concurrent.futures` executor. With `cache`, results are
     stored and reused. With `folder`, the tables stay there for `load`, the census among them.
     """
     from lifelex.jobs.analyze import Options, patterns_table
-    from lifelex.sources.collections import Given
+    from lifelex.sources.given import Given
 
-    if isinstance(patterns, str):
+    if isinstance(patterns, str | bytes | Pattern | PathLike):
         raise TypeError("analyze_all takes many patterns; for one, use analyze")
-    if isinstance(patterns, Mapping):
-        named = ((str(name), _named(0, what)[1]) for name, what in patterns.items())
-    else:
-        named = (_named(place, what) for place, what in enumerate(patterns))
-    source = Given(named, len(patterns) if isinstance(patterns, Sized) else None)
+    if folder == "":
+        raise LifelexError("the name of the folder is empty")
     options = Options(
         check_effort(effort),
         None if jobs is None else thread_count(jobs),
         executor,
         "reuse" if cache else "none",
     )
-    table = patterns_table(source, Path(folder) if folder else None, options)
+    table = patterns_table(Given(patterns), Path(folder) if folder else None, options)
     frame: pd.DataFrame = table.to_pandas()
     return frame
-
-
-def _named(place: int, what: PatternLike) -> tuple[str, Pattern | PatternFile | str]:
-    if isinstance(what, Pattern):
-        return str(place), what
-    try:
-        found = find(what)
-    except PatternError as error:
-        name = name_of(label_of(Path(what))) if os.path.isfile(what) else str(place)  # noqa: PTH113
-        return name, str(error)
-    return found.name or str(place), found.file

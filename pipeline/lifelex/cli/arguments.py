@@ -54,3 +54,10 @@ def step(text: str) -> int:
     if not (count := generations(text)):
         raise ValueError("a step is at least 1")
     return count
+
+
+def address(text: str) -> str:
+    """Any but an empty one, as from a variable that is not set."""
+    if not text.strip():
+        raise ValueError("it is empty")
+    return text

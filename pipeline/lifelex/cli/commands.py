@@ -25,8 +25,7 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             notice("Interrupted")
-            sys.stdout.flush()
-            os._exit(130)  # files are in order by now, and a thread may be deep in compiling
+            sys.exit(130)
         except BrokenPipeError:
             raise
         except Exception as error:

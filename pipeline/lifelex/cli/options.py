@@ -1,16 +1,30 @@
 """The options that several commands share."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from lifelex.cli import arguments
 
+
+class NamedPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # as from a variable that is not set; to Python it is the current folder
+            self.fail("it is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 OUTPUT = Path("output")
-FOLDER = click.Path(path_type=Path)
+FOLDER = NamedPath(path_type=Path)
 POSITIVE = click.IntRange(min=1)
 
-url = click.option("--url", metavar="URL", help="Get the Lexicon from here, as a zip or as text.")
+url = click.option(
+    "--url",
+    type=arguments.address,
+    metavar="URL",
+    help="Get the Lexicon from here, as a zip or as text.",
+)
 jobs = click.option("-j", "--jobs", type=POSITIVE, metavar="N", help="Cores to use  [default: all]")
 effort = click.option(
     "--effort",
@@ -30,4 +44,6 @@ rule = click.option(
 )
 offline = click.option("--offline", is_flag=True, help="Download nothing.")
 no_cache = click.option("--no-cache", is_flag=True, help="Analyse again, ignoring stored results.")
-scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+scheduler = click.option(
+    "--scheduler", type=arguments.address, metavar="ADDRESS", help="Run on this Dask cluster."
+)

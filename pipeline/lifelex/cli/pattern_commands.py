@@ -11,7 +11,7 @@ from lifelex.system.console import one_line
 if TYPE_CHECKING:
     from lifecore import Rule
 
-_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+_FILE = options.NamedPath(dir_okay=False, allow_dash=True, path_type=Path)
 
 
 @click.command()
@@ -96,9 +96,9 @@ def show(
         raise click.UsageError(one_line(f"{output} must end in .png or .gif"))
     from lifecore import analyze
     from lifelex.cli.show import describe, draw
-    from lifelex.sources.lookup import find
+    from lifelex.sources.lookup import find, random_entry
 
-    found = find(pattern, diagram, rule)
+    found = random_entry(diagram, rule) if pattern is None else find(pattern, diagram, rule)
     if as_json:
         from lifelex.cli.as_json import json_of
 

@@ -3,10 +3,13 @@
 import gzip
 import sys
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 
 from lifecore import TooLargeError
-from lifecore.formats import PatternFile, write_macrocell, write_rle
+from lifecore.formats import PatternFile, holds_several, write_macrocell, write_rle
+from lifelex.errors import LifelexError
+from lifelex.sources.unpack import files_at
 from lifelex.system.atomic import replacing
 from lifelex.system.console import printable
 
@@ -22,6 +25,8 @@ def saver(path: Path) -> Callable[[PatternFile], None]:
     write = _WRITERS.get(Path(name.removesuffix(".gz")).suffix)
     if write is None:
         raise ValueError(f"{path} must end in .rle or .mc, with or without .gz")
+    if path.is_file() and _holds_several(path):
+        raise LifelexError(f"{path} holds several patterns, which saving one there would destroy")
 
     def save(pattern: PatternFile) -> None:
         try:
@@ -32,6 +37,11 @@ def saver(path: Path) -> Callable[[PatternFile], None]:
             file.write(gzip.compress(data, _GZIP_LEVEL) if name.endswith(".gz") else data)
 
     return save
+
+
+def _holds_several(path: Path) -> bool:
+    files = list(islice(files_at(path), 2))
+    return len(files) > 1 or any(holds_several(file.data) for file in files)
 
 
 def _print(pattern: PatternFile) -> None:

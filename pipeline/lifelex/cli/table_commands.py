@@ -183,7 +183,7 @@ def _destination(
 
     if output or isinstance(sources[0], LexiconSource):
         return reserved(output or options.OUTPUT, sources, claim)
-    return reserved_within(options.OUTPUT, sources)
+    return reserved_within(options.OUTPUT, sources, claim)
 
 
 def _conclude(sources: "Sequence[Source]", summary: "Summary", start: float) -> None:

@@ -15,12 +15,13 @@ from lifelex.batch.cache import StoredResults
 from lifelex.batch.schedule import finished
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.batch.workers import workers
+from lifelex.errors import LifelexError
 from lifelex.jobs.folders import keeps_history, reserved
 from lifelex.jobs.places import locations, respelling, successors
 from lifelex.jobs.tally import Changes, Tally
 from lifelex.sources.collections import Item, Source
 from lifelex.sources.numbering import with_unique_keys
-from lifelex.system.console import progress_bar
+from lifelex.system.console import notice, progress_bar
 from lifelex.system.release import VERSION
 from lifelex.tables import parquet
 from lifelex.tables.drafts import Draft
@@ -71,8 +72,11 @@ def patterns_table(source: Source, folder: Path | None, options: Options) -> pa.
             reserved(folder, [source], "named"),
             drafted([source], folder, options, Tally()) as tables,
         ):
+            table = tables.patterns.whole()
+            if not len(table) and parquet.stamps(folder):
+                raise LifelexError(f"there are no patterns, so the tables in {folder} stay")
             publish(tables, [source], folder, options, None)
-            return tables.patterns.whole()
+            return table
     with ExitStack() as stack, closing(Draft("patterns", None)) as draft:
         draft.extend(done.row for done in _analysed([source], options, stack))
         draft.finish()
@@ -133,6 +137,9 @@ def publish(
     history: History | None,
 ) -> Changes | None:
     time, provenance = datetime.now(UTC), [source.provenance() for source in sources]
+    most = max((one["effort"] for one in parquet.stamps(folder).values()), default=0)
+    if most > options.effort:
+        notice(f"Replacing tables of effort {most:g} in {folder} with those of {options.effort:g}")
     stamp: Stamp = {
         "format_version": FORMAT_VERSION,
         **recipe(options.effort),

@@ -11,8 +11,10 @@ from typing import Literal
 from lifelex.errors import LifelexError
 from lifelex.jobs.places import are_same, locations, successors
 from lifelex.sources.collections import Source
+from lifelex.system.addresses import without_secrets
 from lifelex.system.atomic import locked, numbered
 from lifelex.system.cache_folder import cache_files
+from lifelex.system.console import notice
 from lifelex.tables import parquet
 from lifelex.tables.schemas import SCHEMAS
 from lifelex.tables.stamp import Provenance, is_lexicon
@@ -25,18 +27,22 @@ Claim = Literal["default", "named", "refresh"]
 def reserved(folder: Path, sources: Sequence[Source], claim: Claim) -> Iterator[Path]:
     """Lock a folder that can take the tables of these sources, or say why it cannot."""
     with locked(folder, "*.parquet"):
-        _check(folder, [source.provenance() for source in sources], claim)
+        _check(folder, sources, claim)
+        stamps = list(parquet.stamps(folder).values())
+        displaces = stamps and not keeps_history(folder) and not _holds(folder, sources, claim)
         yield folder
+        if displaces and claim == "named":
+            notice(f"Replaced other results in {folder}: those of {_whose(stamps[0]['sources'])}")
 
 
 @contextmanager
-def reserved_within(parent: Path, sources: Sequence[Source]) -> Iterator[Path]:
+def reserved_within(parent: Path, sources: Sequence[Source], claim: Claim) -> Iterator[Path]:
     """Lock the subfolder in which these sources have their tables, or else a new one."""
     while True:
-        folder = _subfolder(parent, sources)
+        folder = _subfolder(parent, sources, claim)
         with locked(folder, "*.parquet"):
-            if folder == _subfolder(parent, sources):  # or else another run took it while we waited
-                _check(folder, [source.provenance() for source in sources], "named")
+            if folder == _subfolder(parent, sources, claim):  # or another run took it meanwhile
+                _check(folder, sources, claim)
                 yield folder
                 return
 
@@ -62,24 +68,25 @@ def own_files(folder: Path) -> set[Path]:
     }
 
 
-def _check(folder: Path, sources: list[Provenance], claim: Claim) -> None:
+def _check(folder: Path, given: Sequence[Source], claim: Claim) -> None:
     parquet.check_replaceable(parquet.TABLES, folder)
     is_kept, advice = keeps_history(folder), "choose another folder with -o"
-    for stamp in parquet.stamps(folder).values():
+    sources, stamps = [source.provenance() for source in given], parquet.stamps(folder)
+    for stamp in stamps.values():
         earlier = stamp["sources"]
         is_same = are_same(stamp, sources, folder)
-        may_follow = is_same or (claim == "refresh" and successors(stamp, sources, folder))
-        if is_kept and not (may_follow and "rule" not in sources[0]):
-            whose = "the Lexicon" if is_lexicon(earlier) else earlier[0]["source"]
+        may_follow = _rules(earlier) == _rules(sources) and (
+            is_same or (claim == "refresh" and successors(stamp, sources, folder))
+        )
+        if is_kept and not may_follow:
             raise LifelexError(
-                f"`lifelex refresh` keeps the tables of {whose} and their history in {folder},"
-                " so the tables of other sources or rules need another folder"
+                f"`lifelex refresh` keeps the tables of {_whose(earlier)} and their history in"
+                f" {folder}, so the tables of other sources or rules need another folder"
             )
         if not may_follow and claim != "named":
-            whose = "the Lexicon" if is_lexicon(sources) else sources[0]["source"]
             raise LifelexError(
-                f"the tables in {folder} come from {earlier[0]['source']}, so those of {whose} will"
-                f" not replace them; move them away, or {advice}"
+                f"the tables in {folder} come from {_whose(earlier)}, so those of {_whose(sources)}"
+                f" will not replace them; move them away, or {advice}"
             )
         if _origins(sources) == {"bundled"} and _origins(earlier) & {"download", "cache"}:
             raise LifelexError(
@@ -88,25 +95,44 @@ def _check(folder: Path, sources: list[Provenance], claim: Claim) -> None:
             )
 
 
+def _whose(sources: list[Provenance]) -> str:
+    name = "the Lexicon" if is_lexicon(sources) else without_secrets(sources[0]["source"])
+    return f"{name} in {sources[0]['rule']}" if "rule" in sources[0] else name
+
+
 def _origins(sources: list[Provenance]) -> set[str]:
     return {one["origin"] for one in sources}
 
 
-def _subfolder(parent: Path, sources: Sequence[Source]) -> Path:
+def _rules(sources: list[Provenance]) -> set[str]:
+    return {one["rule"] for one in sources if "rule" in one}
+
+
+def _subfolder(parent: Path, sources: Sequence[Source], claim: Claim) -> Path:
     """One that is named after the first source, with a hash of them all if the name is taken."""
     provenance = [source.provenance() for source in sources]
-    mark = sha256(ascii(sorted(locations(provenance, parent))).encode()).hexdigest()[:6]
+    facts = [*sorted(locations(provenance, parent)), *_rules(provenance)]
+    if claim != "refresh":
+        facts += filter(None, (source.passing_content() for source in sources))
+    mark = sha256(ascii(facts).encode()).hexdigest()[:6]
     named = [parent / f"{name}{end}" for name in sources[0].names for end in ("", f"-{mark}")]
     for folder in named:
-        if _holds(folder, provenance):
+        if _holds(folder, sources, claim):
             return folder
     new = chain(named[:1], numbered(named[1]))
-    return next(folder for folder in new if _is_free(folder) or _holds(folder, provenance))
+    return next(folder for folder in new if _is_free(folder) or _holds(folder, sources, claim))
 
 
-def _holds(folder: Path, sources: list[Provenance]) -> bool:
-    stamps = parquet.stamps(folder).values()
-    return bool(stamps) and all(are_same(stamp, sources, folder) for stamp in stamps)
+def _holds(folder: Path, sources: Sequence[Source], claim: Claim) -> bool:
+    """Whether it has tables, and a run of these sources would only bring them up to date."""
+    provenance, stamps = [source.provenance() for source in sources], parquet.stamps(folder)
+    rows = parquet.row_count("patterns", folder) if "patterns" in stamps else 0
+    return bool(stamps) and all(
+        are_same(stamp, provenance, folder)
+        and _rules(stamp["sources"]) == _rules(provenance)
+        and (claim == "refresh" or all(one.covers(stamp["sources"], rows) for one in sources))
+        for stamp in stamps.values()
+    )
 
 
 def _is_free(folder: Path) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lifelex.sources.paths import label_of, path_of
+from lifelex.system.addresses import without_secrets
 from lifelex.tables.stamp import Provenance, Stamp
 
 
@@ -20,13 +21,14 @@ def locations(sources: Iterable[Provenance], folder: Path) -> list[str]:
 def successors(stamp: Stamp, sources: Iterable[Provenance], folder: Path) -> dict[str, str]:
     """For each source of the tables in `folder` that is among these, what it is called now.
 
-    It is where it was, or has moved along with its tables. Earlier releases kept paths as typed.
+    It is where it was, or has moved along with its tables. Earlier releases kept paths and URLs as
+    they were typed.
     """
     labels, earlier = {one["source"] for one in sources}, stamp["sources"]
     seen_from_tables = [_resolved(folder / path_of(one)) for one in stamp.get("locations", ())]
     found = {}
     for at, one in enumerate(earlier):
-        places = [label := one["source"]]
+        places = [label := one["source"], without_secrets(label)]
         if one["origin"] == "file":
             places = seen_from_tables[at : at + 1]
             as_typed = _resolved(path_of(label))

@@ -27,6 +27,7 @@ def refresh(
                     return Summary(folder, tally, changes)
         if parquet.standing("changes", folder) == "missing":  # it marks the folder as kept
             parquet.publish({"changes": []}, folder, stamp)
+        parquet.keep_spare(folder)
         return folder
 
 

@@ -6,9 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import file_digest, sha256
+from io import BytesIO
 from itertools import chain, islice
 from os.path import normpath
 from pathlib import Path
+from typing import IO
 
 from lifecore import LIFE, Pattern, PatternError, Rule, formats
 from lifelex import limits
@@ -17,7 +19,7 @@ from lifelex.lexicon.entries import Entry, Lexicon, Origin
 from lifelex.sources import paths
 from lifelex.sources.paths import label_of, name_of
 from lifelex.sources.unpack import File, PassOver, files_at, files_from, files_in
-from lifelex.system.console import without_password
+from lifelex.system.addresses import without_secrets
 from lifelex.tables.stamp import Provenance
 
 _NO_LEXICON = re.compile(rb"\s*+(?:#[A-Za-z]|x\s*+=|!|\[M2])")  # how most pattern files begin
@@ -67,6 +69,15 @@ class Source(ABC):
         """Whether it is as it was when it had this hash and tag. No pattern is read to tell."""
         return self.sha256 == digest
 
+    def passing_content(self) -> str | None:
+        """A hash of what it gives, if it can give that only once, as a pipe does."""
+        return None
+
+    def covers(self, earlier: list[Provenance], rows: int) -> bool:
+        """Whether it would give again all that it gave to some tables, or what that has become."""
+        content = self.passing_content()
+        return content is None or any(one["sha256"] == content for one in earlier)
+
     def provenance(self) -> Provenance:
         provenance: Provenance = {
             "source": self.label,
@@ -96,7 +107,7 @@ class LexiconSource(Source):
     """The Lexicon itself. Its rows have the same key whichever copy they came from."""
 
     def __init__(self, lexicon: Lexicon, rule: Rule | None = None) -> None:
-        super().__init__("lexicon", lexicon.origin, rule)
+        super().__init__("lexicon", lexicon.origin, None if rule == LIFE else rule)
         self._lexicon, self.release, self.sha256 = lexicon, lexicon.release, lexicon.sha256
         self.size = sum(len(entry.diagrams) for entry in lexicon.entries)
 
@@ -113,31 +124,40 @@ class Collection(Source):
         self._location, self._pass_over = location, pass_over
         self._body: bytes | None = None  # of what is not on disk, and so is got only once
         if paths.is_url(location):
-            super().__init__(without_password(location), "download", rule)
+            super().__init__(without_secrets(location), "download", rule)
         elif location == paths.STANDARD_INPUT:
             super().__init__("stdin", "stdin", rule)
         elif location and Path(location).exists():
             self.path = paths.canonical(Path(location))
             super().__init__(label_of(self.path), "file", rule)
         else:
-            raise LifelexError(f"{location}: no such file or folder")
+            raise LifelexError(f"{without_secrets(location)}: no such file or folder")
         self._typed = label_of(Path(location)) if self.origin == "file" else self.label
+        self._is_on_disk = self.origin == "file" and (self.path.is_file() or self.path.is_dir())
 
     @property
     def names(self) -> list[str]:
         """Its own, and then that of what it is a link to."""
         own = normpath(Path(self._typed).absolute()) if self.origin == "file" else self.label
-        return [name_of(label).lstrip(".") or "patterns" for label in (own, self.label)]
+        names = (name_of(label).lstrip(".") or "patterns" for label in (own, self.label))
+        return [name if self.origin == "file" else paths.portable(name) for name in names]
+
+    def passing_content(self) -> str | None:
+        if self._is_on_disk or self.origin == "download":
+            return None
+        if self.sha256 is None:
+            self._receive()
+        return self.sha256
 
     def is_unchanged(self, digest: str | None, etag: str | None) -> bool:
-        if self.origin != "file":
+        if not self._is_on_disk:
             return not self._receive(etag) or self.sha256 == digest
         if self.path.is_dir():
             for _ in self._files():
                 pass
-        elif self.path.is_file():
+        else:
             self._hash_file()
-        return self.sha256 is not None and self.sha256 == digest
+        return self.sha256 == digest
 
     def __iter__(self) -> Iterator[Item]:
         found = False
@@ -151,16 +171,15 @@ class Collection(Source):
     def picked(self, member: str = "") -> Iterator[Item]:
         """The items of one file, unhashed. In an archive, `member` is the rest of its path."""
         only = f"{self.label}/{member}" if member else None
-        if self.origin != "file":
+        if not self._is_on_disk:
             self._receive()
             files = files_in(self.label, self._body or b"", only)
         else:
             files = files_from(self.label, lambda: self.path.open("rb"), only)
-        for file in files:
-            yield from self._items(file, is_asked_for=bool(member))
+        return chain.from_iterable(self._items(file, is_asked_for=bool(member)) for file in files)
 
     def _files(self) -> Iterator[File]:
-        if self.origin != "file":
+        if not self._is_on_disk:
             self._receive()
             body, self._body = self._body or b"", None
             yield from files_in(self.label, body)
@@ -188,7 +207,10 @@ class Collection(Source):
         if self._body is not None:
             return True
         if self.origin == "stdin":
-            self._body = _standard_input()
+            self._body = _all_of(sys.stdin.buffer if sys.stdin else BytesIO(), self.label)
+        elif self.origin == "file":
+            with self.path.open("rb") as pipe:
+                self._body = _all_of(pipe, self._typed)
         else:
             from lifelex.sources.download import Download, download
 
@@ -216,7 +238,9 @@ class Collection(Source):
             # When a whole source is lost, the earlier tables are worth more than an error row.
             if is_whole and (self.origin == "download" or not promised):
                 raise LifelexError(f"{known_as}: {error}") from error
-            if promised or is_asked_for or not isinstance(error, formats.NotAPatternError):
+            is_no_zip = unzipped.endswith(".zip") and not file.oversized  # or it would be unpacked
+            is_broken = is_no_zip or not isinstance(error, formats.NotAPatternError)
+            if promised or is_asked_for or is_broken:
                 yield Item(file.path, name, 1, None, str(error))
             else:
                 self.skipped += 1
@@ -232,10 +256,10 @@ def _lexicon_in(data: bytes) -> Lexicon | None:
     return parse(data)
 
 
-def _standard_input() -> bytes:
-    data = sys.stdin.buffer.read(limits.DOWNLOAD_BYTES + 1) if sys.stdin else b""
+def _all_of(pipe: IO[bytes], name: str) -> bytes:
+    data = pipe.read(limits.DOWNLOAD_BYTES + 1)
     if len(data) > limits.DOWNLOAD_BYTES:
-        raise LifelexError(f"stdin: over the limit of {limits.megabytes(limits.DOWNLOAD_BYTES)}")
+        raise LifelexError(f"{name}: over the limit of {limits.megabytes(limits.DOWNLOAD_BYTES)}")
     return data
 
 
@@ -252,23 +276,6 @@ def items_in(data: bytes | str, source: str, name: str, rule: Rule | None) -> It
             yield Item(source, name, number, read.comments or None, read.pattern, file=read)
 
 
-class Given(Source):
-    """A program's patterns, or the reasons why they could not be read, with their names."""
-
-    def __init__(
-        self, patterns: Iterable[tuple[str, Pattern | formats.PatternFile | str]], size: int | None
-    ) -> None:
-        super().__init__("python", "memory")
-        self._patterns, self.size = patterns, size
-
-    def __iter__(self) -> Iterator[Item]:
-        for name, given in self._patterns:
-            if isinstance(given, formats.PatternFile):
-                yield Item(self.label, name, 1, None, given.pattern, file=given)
-            else:
-                yield Item(self.label, name, 1, None, given)
-
-
 def collections(
     locations: Iterable[str], pass_over: PassOver, rule: Rule | None = None
 ) -> list[Collection]:
@@ -276,7 +283,7 @@ def collections(
     places: dict[Path | str, Collection] = {}
     for location in locations:
         source = Collection(location, pass_over, rule)
-        places.setdefault(source.path if source.origin == "file" else source.label, source)
+        places.setdefault(source.path if source.origin == "file" else location, source)
     return [
         source
         for place, source in places.items()

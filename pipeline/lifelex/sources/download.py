@@ -7,14 +7,30 @@ from threading import Thread
 
 import requests
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import HTTPError, ProtocolError, ReadTimeoutError
+from urllib3.exceptions import HTTPError, InvalidHeader, ProtocolError, ReadTimeoutError
 from urllib3.util import Retry
 
 from lifelex import limits
 from lifelex.errors import LifelexError
-from lifelex.system.console import progress_bar, without_password
+from lifelex.system.addresses import without_addresses, without_secrets
+from lifelex.system.console import progress_bar
+from lifelex.system.waiting import any_is_done
 
-_RETRIES = Retry(
+
+class NotFoundError(LifelexError):
+    """The server has nothing at that address."""
+
+
+class _Retry(Retry):
+    def parse_retry_after(self, retry_after: str) -> float:
+        """One that makes no sense leaves the usual wait."""
+        try:
+            return super().parse_retry_after(retry_after)
+        except (InvalidHeader, ValueError, OverflowError):
+            return 0
+
+
+_RETRIES = _Retry(
     total=3,
     backoff_factor=0.5,
     status_forcelist=(429, 500, 502, 503, 504),
@@ -50,13 +66,13 @@ def download(url: str, earlier: Download | None = None, *, patient: bool = True)
 
     # Sockets time out only between bytes, so the deadline is kept from outside.
     Thread(target=run, daemon=True).start()
+    if not any_is_done([outcome], seconds):
+        raise LifelexError(f"{without_secrets(url)}: the download took more than {seconds} s")
     try:
-        return outcome.result(seconds)
-    except TimeoutError:
-        cause = f"the download took more than {seconds} s"
-    except (OSError, HTTPError, ValueError) as error:
-        cause = _cause(error)
-    raise LifelexError(without_password(f"{url}: {cause}"))
+        return outcome.result()
+    except (OSError, HTTPError, ValueError, NotFoundError) as error:
+        kind = NotFoundError if isinstance(error, NotFoundError) else LifelexError
+        raise kind(f"{without_secrets(url)}: {without_addresses(_cause(error))}") from None
 
 
 def _get(
@@ -70,7 +86,8 @@ def _get(
             if earlier and response.status_code == 304:
                 return earlier
             if response.status_code != 200:
-                raise ValueError(f"HTTP {response.status_code} {response.reason}")
+                kind = NotFoundError if response.status_code == 404 else ValueError
+                raise kind(f"HTTP {response.status_code} {response.reason}")
             conditions = {
                 ask: response.headers[said]
                 for said, ask in _CONDITIONS.items()

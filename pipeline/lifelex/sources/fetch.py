@@ -13,9 +13,10 @@ from lifelex.errors import LifelexError
 from lifelex.lexicon.entries import Lexicon, Origin, linked
 from lifelex.lexicon.snapshot import bundled
 from lifelex.sources import parsed
+from lifelex.system.addresses import without_secrets
 from lifelex.system.atomic import locked, replacing
 from lifelex.system.cache_folder import dispensable, lexicon_file
-from lifelex.system.console import notice, without_password
+from lifelex.system.console import notice
 
 if TYPE_CHECKING:
     from lifelex.sources.unpack import File
@@ -45,7 +46,7 @@ def local() -> Lexicon:
 def obtain(url: str | None = None) -> Lexicon:
     """The cached copy, unless it came from another `url`; else a download; else a local copy."""
     cached = _read_cache()
-    if cached and (url is None or without_password(url) == cached.url):
+    if cached and (url is None or without_secrets(url) == cached.url):
         return cached.lexicon
     try:
         copy = _fetch(url, None, patient=False)
@@ -89,7 +90,7 @@ def _fetch(url: str | None, cached: _Copy | None, patient: bool) -> _Copy:
 
     failures = []
     for address in (url,) if url else ADDRESSES:
-        shown = without_password(address)
+        shown = without_secrets(address)
         same = cached if cached and cached.url == shown else None
         earlier = Download(same.body, same.conditions) if same else None
         try:
@@ -139,7 +140,7 @@ def _read_cache() -> _Copy | None:
             header = json.loads(line)
             if header["sha256"] != sha256(body).hexdigest():
                 raise ValueError
-            url = header["url"]
+            url = without_secrets(header["url"])
             return _Copy(url, body, dict(header["conditions"]), _read_cached(url, body))
         except (ValueError, KeyError, TypeError, LifelexError):
             notice(f"Ignoring the damaged copy of the Lexicon in {path}")

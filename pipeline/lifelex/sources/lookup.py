@@ -14,7 +14,7 @@ from lifecore.display.words import counted
 from lifecore.formats import apgcodes
 from lifelex.errors import LifelexError
 from lifelex.sources import paths
-from lifelex.system.console import without_password
+from lifelex.system.addresses import without_secrets
 
 if TYPE_CHECKING:
     from lifelex.sources.collections import Item
@@ -38,17 +38,30 @@ class Found(NamedTuple):
         return self.file.pattern
 
 
-def find(query: str | os.PathLike[str] | None, diagram: int = 1, rule: Rule | None = None) -> Found:
-    """The pattern that `query` names; with none, a random entry's. `rule` overrides its own."""
-    if query is None:
-        return _entry(None, diagram, rule)
+_Items = tuple[str, "Iterable[Item]"]  # with what to call their place in a message
+
+
+def find(query: str | os.PathLike[str], diagram: int = 1, rule: Rule | None = None) -> Found:
+    """The pattern that `query` names. `rule` overrides its own."""
+    found = look_up(query, diagram, rule)
+    return found if isinstance(found, Found) else _one_of(*found, diagram)
+
+
+def random_entry(diagram: int, rule: Rule | None) -> Found:
+    return _entry(None, diagram, rule)
+
+
+def look_up(
+    query: str | os.PathLike[str], diagram: int = 1, rule: Rule | None = None
+) -> Found | _Items:
+    """What a name stands for, or else all the patterns of a file or a text."""
     is_path, query = isinstance(query, os.PathLike), os.fspath(query)
     if not is_path and paths.is_url(query):
-        return _downloaded(query, diagram, rule)
+        return _downloaded(query, rule)
     if not is_path and query == paths.STANDARD_INPUT:
-        return _in_file(query, "", diagram, rule)
+        return _in_file(query, "", rule)
     if place := _file_around(query):
-        return _in_file(*place, diagram, rule)
+        return _in_file(*place, rule)
     if is_path:
         cause = "it is not a file" if os.path.lexists(query) else "no such file"
         raise LifelexError(f"{query}: {cause}")
@@ -64,7 +77,7 @@ def find(query: str | os.PathLike[str] | None, diagram: int = 1, rule: Rule | No
         from lifelex.sources.collections import items_in
 
         name = text if is_code else ""
-        return _one_of(items_in(query, "", name, rule), name or "the text", diagram)
+        return name or "the text", items_in(query, "", name, rule)
     return _entry(query, diagram, rule)
 
 
@@ -72,7 +85,7 @@ def _file_around(query: str) -> tuple[str, str] | None:
     """The file or pipe that a path leads to or through, and the rest of the path."""
     if len(query) > _LONGEST_PATH:
         return None
-    for outer, member in _splits(query):
+    for outer, member in _splits(query.replace(os.sep, "/")):
         path = paths.path_of(outer)
         # Unlike Path.exists, this takes text that is too long to be a name.
         if os.path.exists(path):  # noqa: PTH110
@@ -89,25 +102,27 @@ def _splits(path: str) -> Iterator[tuple[str, str]]:
         outer = outer.rpartition("/")[0]
 
 
-def _in_file(location: str, member: str, diagram: int, rule: Rule | None) -> Found:
+def _in_file(location: str, member: str, rule: Rule | None) -> _Items:
     from lifelex.sources.collections import Collection
 
-    where = "stdin" if location == paths.STANDARD_INPUT else without_password(location)
+    where = "stdin" if location == paths.STANDARD_INPUT else without_secrets(location)
     where += f"/{member}" if member else ""
-    return _one_of(Collection(location, rule=rule).picked(member), where, diagram)
+    return where, Collection(location, rule=rule).picked(member)
 
 
-def _downloaded(url: str, diagram: int, rule: Rule | None) -> Found:
+def _downloaded(url: str, rule: Rule | None) -> _Items:
     """A URL does not show where an archive's own address ends, so the likeliest is tried first."""
+    from lifelex.sources.download import NotFoundError
+
     splits = [(outer, member) for outer, member in _splits(url) if outer.count("/") > 2]
     zipped = [one for one in splits if paths.file_name(one[0]).lower().endswith(".zip")]
     failures = []
     for outer, member in zipped[-1:] or splits or [(url, "")]:
         try:
-            return _in_file(outer, member, diagram, rule)
+            return _in_file(outer, member, rule)
         except LifelexError as error:
             failures.append(error)
-            if "HTTP 404" not in str(error):
+            if not isinstance(error, NotFoundError):
                 break
     raise failures[0]
 
@@ -135,7 +150,7 @@ def _check_diagram(name: str, count: int, diagram: int) -> None:
         )
 
 
-def _one_of(items: "Iterable[Item]", where: str, diagram: int) -> Found:
+def _one_of(where: str, items: "Iterable[Item]", diagram: int) -> Found:
     """That diagram of the patterns in one file."""
     count, keys = 0, set()
     for count, one in enumerate(islice(items, max(diagram, 0) + 1), 1):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 from lifecore import formats
@@ -10,6 +11,7 @@ STANDARD_INPUT = "-"
 SOUPS = "soups"  # a soup's `source` is this and its symmetry, as in `soups/C1`
 
 _SUFFIXES = (*formats.SUFFIXES, ".gz", ".zip", ".txt")
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.I)  # on Windows
 _ESCAPE = re.compile(r"\\x([89a-f][0-9a-f])")
 
 
@@ -22,7 +24,16 @@ def path_of(label: str) -> Path:
     """The path that has this label."""
     if os.path.lexists(label):
         return Path(label)
-    return Path(_ESCAPE.sub(lambda byte: os.fsdecode(bytes.fromhex(byte[1])), label))
+    encoding = sys.getfilesystemencoding()
+    return Path(
+        _ESCAPE.sub(lambda byte: bytes.fromhex(byte[1]).decode(encoding, "surrogateescape"), label)
+    )
+
+
+def portable(name: str) -> str:
+    """A name that a folder may have on any system."""
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]|[. ]$', "-", name[:100])
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 def canonical(path: Path) -> Path:

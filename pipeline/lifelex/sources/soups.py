@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lifecore import LIFE, Pattern, Rule
 from lifelex.sources.collections import Item, Source
 from lifelex.sources.paths import SOUPS
+from lifelex.tables.stamp import Provenance
 
 
 class Soups(Source):
@@ -23,6 +24,9 @@ class Soups(Source):
     @property
     def names(self) -> list[str]:
         return [f"{SOUPS}-" + re.sub(r"[^\w-]+", "-", self._seed, flags=re.A)[:60]]
+
+    def covers(self, earlier: list[Provenance], rows: int) -> bool:
+        return rows <= self._count
 
     def __iter__(self) -> Iterator[Item]:
         source = f"{SOUPS}/{self._symmetry}"

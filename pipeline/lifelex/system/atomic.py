@@ -1,8 +1,10 @@
 """Writing files so that a crash, a full disk or a second run loses nothing."""
 
 import os
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -29,25 +31,41 @@ def sync(file: BinaryIO) -> None:
 
 
 @contextmanager
-def replacing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
+def replacing(path: Path, durable: bool = True, like: Path | None = None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path`, whole, if the block ends without an error.
 
+    It has the permissions of the file that it replaces, or of the one that it is to be `like`.
     One that is not `durable` is quicker, and whole after a kill but not after a power cut.
     """
     with writing_to(path):
         target = path.resolve()
         if target.exists() and not target.is_file():
             raise LifelexError(f"cannot write {path}: it is not a regular file")
+        if target.exists():
+            target.replace(target)  # if it is open, Windows refuses now, not half-way through a set
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.{_DRAFT}")
         try:
             with draft.open("xb") as file:
+                if (model := like or target).exists():
+                    _copy_permissions(model, draft)
                 yield file
                 if durable:
                     sync(file)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _copy_permissions(model: Path, file: Path) -> None:
+    """As far as this user may, and the file system can."""
+    status = model.stat()
+    if sys.platform != "win32":
+        for owner in (-1, status.st_uid):  # anyone may give a group of theirs, but only root a user
+            with suppress(OSError):
+                os.chown(file, owner, status.st_gid)
+    with suppress(OSError):
+        file.chmod(stat.S_IMODE(status.st_mode))
 
 
 @contextmanager

@@ -18,7 +18,7 @@ BATCH_BYTES = 1 << 20  # a batch becomes a row group
 
 
 class Draft:
-    """The rows of one table, in a nameless file in `folder` or else in memory.
+    """The rows of one table, in a hidden file in `folder` or else in memory.
 
     They cannot go straight to Parquet, whose schema holds hashes that are known only at the end.
     """
@@ -30,7 +30,7 @@ class Draft:
         self._rows: list[TableRow] = []
         self._bytes = 0
         with writing_to(self._folder):
-            self._spool = TemporaryFile(dir=folder) if folder else BytesIO()  # noqa: SIM115
+            self._spool = TemporaryFile(dir=folder, prefix=".") if folder else BytesIO()  # noqa: SIM115
         self._writer = pa.ipc.new_stream(self._spool, SCHEMAS[table])
 
     def append(self, row: TableRow) -> None:

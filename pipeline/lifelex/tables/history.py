@@ -13,12 +13,14 @@ from lifelex.errors import LifelexError
 from lifelex.system.console import notice
 from lifelex.system.scratch import scratch_database
 from lifelex.tables import parquet
+from lifelex.tables.columns import column
 from lifelex.tables.parquet import Row
 from lifelex.tables.row_types import KEY, ChangeRow
 from lifelex.tables.stamp import is_lexicon
 
 _SET_UP = "CREATE TABLE earlier (source, name, diagram, row, UNIQUE (source, name, diagram))"
 _OF_KEY = "FROM earlier WHERE source = ? AND name = ? AND diagram = ?"
+_INSIDE = "SELECT 1 FROM earlier WHERE source >= ? || '/' AND source < ? || '0'"  # '0' follows '/'
 _LEFT_OVER = "SELECT source, name, diagram FROM earlier ORDER BY rowid"
 
 
@@ -34,7 +36,13 @@ class History:
         parquet.check_replaceable(["changes"], folder)
 
     def log(self) -> Iterable[pa.RecordBatch]:
-        return parquet.batches("changes", self._folder) if self._logged_at else ()
+        """The changes so far, less any secret that an earlier release left in a URL."""
+        for batch in parquet.batches("changes", self._folder) if self._logged_at else ():
+            sources = batch["source"].to_pylist()
+            clean = [self._respelt(one) if "://" in one else one for one in sources]
+            columns = dict(zip(batch.schema.names, batch.columns, strict=True))
+            columns["source"] = column(clean, pa.string())
+            yield pa.RecordBatch.from_arrays(list(columns.values()), schema=batch.schema)
 
     def changes(self, patterns: Iterable[pa.RecordBatch], time: datetime) -> Iterator[ChangeRow]:
         """The rows that a run with these patterns adds."""
@@ -50,6 +58,11 @@ class History:
             )
             for row in _rows(patterns):
                 key: tuple[str, str, int] = row["source"], row["name"], row["diagram"]
+                if row["fate"] == "error" and earlier.execute(_INSIDE, [key[0]] * 2).fetchone():
+                    raise LifelexError(
+                        f"{key[0]}: {row['detail']}. The patterns that were in it are not known to"
+                        " be gone, so the tables stay as they are; restore it or remove it"
+                    )
                 if not (old := earlier.execute(f"SELECT row {_OF_KEY}", key).fetchone()):
                     yield ChangeRow(time, *key, "added", [])
                     continue
@@ -62,11 +75,14 @@ class History:
     def _last_patterns(self) -> Iterable[Row] | None:
         """As much of the last run's patterns as the tables still show; None if nothing."""
         folder = self._folder
-        if self._is_sound("patterns"):
+        if self._is_sound("patterns", folder):
             return _rows(parquet.batches("patterns", folder))
         if not self._logged_at:
             return ()
-        has_entries = self._is_sound("entries") and is_lexicon(
+        if self._is_sound("patterns", spare := folder / parquet.SPARE):
+            notice(f"The last run's {parquet.path_of('patterns', folder)} is lost; using its copy")
+            return _rows(parquet.batches("patterns", spare))
+        has_entries = self._is_sound("entries", folder) and is_lexicon(
             parquet.metadata("entries", folder)["sources"]
         )
         logged = "only changes of names and text are" if has_entries else "no changes are"
@@ -76,11 +92,11 @@ class History:
         entries = _rows(parquet.batches("entries", folder))
         return (one | {"diagram": at + 1} for one in entries for at in range(one["diagrams"]))
 
-    def _is_sound(self, table: str) -> bool:
+    def _is_sound(self, table: str, folder: Path) -> bool:
         """Not so a table that the log is ahead of, as after a kill between two renames."""
         with suppress(LifelexError):
-            parquet.verify(table, self._folder)
-            return parquet.metadata(table, self._folder)["time"] >= self._logged_at
+            parquet.verify(table, folder)
+            return parquet.metadata(table, folder)["time"] >= self._logged_at
         return False
 
 

@@ -2,8 +2,9 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -12,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lifelex.errors import LifelexError
-from lifelex.system.atomic import replacing, sync, unused
+from lifelex.system.atomic import clear_drafts, replacing, sync, unused
 from lifelex.system.console import notice
 from lifelex.tables.schemas import SCHEMAS
 from lifelex.tables.stamp import FORMAT_VERSION, Stamp
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]  # as it is read back, from a table that may lack newer columns
 
 TABLES = ("patterns", "census", "claims", "entries")  # that every run writes
+
+SPARE = ".lifelex-spare"  # the folder, beside a history, of a copy of the patterns that it led to
 
 _DAMAGE = (OSError, ValueError, pa.ArrowException)
 
@@ -62,6 +65,11 @@ def metadata(table: str, folder: Path) -> Stamp:
     """How a table was made: the versions, `effort`, `time` and `sources`."""
     with _opened(table, folder) as file:
         return _stamp(file)
+
+
+def row_count(table: str, folder: Path) -> int:
+    with _opened(table, folder) as file:
+        return int(file.metadata.num_rows)
 
 
 def path_of(table: str, folder: Path) -> Path:
@@ -144,8 +152,30 @@ def publish(batches: Mapping[str, Iterable[pa.RecordBatch]], folder: Path, stamp
                 for part in parts:
                     writer.write_batch(part)
             sync(file)
+            if table == "patterns" and "changes" in batches:
+                renames.enter_context(_spare_copy(Path(file.name), folder))
         for table in batches:
             if standing(table, folder) == "damaged":
                 path = path_of(table, folder)
                 aside = path.rename(unused(path, ".damaged"))
                 notice(f"{path} could not be read, and is kept as {aside}")
+
+
+def keep_spare(folder: Path) -> None:
+    """Copy the patterns, unless there is a sound copy of them."""
+    with suppress(LifelexError):
+        verify("patterns", folder / SPARE)
+        if metadata("patterns", folder / SPARE) == metadata("patterns", folder):
+            return
+    with _spare_copy(path_of("patterns", folder), folder):
+        pass
+
+
+@contextmanager
+def _spare_copy(patterns: Path, folder: Path) -> Iterator[None]:
+    clear_drafts(folder / SPARE, "*")
+    with replacing(path_of("patterns", folder / SPARE), like=patterns) as copy:
+        with patterns.open("rb") as original:
+            shutil.copyfileobj(original, copy)
+        sync(copy)
+        yield

@@ -11,7 +11,7 @@ import lifelex
 from lifelex import LifelexError
 from lifelex.cli import arguments
 from lifelex.lexicon.snapshot import bundled
-from lifelex.sources.lookup import find
+from lifelex.sources.lookup import find, random_entry
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_paths_text_and_random_entries(tmp_path):
     path.write_text(".O\n..O\nOOO\n")
     assert lifelex.pattern(path) == lifelex.pattern(str(path)) == lifelex.pattern("bo$2bo$3o!")
     assert lifelex.pattern(path.read_text() * 999).population == 5 * 999
-    found = find(None)
+    found = random_entry(1, None)
     assert found.pattern == lifelex.pattern(found.name)
     path.write_text("x = 3, y = 3\nbo$2")
     with pytest.raises(lifelex.PatternError, match=r"g\.cells: "):

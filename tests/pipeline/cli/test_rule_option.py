@@ -50,9 +50,10 @@ def test_two_placements_on_a_plane_never_share_a_result(cli):
 def test_the_lexicon_in_another_rule_claims_nothing_and_is_no_nightly_table(cli, server):
     cli("analyze", "--url", server.url, "--rule", "HighLife")
     assert (set(lifelex.load().rule), len(lifelex.load("claims"))) == ({"B36/S23"}, 0)
-    assert "Unchanged" not in cli("refresh", "--url", server.url).stdout
-    assert set(lifelex.load().rule) == {"B3/S23"}
-    assert "another folder" in cli("analyze", "--offline", "--rule", "HighLife", status=1).output
+    assert "in B36/S23" in cli("refresh", "--url", server.url, status=1).stderr
+    cli("refresh", "--url", server.url, "-o", "nightly")
+    refused = cli("analyze", "--offline", "--rule", "HighLife", "-o", "nightly", status=1)
+    assert "another folder" in refused.output
 
 
 def test_a_picture_shows_the_grid_and_its_edges(cli):

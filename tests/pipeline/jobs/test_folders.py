@@ -1,6 +1,9 @@
 """lifelex replaces only tables that it wrote, for the same purpose."""
 
+import gzip
+import os
 import shutil
+import threading
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +15,7 @@ from lifelex.jobs.folders import reserved_within
 from lifelex.sources.collections import Collection
 from lifelex.system.atomic import locked
 from lifelex.tables import parquet
-from support import BLOCK, GLIDER, OUTPUT, state, write
+from support import BLOCK, GLIDER, OUTPUT, needs_posix, state, write
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +24,7 @@ def patterns(cli):
 
 
 def folder_of(result):
-    return result.stdout.split("Tables: output/")[1].split("/patterns.parquet")[0]
+    return Path(result.stdout.split("Tables: ")[1].split(", with")[0]).parent.name
 
 
 @pytest.mark.parametrize(
@@ -93,7 +96,7 @@ def test_a_folder_that_another_run_takes_first_is_left_to_it(cli, monkeypatch):
         return locked(folder, files)
 
     monkeypatch.setattr("lifelex.jobs.folders.locked", locked_late)
-    with reserved_within(OUTPUT, [Collection("b/pats")]) as folder:
+    with reserved_within(OUTPUT, [Collection("b/pats")], "default") as folder:
         assert folder.name.startswith("pats-")
 
 
@@ -141,3 +144,113 @@ def test_our_own_files_are_no_input(cli, server, monkeypatch):
         cli("report", "-o", "out")
     assert list(Path("out/report").rglob("wide-*.rle"))
     assert hashes[0] == hashes[1]
+
+
+def test_each_input_from_a_pipe_has_its_own_folder_but_refresh_follows_the_pipe(cli):
+    first, second, again = (
+        folder_of(cli("analyze", "-", input=one)) for one in (GLIDER, BLOCK, GLIDER)
+    )
+    assert (first, second[:6], again) == ("stdin", "stdin-", "stdin")
+    assert lifelex.load(folder=OUTPUT / second).population.tolist() == [4]
+    assert "1 changed" in cli("refresh", "-", input=b"3o!").stdout
+
+
+@needs_posix
+def test_a_named_pipe_is_like_standard_input(cli):
+    os.mkfifo("pipe")
+    folders = set()
+    for content in (GLIDER, BLOCK):
+        threading.Thread(target=Path("pipe").write_bytes, args=(content,), daemon=True).start()
+        folders.add(folder_of(cli("analyze", "pipe")))
+    assert len(folders) == 2
+
+
+def test_fewer_soups_do_not_replace_more(cli):
+    folders = [folder_of(cli("soups", count, "--seed", "a")) for count in (4, 9, 9, 5)]
+    assert (folders[:3], folders[3][:8]) == (["soups-a"] * 3, "soups-a-")
+    assert len(lifelex.load(folder="output/soups-a")) == 9
+
+
+def test_another_rule_has_another_folder(cli):
+    rules = [], ["--rule", "B36/S23"], ["--rule", "B3/S12"]
+    found, again = (
+        [folder_of(cli("analyze", "a/pats", *rule)) for rule in rules] for _ in range(2)
+    )
+    assert (len(set(found)), again) == (3, found)
+    assert lifelex.load(folder="output/pats").rule.tolist() == ["B3/S23"]
+    assert "Unchanged" in cli("refresh", "a/pats").stdout
+    assert "in B3/S12" in cli("refresh", "a/pats", "-o", OUTPUT / found[2], status=1).stderr
+
+
+def test_the_lexicon_in_another_rule_does_not_replace_lifes(cli, server):
+    cli("analyze", "--url", server.url)
+    cli("analyze", "--offline", "--rule", "Life")
+    before = state(OUTPUT)
+    assert "Lexicon in B36/S23" in cli("analyze", "--offline", "--rule", "23/36", status=1).stderr
+    assert state(OUTPUT) == before
+
+
+def test_other_results_in_a_named_folder_are_not_replaced_in_silence(cli):
+    assert not cli("analyze", "a/pats", "-o", "out", "--effort", 2).stderr
+    assert "tables of effort 2" in cli("analyze", "a/pats", "-o", "out").stderr
+    assert not cli("analyze", "a/pats", "-o", "out").stderr
+    assert "Replaced other" in cli("analyze", "a/pats", "-o", "out", "--rule", "23/36").stderr
+
+
+def test_no_patterns_replace_no_tables():
+    assert lifelex.analyze_all([], folder="out").empty
+    lifelex.analyze_all(["block"], folder="out")
+    before = state("out")
+    with pytest.raises(LifelexError, match="no patterns"):
+        lifelex.analyze_all(iter([]), folder="out")
+    assert state("out") == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "analyze a/pats -o",
+        "refresh a/pats -o",
+        "soups 1 --seed a -o",
+        "report -o",
+        "run glider -g 1 -o",
+        "show glider -o",
+        "analyze --offline --url",
+        "analyze a/pats --scheduler",
+    ],
+)
+def test_an_empty_name_is_refused(cli, command):
+    before = state(".")
+    assert "it is empty" in cli(*command.split(), "", status=2).stderr
+    with pytest.raises(LifelexError, match="empty"):
+        lifelex.analyze_all(["block"], folder="")
+    assert state(".") == before
+
+
+@pytest.mark.parametrize(("name", "folder"), [("a%3Ab%5C..%3F", "a-b-..-"), ("CON", "_CON")])
+def test_an_address_gives_a_name_that_windows_allows(cli, server, name, folder):
+    server.body = GLIDER
+    assert folder_of(cli("analyze", server.url.replace("lexicon.txt", f"{name}.rle"))) == folder
+
+
+@needs_posix
+def test_a_rewritten_file_keeps_its_permissions(cli):
+    commands = ("refresh", "a/pats"), ("run", "glider", "-g", 1, "-o", "output/pats/out.rle")
+    for command in commands:
+        cli(*command)
+    for file in state(OUTPUT):
+        file.chmod(0o600)
+    write("a/pats", {"block.rle": BLOCK})
+    for command in commands:
+        cli(*command)
+    assert {file.stat().st_mode & 0o777 for file in state(OUTPUT)} == {0o600}
+
+
+@pytest.mark.parametrize("name", ["two.rle", "two.rle.gz"])
+def test_one_pattern_is_not_saved_over_several(cli, name):
+    write(".", {name: (gzip.compress if name.endswith("gz") else bytes)(GLIDER + GLIDER)})
+    before = state(".")
+    for pattern in (name, "block"):
+        assert "several patterns" in cli("run", pattern, "-g", 1, "-o", name, status=1).stderr
+    assert state(".") == before
+    cli("run", "a/pats/glider.rle", "-g", 1, "-o", "a/pats/glider.rle")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import lifelex
+from lifelex.tables import parquet
 from support import BLOCK, GLIDER, OUTPUT, state, write, zipped
 
 FILES = {"glider.rle": GLIDER, "sub/block.rle": BLOCK, "README": b"Two patterns."}
@@ -95,6 +96,72 @@ def test_a_watched_folder_takes_more_sources_but_not_just_others(cli):
 def test_lost_patterns_log_no_false_change(cli):
     write("pats", FILES)
     cli("refresh", "pats")
-    Path("output/pats/patterns.parquet").unlink()
+    for table in OUTPUT.rglob("patterns.parquet"):
+        table.unlink()
     assert "no changes are logged" in cli("refresh", "pats").stderr
     assert (len(logged()), len(lifelex.load(folder="output/pats"))) == (2, 2)
+
+
+@pytest.mark.parametrize("first", ["analyze", "refresh"])
+def test_damaged_patterns_cost_the_history_nothing(cli, first):
+    write("pats", FILES)
+    cli(first, "pats")
+    cli("refresh", "pats")
+    write(".", {"output/pats/patterns.parquet": b"half", "pats/new.rle": BLOCK})
+    write("pats", {"glider.rle": GLIDER.replace(b"flies", b"glides")})
+    Path("pats/sub/block.rle").unlink()
+    cli("refresh", "pats")
+    assert logged()[-3:] == [
+        ("glider", "changed", ["description"]),
+        ("new", "added", []),
+        ("block", "removed", []),
+    ]
+
+
+@pytest.mark.parametrize("length", [0, 2, 99])
+def test_a_cut_archive_in_a_folder_is_no_removal(cli, length):
+    write("pats", {"all.zip": zipped(FILES), "all.zip.rle": BLOCK})
+    cli("refresh", "pats")
+    before = state(OUTPUT)
+    write("pats", {"all.zip": zipped(FILES)[:length]})
+    assert "all.zip: " in cli("refresh", "pats", status=1).stderr
+    assert state(OUTPUT) == before
+    cli("analyze", "pats", "-o", "elsewhere", status=3)
+    Path("pats/all.zip").unlink()
+    assert "2 removed" in cli("refresh", "pats").stdout
+
+
+TOKEN = "hunter2/Zm9vYmFy0123456789"
+
+
+@pytest.mark.parametrize("query", ["token=", "raw=true&X-Amz-Signature=", "id=", "", "a=1#"])
+def test_a_token_is_neither_printed_nor_kept(cli, server, private_cache, query):
+    url, said = f"{server.url}?{query}{TOKEN}", ""
+    for command in (["refresh", url, "-o", "out"], ["refresh", "--url", url]):
+        said += cli(*command).output
+        server.script = [(403, {}, b"")]
+        said += cli(*command, status=1).output
+    server.script = [(403, {}, b"")] * 2
+    said += cli("show", url, status=1).output + lifelex.analyze_all([url]).to_csv()
+    for table in ("patterns", "changes"):
+        said += lifelex.load(table, "out").to_csv() + str(parquet.metadata(table, Path("out")))
+    said += str(state(private_cache / "lexicon"))
+    assert "hunter2" not in said and "Zm9v" not in said
+
+
+def test_a_new_token_is_no_change_and_another_query_is_another_source(cli, server):
+    server.body = GLIDER
+    cli("refresh", f"{server.url}?id={TOKEN}&token=1")
+    assert "Unchanged" in cli("refresh", f"{server.url}?id={TOKEN}&token=2").stdout
+    assert "1 added" in cli("refresh", f"{server.url}?id={TOKEN}0&token=2").stdout
+    assert len(list(OUTPUT.iterdir())) == 2
+
+
+def test_a_token_that_was_kept_leaves_the_history(cli, server, monkeypatch):
+    server.body, url = zipped(FILES), f"{server.url}?token=hunter2"
+    with monkeypatch.context() as as_before:
+        as_before.setattr("lifelex.sources.collections.without_secrets", str)
+        cli("refresh", url, "-o", "out")
+    assert lifelex.load("changes", "out").source[0] == f"{url}/glider.rle"
+    assert "0 added, 0 removed, 0 changed" in cli("refresh", url, "-o", "out").stdout
+    assert lifelex.load("changes", "out").source[0] == f"{server.url}/glider.rle"

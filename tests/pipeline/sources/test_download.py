@@ -51,3 +51,9 @@ def test_a_slow_drip_ends_at_the_deadline(server, monkeypatch, start):
     server.script = [drip(b"HTTP/1.1 200 OK\r\n" + start, 0.02)]
     with pytest.raises(LifelexError, match=r"took more than 0\.1 s"):
         download.download(server.url)
+
+
+@pytest.mark.parametrize("wait", ["soon", "1.5", "-1", "Thu, 01 Jan 99999999999 00:00:00 GMT"])
+def test_a_malformed_retry_after_leaves_the_usual_retries(server, wait):
+    server.script, server.body = [(503, {"Retry-After": wait}, b"")] * 3, GLIDER
+    assert download.download(server.url).body == GLIDER
