@@ -1,8 +1,8 @@
 """Splitting a pattern into its objects, without knowing how it ends.
 
 Clusters that repeat are split as a census splits them. A ship may prove to be a part of a loop, so
-the longest look in which all repeat is used. What never repeats is split by what it does in a short
-while.
+the longest look in which all repeat is used. Of what never repeats, the ships are taken out as they
+stand, and the rest is split by what it does in a short while.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ from lifecore.cells import MAX_COORDINATE, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
+from lifecore.kernels.geometry import link, within
 from lifecore.objects.clusters import NEAR, Clusters
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import finest_groups, split
@@ -86,7 +87,12 @@ def _objects(cells: Cells, rule: Rule, spans: Sequence[int], meter: Meter) -> It
             if orbit:
                 yield from [thing.phase(0) + clusters.corners[cluster] for thing in split(orbit)]
             else:
-                yield from _for_a_while(own, rule)
+                ships, rest = _ships_and_rest(own, rule, meter.free())
+                yield from ships
+                if not ships:
+                    yield from _for_a_while(own, rule)
+                elif len(rest):
+                    yield from _objects(rest, rule, _SPANS, meter)
         except (NotEstablishedError, TooLargeError):  # too many ways to split it
             yield own
 
@@ -105,6 +111,20 @@ def _look(cells: Cells, rule: Rule, span: int, meter: Meter) -> tuple[Clusters, 
         if merged.orbit(0):
             return merged, [merged.orbit(0), *filter(None, orbits)]
     return apart, orbits
+
+
+def _ships_and_rest(cells: Cells, rule: Rule, meter: Meter) -> tuple[list[Cells], Cells]:
+    """The ships that are near nothing else, and then those that touch nothing else."""
+    ships = []
+    for distance in NEAR, 1:
+        pieces = Clusters(cells, link(cells, within(distance)), rule, _SHORT, DEFAULT_MEMORY, meter)
+        orbits = [pieces.orbit(piece) for piece in range(len(pieces))]
+        for orbit, corner in zip(orbits, pieces.corners, strict=True):
+            if orbit and orbit.moves:
+                ships += [ship.phase(0) + corner for ship in split(orbit)]
+        is_ship = np.array([bool(orbit and orbit.moves) for orbit in orbits], np.bool_)
+        cells = cells[~is_ship[pieces.labels]]
+    return ships, cells
 
 
 def _for_a_while(cells: Cells, rule: Rule) -> list[Cells]:

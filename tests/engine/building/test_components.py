@@ -1,12 +1,16 @@
 """Splitting a pattern into its objects."""
 
+import csv
+import zipfile
 from collections import Counter
 
 import pytest
 
 import lifelex
-from drawings import BLOCK, GLIDER, GUN, R_PENTOMINO, drawn, together
+from drawings import BLOCK, GLIDER, GUN, LWSS, R_PENTOMINO, drawn, together
 from lifecore import Pattern, analyze
+
+GLIDERS = GLIDER.canonical(), GLIDER.advance(1).canonical()
 
 
 def census(found):
@@ -40,6 +44,10 @@ def test_distance_alone_does_not_decide(name, objects):
     "parts",
     [
         [GLIDER, GLIDER.flipped("x").moved(12, 0)],
+        [GLIDER, drawn(".O. O.. OOO").moved(6, 0)],
+        [GLIDER, drawn(".O. O.. OOO").moved(4, 0)],
+        [GLIDER, BLOCK.moved(4, 3), BLOCK.moved(7, 3)],
+        [LWSS, R_PENTOMINO.moved(8, 0)],
         [GUN, R_PENTOMINO.moved(70, 0), GLIDER.moved(0, 40), BLOCK.moved(8, 48)],
         [BLOCK.moved(-(2**90), 0), GLIDER.moved(2**90, 0), drawn("O").moved(0, 5)],
         [Pattern.from_cells([(-4, -1), (-4, 0), (3, -1), (3, 0)], "Life:T8,8")],
@@ -58,3 +66,14 @@ def test_sparks_that_keep_each_other_from_a_birth_stay_together():
     sparks = drawn("OO. O.. ..O", "B3a/S")
     assert sparks.advance(1).population == 0
     assert (len(sparks.components()), len(sparks.with_rule("B/S").components())) == (1, 2)
+
+
+@pytest.mark.shared
+def test_a_synthesis_has_a_piece_for_each_ship(shared):
+    with (shared / "answers/syntheses.csv").open(encoding="utf-8") as file:
+        answers = list(csv.DictReader(file))
+    with zipfile.ZipFile(shared / "syntheses.zip") as archive:
+        for answer in answers:
+            parts = lifelex.pattern(archive.read(answer["name"] + ".rle").decode()).components()
+            gliders = [part for part in parts if part.canonical() in GLIDERS]
+            assert len(gliders) == int(answer["ships"]), answer["name"]
