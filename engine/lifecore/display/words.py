@@ -61,7 +61,7 @@ def trend(exponent: float | None) -> str:
     if exponent is None:
         return ""
     if abs(exponent) < LEVEL:
-        return "Late in the run, the population was about level."
+        return "Late in the run, the samples were about level, though they may have missed peaks."
     return (
         f"Late in the run, the population {'rose' if exponent > 0 else 'fell'} on average as time"
         f" to the power {exponent:.2f}. That is a fit to its ups and downs, not a law."

@@ -110,16 +110,17 @@ class HashLife(Store):
         self.root = result, level - 1
         return x - (column << grain), y - (row << grain)
 
-    def checksum(self, log2: int, meter: Meter) -> int:
+    def checksum(self, log2: int, meter: Meter, draw: int) -> int:
         """The sum in `kernels.checksum`, over the root's next 2**log2 generations."""
         from lifecore.kernels import checksum  # which a plain run need not load
 
         total = nodes.UNKNOWN
         while total == nodes.UNKNOWN:
             root, level = self._prepare(log2, SLICE, wider=1)  # the summed square drifts
-            total = checksum.of_step(self.state, root, level, log2, *checksum.tables())
+            total = checksum.of_step(self.state, root, level, log2, draw, *checksum.tables(draw))
             meter.charge(self.state.work)
-        corner = pow(checksum.ACROSS * checksum.DOWN, -1 << level - 1, PRIME)
+        across, down, _ = checksum.bases(draw)
+        corner = pow(across * down, -1 << level - 1, PRIME)
         return total * corner % PRIME
 
     def fingerprint(self, meter: Meter) -> int:
@@ -127,7 +128,7 @@ class HashLife(Store):
         from lifecore.kernels import checksum
 
         root, level = self._prepare(0, SLICE)
-        checksum.of_node(self.state, root, level, *checksum.tables())
+        checksum.of_node(self.state, root, level, *checksum.tables(0))
         meter.charge(self.state.work)
         upright, turned = self._notes["prints"][root].tolist()
         return int((upright - 1) * (turned - 1) * checksum.over_side(level) % PRIME)

@@ -43,9 +43,6 @@ class GridHistory:
         self._save(generation, cells)
         return cells
 
-    def recover(self) -> None:
-        """Go on after an error. Every run has a board of its own, so nothing is left half done."""
-
     def run(self, generation: int, span: int) -> tuple[bool, Board]:
         """From a generation, for `span` more or until it first comes back. Says whether it did."""
         board = self._board(self.cells(generation), span)

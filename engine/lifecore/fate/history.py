@@ -23,7 +23,7 @@ from lifecore.objects.orbit import AT_REST, Velocity
 from lifecore.pattern import Pattern
 from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
-from lifecore.stepping.universe import Checkpoint, Universe
+from lifecore.stepping.universe import NOWHERE, Checkpoint, Universe
 
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
 _BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
@@ -34,7 +34,10 @@ _CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
 
 
 class History:
-    """Keeps checkpoints, and returns to the nearest one before the generation asked for."""
+    """Keeps checkpoints, and returns to the nearest one before the generation asked for.
+
+    So it can be used again after any error.
+    """
 
     def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
         self.rule, self.memory, self.meter = rule, memory, meter
@@ -49,7 +52,7 @@ class History:
         self._checkpoints: dict[int, Checkpoint] = {}
         self._saved: list[int] = []
         self._bytes_saved = 0
-        self._sums: dict[tuple[int, int], int] = {}  # by first generation and log2 of the length
+        self._sums: dict[tuple[int, int, int], int] = {}  # by start, log2 of the length, and draw
         self._changes: dict[tuple[int, int, int] | None, Quadtree] = {}
         self._compared = -1  # the generation that those are of
         self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
@@ -71,17 +74,13 @@ class History:
     def save(self) -> None:
         """Make it cheap to come back to the generation that was last visited."""
         generation = self._universe.generation
-        if generation in self._checkpoints:
+        if generation in self._checkpoints or generation == NOWHERE:
             return
         if self._bytes_saved > self.memory // _CHECKPOINTS_SHARE:
             self._universe.to_store()  # where checkpoints share what they have in common
         self._checkpoints[generation] = checkpoint = self._universe.save()
         self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
         insort(self._saved, generation)
-
-    def recover(self) -> None:
-        """Go on after an error, which may have left the engine between two generations."""
-        self._universe.restore(self._checkpoints[0])
 
     def at(self, generation: int, keep: bool = True) -> Universe:
         """The universe, brought to that generation. Without `keep`, it makes no checkpoint."""
@@ -107,13 +106,14 @@ class History:
 
     def _replay_towards(self, generation: int, origin: int, replay: Replay) -> None:
         steps = (generation - origin) // STEP
+        if origin + STEP * steps <= max(origin, self._universe.generation) or replay.is_in_vain:
+            return
         try:
-            is_ahead = origin + STEP * steps > max(origin, self._universe.generation)
-            if is_ahead and not replay.is_in_vain:
-                blocks = to_blocks(replay.cells_after(steps))
-                self._universe.restore(Checkpoint(origin + STEP * steps, blocks))
+            blocks = to_blocks(replay.cells_after(steps))
         except TooLargeError:
             self._replay = None
+        else:
+            self._universe.restore(Checkpoint(origin + STEP * steps, blocks))
 
     def population(self, generation: int) -> int:
         """Or 2**60, if it is more."""
@@ -209,15 +209,15 @@ class History:
             if universe.generation == among[-1]:
                 return None
 
-    def checksum(self, start: int, stop: int) -> int:
+    def checksum(self, start: int, stop: int, draw: int) -> int:
         """The sum in `kernels.checksum` over the generations from `start`, and before `stop`."""
         total, now = 0, start
         while now < stop:
             log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
-            if (now, log2) not in self._sums:
-                own = self.at(now).checksum(log2)
-                self._sums[now, log2] = pow(checksum.LATER, now, PRIME) * own
+            if (now, log2, draw) not in self._sums:
+                own = self.at(now).checksum(log2, draw)
+                self._sums[now, log2, draw] = pow(checksum.bases(draw).later, now, PRIME) * own
                 self.save()
-            total += self._sums[now, log2]
+            total += self._sums[now, log2, draw]
             now += 1 << log2
         return total % PRIME

@@ -1,13 +1,16 @@
 """Sums of a**x b**y w**t over live cells, modulo a prime, remembered node by node.
 
 Two different sets of (x, y, t) have the same sum only if (a, b, w) is a root of their difference,
-a polynomial whose degree is at most their width plus height plus duration.
+a polynomial whose degree is at most their width plus height plus duration. For random numbers
+the odds of that are at most the degree over the prime. Each *draw* has other numbers.
 
 A node's sums count from its own corner. `store.sums` has two words for each node: what the second
 is the sum of, and the sum.
 """
 
 from functools import cache
+from hashlib import sha256
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,37 +21,44 @@ from lifecore.kernels.jit import Rows, entry, helper
 from lifecore.kernels.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 from lifecore.kernels.square import step_in_place
 
-# Digits of pi, e and the golden ratio, each raised to the next primitive root.
-ACROSS, DOWN, LATER = BASES = (
-    314_159_265_358_979_326,
-    271_828_182_845_904_525,
-    1_618_033_988_749_894_851,
-)
 _X, _Y, _T = range(3)
 _LEVELS = 64
 _LEAF_BYTES, _LAST = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
 
 
+class Bases(NamedTuple):
+    across: int
+    down: int
+    later: int
+
+
 @cache
-def tables() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def bases(draw: int) -> Bases:
+    digests = (sha256(f"{name} {draw}".encode()).digest() for name in Bases._fields)
+    return Bases(*(int.from_bytes(digest) % PRIME for digest in digests))
+
+
+@cache
+def tables(draw: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Each base to the powers 2**n, and the sum for each value of each byte of a leaf.
 
     The bytes of a leaf that is turned round follow.
     """
-    powers = [[pow(base, 1 << n, PRIME) for n in range(_LEVELS)] for base in BASES]
+    across, down, _ = bases(draw)
+    powers = [[pow(base, 1 << n, PRIME) for n in range(_LEVELS)] for base in bases(draw)]
     of_bytes = np.zeros((2 * _LEAF_BYTES, 256), np.int64)
     for bit in range(8):
         cells = [(8 * (byte & 1) + bit, byte >> 1) for byte in range(_LEAF_BYTES)]
         cells += [(_LAST - x, _LAST - y) for x, y in cells]
-        terms = [[pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) % PRIME] for x, y in cells]
+        terms = [[pow(across, x, PRIME) * pow(down, y, PRIME) % PRIME] for x, y in cells]
         of_bytes[:, 1 << bit : 2 << bit] = (of_bytes[:, : 1 << bit] + terms) % PRIME
     return np.array(powers), of_bytes
 
 
 @cache
 def over_side(level: int) -> int:
-    """What makes the product of a node's two sums the same at every level."""
-    return pow(ACROSS * DOWN, 1 - (1 << level), PRIME)
+    """What makes the product of a node's two sums the same at every level, in draw 0."""
+    return pow(bases(0).across * bases(0).down, 1 - (1 << level), PRIME)
 
 
 @helper
@@ -91,7 +101,9 @@ def _of_middle(square: int, of_bytes: Rows) -> int:
 
 
 @entry
-def of_step(store: Header, node: int, level: int, log2: int, powers: Rows, of_bytes: Rows) -> int:
+def of_step(
+    store: Header, node: int, level: int, log2: int, draw: int, powers: Rows, of_bytes: Rows
+) -> int:
     """The sum over the generations of a step. Stops, as `step` does, with UNKNOWN.
 
     Each generation is summed in a square half as wide as the node. The square drifts, but equally
@@ -99,7 +111,7 @@ def of_step(store: Header, node: int, level: int, log2: int, powers: Rows, of_by
     """
     if node == 0:
         return 0
-    memo, stamp = int64s(store.sums + 16 * node), 1 + min(log2, level - 2)
+    memo, stamp = int64s(store.sums + 16 * node), 1 + min(log2, level - 2) + _LEVELS * draw
     if memo[0] == stamp:
         return int(memo[1])
     total, is_full = 0, log2 >= level - 2
@@ -123,7 +135,7 @@ def of_step(store: Header, node: int, level: int, log2: int, powers: Rows, of_by
             east, south = turn & 1, turn >> 1 & 1
             place, weight = (east + 3 * south, 1) if turn < 4 else (5 + turn, second)
             part = int32s(frame_of(store, level))[place] + 0
-            part = of_step(store, part, level - 1, log2, powers, of_bytes)
+            part = of_step(store, part, level - 1, log2, draw, powers, of_bytes)
             if part == UNKNOWN:
                 return UNKNOWN
             weight = times(weight, powers[_X, level - 2] if east else 1)

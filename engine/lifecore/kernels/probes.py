@@ -56,14 +56,17 @@ def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
 
 
 @brief
-def sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -> None:
+def sweep(
+    grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
+) -> None:
     """Step to generation `stop`, adding each earlier one to `marks`, moving (dx, dy) in `time`.
 
-    The marks' populations are not counted.
+    The motion starts from (x0, y0) / `time`, and is rounded down. The marks' populations are not
+    counted.
     """
     is_first = True
     while grid.generation < stop and grid.work <= SLICE:
-        x, y = grid.generation * dx // time, grid.generation * dy // time
+        x, y = (x0 + grid.generation * dx) // time, (y0 + grid.generation * dy) // time
         for tile in range(1, grid.count):
             is_new = is_first or dx != 0 or dy != 0 or int8s(grid.awake)[tile] != 0
             if is_new and int32s(address_of(grid, tile))[POPULATION]:
@@ -76,9 +79,11 @@ def sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -
 
 
 @entry
-def long_sweep(grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int) -> None:
+def long_sweep(
+    grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
+) -> None:
     """The same, while other threads run."""
-    sweep(grid, marks, stop, dx, dy, time)
+    sweep(grid, marks, stop, dx, dy, time, x0, y0)
 
 
 @helper

@@ -12,7 +12,7 @@ from lifecore.objects.remembering import remembered
 from lifecore.objects.splitting import split
 
 Kind = tuple[str, int, int, int]  # apgcode, period, dx, dy
-_WORK_PER_CELL = 2  # of each phase, to split it
+WORK_PER_CELL = 2  # of each phase, to split it
 
 
 def kind_of(thing: Orbit) -> Kind:
@@ -21,7 +21,7 @@ def kind_of(thing: Orbit) -> Kind:
 
 def count_objects(orbits: Mapping[Orbit, int], meter: Meter) -> Counter[Kind]:
     """The objects in so many copies of each orbit."""
-    meter.charge(sum([orbit.size for orbit in orbits]) * _WORK_PER_CELL)
+    meter.charge(sum([orbit.size for orbit in orbits]) * WORK_PER_CELL)
     counts: Counter[Kind] = Counter()
     for orbit, copies in orbits.items():
         for kind in _kinds_in(orbit):
@@ -31,7 +31,10 @@ def count_objects(orbits: Mapping[Orbit, int], meter: Meter) -> Counter[Kind]:
 
 @remembered
 def _kinds_in(orbit: Orbit) -> list[Kind]:
-    return [kind_of(thing) for thing in split(orbit)]
+    return [kind_of(thing) for thing in things_in(orbit)]
+
+
+things_in = remembered(split)
 
 
 def census(

@@ -40,20 +40,35 @@ def is_remembered(sketch: bytes, period: int) -> bool:
 
 
 def envelope(
-    cells: Cells, rule: Rule, span: int, memory: int, meter: Meter, velocity: Velocity = AT_REST
+    cells: Cells,
+    rule: Rule,
+    span: int,
+    memory: int,
+    meter: Meter,
+    velocity: Velocity = AT_REST,
+    lead: tuple[int, int] = (0, 0),
 ) -> Cells:
-    """Every cell that is alive in the first `span` generations, as seen moving at `velocity`."""
+    """Every cell that is alive in the first `span` generations, as seen moving at `velocity`.
+
+    That motion is rounded down, after `lead` over the velocity's time is added to it.
+    """
     grid, marks = Grid.of(cells, rule, memory), Grid.of(NO_CELLS, rule, memory)
     sweep = probes.long_sweep if span * grid.tile_count > _BRIEF else probes.sweep
     start, stop = meter.spent, span // _FIRST_PART if sweep is probes.long_sweep else span
     while grid.generation < span:
-        grid.probe(meter, sweep, marks.ready(), stop, *velocity)
+        grid.probe(meter, sweep, marks.ready(), stop, *velocity, *lead)
         stop = span
         meter.foresee((meter.spent - start) * (span / max(grid.generation, 1) - 1) / _DOUBT)
     blocks = marks.blocks()
     if cell_count(blocks) * _BYTES_PER_POINT > memory:
         raise TooManyCellsError("the pattern covers too many cells to list")
     return to_cells(blocks)
+
+
+def linked(cells: Cells, used: Cells, meter: Meter, near: int = NEAR) -> NDArray[np.int64]:
+    """A label for each of the cells, then for each of their envelope's, from 0 as they come."""
+    meter.charge(len(cells) + len(used))
+    return link(np.concatenate([cells, used]), within(near))
 
 
 class Clusters:
@@ -94,8 +109,7 @@ class Clusters:
     ) -> "Clusters":
         """The finest groups whose envelopes over the span are not NEAR each other."""
         used = envelope(cells, rule, span, memory, meter, velocity)
-        meter.charge(len(cells) + len(used))
-        labels = link(np.concatenate([cells, used]), within(NEAR))
+        labels = linked(cells, used, meter)
         clusters = cls(cells, labels[: len(cells)], rule, span, memory, meter)
         clusters.envelope, clusters.envelope_labels = used, labels[len(cells) :]
         return clusters

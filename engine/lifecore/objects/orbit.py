@@ -37,6 +37,11 @@ class Orbit:
     def phase(self, phase: int) -> Cells:
         return self.cells[self.starts[phase] : self.starts[phase + 1]]
 
+    def at(self, time: int) -> Cells:
+        """Its cells at any time, before its first phase or after."""
+        periods, phase = divmod(time, self.period)
+        return np.add(self.phase(phase), (self.dx * periods, self.dy * periods))
+
     def phase_of_each_cell(self) -> NDArray[np.int64]:
         return np.repeat(np.arange(self.period), self.populations)
 

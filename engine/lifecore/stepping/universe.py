@@ -1,7 +1,8 @@
 """A running pattern, on whichever of tiles and HashLife is doing less work."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -24,6 +25,7 @@ _BYTES_PER_BLOCK = 24
 _FIRST_STEP = 6  # log2 generations; shorter steps would tell nothing of HashLife's speed
 _STRIDES_AT_ONCE = 64
 _WIDEST_ON_TILES = 58  # levels, which keeps their coordinates inside 64 bits
+NOWHERE = -1  # the generation of a universe that an error has stopped, until it is restored
 
 T = TypeVar("T")
 
@@ -76,29 +78,33 @@ class Universe:
 
     def to_store(self) -> HashLife:
         """The store, with the pattern moved there if it was on tiles."""
+        if self.generation == NOWHERE:
+            raise RuntimeError("an error has left the universe between two generations")
         self._store = self._store or HashLife(self.rule, self.memory)
         if self._tile_run:
-            blocks, self._tile_run = self.blocks(), None
-            self._store.load_blocks(blocks)
+            self._store.load_blocks(self.blocks())
+            self._tile_run = None
         return self._store
 
     def probe(self, kernel: Callable[..., T], *arguments: object) -> T:
         """Call a kernel that steps tiles and looks at them, with the whole pattern on those."""
-        if not self._tile_run:
-            self._load_blocks(self.blocks())
-        if not self._tile_run:
-            raise TooLargeError("the pattern does not fit in memory as tiles")
-        grid = self._tile_run.grid
-        before = grid.generation
-        result = grid.probe(self.meter, kernel, *arguments)
+        with self._moving():
+            if not self._tile_run:
+                self._load_blocks(self.blocks())
+            if not self._tile_run:
+                raise TooLargeError("the pattern does not fit in memory as tiles")
+            grid = self._tile_run.grid
+            before = grid.generation
+            result = grid.probe(self.meter, kernel, *arguments)
         self.generation += grid.generation - before
         return result
 
-    def checksum(self, log2: int) -> int:
+    def checksum(self, log2: int, draw: int) -> int:
         """Advance 2**log2 generations, and return the checksum of all but the last."""
         store = self.to_store()
-        total = store.checksum(log2, self.meter)
-        store.step(log2, self.meter)
+        total = store.checksum(log2, self.meter, draw)
+        with self._moving():
+            store.step(log2, self.meter)
         self.generation += 1 << log2
         return total
 
@@ -132,7 +138,8 @@ class Universe:
             self._tile_run = None
             self.to_store().root = self.to_store().saved[checkpoint.generation]
         else:
-            self._load_blocks(checkpoint.blocks)
+            with self._moving():
+                self._load_blocks(checkpoint.blocks)
 
     def advance(self, generations: int, outlook: int = 0, stride: int = 0) -> list[int]:
         """Run on, and return the population after each `stride`, a power of two from 4 up.
@@ -140,12 +147,22 @@ class Universe:
         `outlook` is how much further the caller expects to go afterwards.
         """
         trip = _Trip(self.generation + generations, outlook, stride)
-        while self.generation < trip.end:
-            if self._tile_run:
-                self._run_tiles(self._tile_run, trip)
-            else:
-                self._run_hashlife(trip)
+        with self._moving():
+            while self.generation < trip.end:
+                if self._tile_run:
+                    self._run_tiles(self._tile_run, trip)
+                else:
+                    self._run_hashlife(trip)
         return trip.populations
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        """An error may come when the cells have moved and `generation` has not."""
+        try:
+            yield
+        except BaseException:
+            self.generation, self._tile_run = NOWHERE, None
+            raise
 
     def _load_blocks(self, blocks: NDArray[np.int64]) -> None:
         try:

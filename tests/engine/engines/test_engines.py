@@ -64,9 +64,10 @@ def test_engines_agree_on_long_runs(seed, generations):
 def test_a_checksum_is_the_sum_over_cells_and_generations(soup, log2):
     store = HashLife(soup.rule, MEMORY)
     store.load_blocks(to_blocks(soup.cells))
-    x, y, t = (cache(partial(pow, base, mod=PRIME)) for base in checksum.BASES)
+    x, y, t = (cache(partial(pow, base, mod=PRIME)) for base in checksum.bases(log2 % 2))
     terms = (x(a) * y(b) * t(n) for n in range(2**log2) for a, b in soup.advance(n).cells.tolist())
-    assert store.checksum(log2, Meter()) == sum(terms) % PRIME
+    store.checksum(log2, Meter(), 2)  # whose sums the nodes then remember
+    assert store.checksum(log2, Meter(), log2 % 2) == sum(terms) % PRIME
 
 
 def test_sums_are_right_after_the_store_has_grown_or_been_collected():
@@ -76,7 +77,7 @@ def test_sums_are_right_after_the_store_has_grown_or_been_collected():
         store.load_blocks(to_blocks(soup.cells))
     roomy, tight = stores
     for log2 in (3, 9, 9):
-        assert roomy.checksum(log2, Meter()) == tight.checksum(log2, Meter())
+        assert roomy.checksum(log2, Meter(), 0) == tight.checksum(log2, Meter(), 0)
         assert roomy.fingerprint(Meter()) == tight.fingerprint(Meter())
         assert roomy.step(log2, Meter()) and tight.step(log2, Meter())
     assert roomy.capacity > 1 << 14 and not roomy.collections and tight.collections

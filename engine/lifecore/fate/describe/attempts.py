@@ -5,8 +5,6 @@ from typing import Any, TypeVar
 
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
-from lifecore.fate.grid_history import GridHistory
-from lifecore.fate.history import History
 
 T = TypeVar("T")
 Columns = dict[str, Any]
@@ -15,9 +13,8 @@ Columns = dict[str, Any]
 class Attempts:
     """Gives each attempt the same allowance of work, and keeps the reasons why some failed."""
 
-    def __init__(self, meter: Meter, allowance: float, *histories: History | GridHistory) -> None:
-        """The histories run on that meter, and are brought back to order after a failure."""
-        self._meter, self._allowance, self._histories = meter, allowance, histories
+    def __init__(self, meter: Meter, allowance: float) -> None:
+        self._meter, self._allowance = meter, allowance
         self.reasons: list[str] = []
 
     def __call__(self, columns: str, find: Callable[..., T], *arguments: object) -> T | None:
@@ -27,6 +24,4 @@ class Attempts:
             return find(*arguments)
         except (OutOfWorkError, TooLargeError, NotEstablishedError) as error:
             self.reasons.append(f"No {columns}: {str(error) or 'more effort is needed'}.")
-            for history in self._histories:
-                history.recover()
             return None

@@ -18,8 +18,7 @@ def describe(
     pattern: Pattern, ending: Ending, history: History, hunch: Hunch, allowance: float
 ) -> Analysis:
     """`allowance` is the work for each group of columns."""
-    members = [] if isinstance(ending, Net) else members_of(ending, history)[0]
-    attempt = Attempts(history.meter, allowance, history, *(one.history for one in members))
+    attempt = Attempts(history.meter, allowance)
     start = attempt("stabilizes_at", lifespan.of, ending, history, hunch)
     first = ending.generation if start is None else start
     law = attempt("law for the population", law_of, ending, history, first)
@@ -30,6 +29,7 @@ def describe(
     if isinstance(ending, Net):
         columns = nets.columns(ending, history, attempt)
     else:
+        members, _ = members_of(ending, history)
         grows = any(isinstance(member.ending, Growth) for member in members)
         columns = (growing if grows else periodic).columns(members, attempt)
     return Analysis(

@@ -1,50 +1,123 @@
 """What an endless stream or area consists of: separate objects, or cells that are all joined."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from math import gcd, lcm
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, in_order
+from lifecore.cells import NO_CELLS, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.history import History
+from lifecore.objects.census import things_in
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.objects.periods import least_period
-from lifecore.objects.splitting import finest_groups, split
+from lifecore.objects.splitting import finest_groups
 
 _SPANS = 4, 32, 192, 384, 2048  # generations; each finds slower objects than the last, at more cost
 _MANY = 300  # cells, which are dear to split, so that a longer look at them as ships comes first
 _SPAN_ON_BOARD = 192
+_AS_KEY = 1, 1 << 32
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
+
+
+class Thing(NamedTuple):
+    """An object, and where its cells are at the time that the unit shows."""
+
+    orbit: Orbit
+    cells: Cells
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Of the least unit, which repeats along `steps`, and of which a given unit has `copies`.
+
+    Its `joined` cells belong to no object, but to their own copies, as in a wick or an agar.
+    `period` is one of its population, if that was seen.
+    """
+
+    things: list[Thing]
+    joined: int
+    period: int | None
+    steps: Cells
+    copies: int
+
+    def has(self, cells: Cells) -> bool:
+        """Whether these are one of the objects, or any copy of one."""
+        return np.array_equal(self.thing_at(cells[0]), in_order(cells))
+
+    def thing_at(self, cell: Cells) -> Cells:
+        """The cells of the object or copy that has this one, in reading order; or none."""
+        _, owners, shifts = self._find(cell[None])
+        return in_order(self.things[owners[0]].cells + shifts[0]) if len(owners) else NO_CELLS
+
+    def clear_of(self, cells: Cells, low: Cells, high: Cells, velocity: Velocity) -> Cells:
+        """Those of the cells that are in objects of that velocity which lie outside a box."""
+        found, owners, shifts = self._find(cells)
+        corners = [(one.min(axis=0), one.max(axis=0)) for _, one in self.things]
+        boxes = np.array(corners, np.int64).reshape(-1, 2, 2)[owners] + shifts[:, None]
+        is_outside = np.any((boxes[:, 1] < low) | (boxes[:, 0] > high), axis=1)
+        keeps_pace = np.array([orbit.velocity == velocity for orbit, _ in self.things], np.bool_)
+        return np.asarray(found[is_outside & keeps_pace[owners]])
+
+    def _find(self, cells: Cells) -> tuple[Cells, NDArray[np.int64], Cells]:
+        """Those of the cells that are in copies of objects; which object, and how it is moved."""
+        keys, owners, originals = self._index
+        wanted = _folded(cells, self.steps) @ _AS_KEY
+        cells, wanted = (some[np.isin(wanted, keys)] for some in (cells, wanted))
+        places = keys.searchsorted(wanted)
+        return cells, owners[places], cells - originals[places]
+
+    @cached_property
+    def _index(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Cells]:
+        cells = np.concatenate([NO_CELLS, *(thing.cells for thing in self.things)])
+        owners = np.repeat(np.arange(len(self.things)), [len(thing.cells) for thing in self.things])
+        keys = _folded(cells, self.steps) @ _AS_KEY
+        order = keys.argsort()
+        return keys[order], owners[order], cells[order]
 
 
 def contents(
     history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
-) -> tuple[list[Orbit], int]:
-    """The objects in `unit` when it is repeated along `steps` without end, and how many of its
-    cells are instead joined to their own copies, as in a wick or an agar.
+) -> Contents:
+    """Those of `unit` when it is repeated along `steps` without end.
 
     `paces` are velocities that the objects are likely to have.
     """
-    size, unit = len(unit), unit - unit[0]
+    size, origin, unit = len(unit), unit[0], unit - unit[0]
     for axis in range(len(steps)):
         unit, steps = _shortened(unit, steps, axis)
-    copies = size // len(unit)
+    things, joined, seen = _recognised(history, unit, steps, period, paces)
+    things = [Thing(orbit, cells + origin) for orbit, cells in things]
+    return Contents(things, joined, seen, steps, size // len(unit))
+
+
+def _recognised(
+    history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
+) -> tuple[list[Thing], int, int | None]:
     for span in (*_SPANS, *[period] * (period > _SPANS[-1])):
         lattice = _Lattice(steps, span, history)
         things, rest = lattice.far_apart(unit)
         if len(rest) > _MANY and span == _SPANS[1]:
             for pace in paces:
                 if ships := _Lattice(steps, _SPAN_ON_BOARD, history).in_file(unit, pace):
-                    return ships * copies, 0
+                    return ships, 0, _period_of(ships)
         if close := lattice.close_together(rest) if len(rest) else ([], 0):
-            things += close[0]
-            if span >= period or lcm(*(thing.period for thing in things)) <= span:
-                return things * copies, close[1] * copies
+            things, joined = things + close[0], close[1]
+            seen = lattice.period(unit) if joined else _period_of(things)
+            # In a phase not yet seen, a wick may take in what looks like an object.
+            if span >= min(period, seen or period) or not things:
+                return things, joined, seen
     raise NotEstablishedError("its output was not recognised")
+
+
+def _period_of(things: Sequence[Thing]) -> int:
+    return lcm(*(orbit.period for orbit, _ in things))
 
 
 def _shortened(unit: Cells, steps: Cells, axis: int) -> tuple[Cells, Cells]:
@@ -81,26 +154,27 @@ class _Lattice:
         self._per_cell = np.abs(self._to_units).sum(axis=0)
         self._reach = 1 + ((span + max(span // 4, _ROOM)) * self._per_cell).astype(np.int64)
 
-    def in_file(self, unit: Cells, pace: Velocity) -> list[Orbit] | None:
+    def in_file(self, unit: Cells, pace: Velocity) -> list[Thing] | None:
         """The objects, if all keep that pace, and keep off each other's ground as seen on board."""
         things, rest = self.far_apart(unit, pace)
-        return None if len(rest) or any(thing.velocity != pace for thing in things) else things
+        return None if len(rest) or any(one.velocity != pace for one, _ in things) else things
 
-    def far_apart(self, unit: Cells, pace: Velocity = AT_REST) -> tuple[list[Orbit], Cells]:
+    def far_apart(self, unit: Cells, pace: Velocity = AT_REST) -> tuple[list[Thing], Cells]:
         """The objects that keep off each other's ground, which is quick to see, and the rest."""
         clusters = self._history.clusters(self._sample(unit, 1), self._span, pace)
-        things: list[Orbit] = []
+        things: list[Thing] = []
         rest = [unit[:0]]
         for cluster, cells, is_endless in self._in_middle(clusters):
             if not is_endless and (orbit := clusters.orbit(cluster)):
-                things += split(orbit)
+                corner = clusters.corners[cluster]
+                things += [Thing(one, one.phase(0) + corner) for one in things_in(orbit)]
             else:
                 rest.append(cells)
         left = np.concatenate(rest)
-        is_whole = len(left) + sum(len(thing.phase(0)) for thing in things) == len(unit)
+        is_whole = len(left) + sum(len(thing.cells) for thing in things) == len(unit)
         return (things, left) if is_whole else ([], unit)
 
-    def close_together(self, unit: Cells) -> tuple[list[Orbit], int] | None:
+    def close_together(self, unit: Cells) -> tuple[list[Thing], int] | None:
         """The objects and joined cells as a census would split them; None if some are neither."""
         history, span = self._history, self._span
         sample, machine = self._sample(unit, span + 1), (history.memory, history.meter)
@@ -119,11 +193,19 @@ class _Lattice:
             if is_endless:
                 joined += len(members)
             elif orbit := clusters.orbit(cluster):
-                things.append(orbit)
+                things.append(Thing(orbit, orbit.at(-span) + clusters.corners[cluster]))
             else:
                 return None
-        found = joined + sum(len(thing.phase(0)) for thing in things)
+        found = joined + sum(len(orbit.phase(0)) for orbit, _ in things)
         return (things, joined) if found == is_in_unit(cells[last], self._steps).sum() > 0 else None
+
+    def period(self, unit: Cells) -> int | None:
+        """When all its cells are back in their places, if that is within the span."""
+        history, count = self._history, self._span + 1
+        machine = history.memory, history.meter
+        cells, starts = phases_of(self._sample(unit, count), history.rule, count, *machine)
+        first, *later = (one[is_in_unit(one, self._steps)] for one in np.split(cells, starts[1:-1]))
+        return next((t for t, one in enumerate(later, 1) if np.array_equal(first, one)), None)
 
     def _sample(self, unit: Cells, generations: int) -> Cells:
         if len(unit) * np.prod(2.0 * self._reach + 1) * generations > self._history.most_cells:
@@ -139,7 +221,7 @@ class _Lattice:
         One that reaches into other units belongs where its least cell lies. Of an endless one, only
         the cells in the middle unit are given.
         """
-        originals = _folded(clusters.cells, self._steps) @ (1, 1 << 32)
+        originals = _folded(clusters.cells, self._steps) @ _AS_KEY
         is_middle = is_in_unit(clusters.cells, self._steps)
         for cluster in np.unique(clusters.labels[is_middle]).tolist():
             members = clusters.members(cluster)

@@ -2,22 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from math import lcm
 
-from lifecore.engines.work import Meter
 from lifecore.fate.describe.attempts import Attempts, Columns
-from lifecore.fate.describe.heads import Heads
+from lifecore.fate.describe.heads import Heads, when_parted
 from lifecore.fate.describe.output import first_kind
-from lifecore.fate.describe.periodic import objects_in
+from lifecore.fate.describe.periodic import as_parts
+from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.describe.products import Products, products
 from lifecore.fate.history import History
 from lifecore.fate.proofs.collection import Member
 from lifecore.fate.proofs.families import vector
 from lifecore.fate.proofs.growth import Growth
-from lifecore.objects.census import Kind, census, count_objects
-from lifecore.objects.orbit import Orbit
+from lifecore.objects.census import WORK_PER_CELL, Kind, census, kind_of, things_in
 
 _Growers = Sequence[tuple[Growth, History]]
 
@@ -26,22 +24,26 @@ def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
     """Of the members that grow fastest, and of those that do not grow."""
     growers = [(m.ending, m.history) for m in members if isinstance(m.ending, Growth)]
     degree = max(ending.degree for ending, _ in growers)
-    growers = [(ending, history) for ending, history in growers if ending.degree == degree]
-    found: Columns = {
-        "fate": "linear_growth" if degree == 1 else "quadratic_growth",
-        "growth_rate": sum(_rate(ending) for ending, _ in growers),
-    }
+    growers = [
+        (when_parted(one, history), history) for one, history in growers if one.degree == degree
+    ]
+    found: Columns = {"fate": "linear_growth" if degree == 1 else "quadratic_growth"}
     made = attempt("growth_kind, period or census", lambda: [products(*one) for one in growers])
-    if made:
-        others = [member for member in members if not isinstance(member.ending, Growth)]
-        found["growth_kind"] = first_kind(one.kind for one in made)
-        found |= attempt("period or census", _of_heads, growers, made, others, attempt) or {}
-    return found
+    if not made:
+        return found | {"growth_rate": attempt("growth_rate", _rate, growers)}
+    others = [member for member in members if not isinstance(member.ending, Growth)]
+    found["growth_kind"] = first_kind(one.kind for one in made)
+    found["growth_rate"] = sum(one.rate for one in made)
+    return found | (attempt("period or census", _of_heads, growers, made, others, attempt) or {})
 
 
-def _rate(ending: Growth) -> Fraction:
-    corners = sum(len(f.corners) for f in ending.families if f.dimension == ending.degree)
-    return Fraction(corners, ending.degree * ending.period**ending.degree)
+def _rate(growers: _Growers) -> Fraction:
+    """Over a whole cycle, since the period of the output is not known."""
+    rates = (
+        growth_rate(history, one.generation, one.cycle, one.degree, one.cycle)
+        for one, history in growers
+    )
+    return sum(rates, Fraction())
 
 
 def _of_heads(
@@ -59,27 +61,33 @@ def _of_heads(
         for kind, count in one.made.items():
             output[kind] += count * share**degree
     dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
-    columns: Columns = {"period": period, "dx": dx, "dy": dy, "census": census(None, output)}
-    meter = growers[0][1].meter
-    if degree == 1 and (counts := attempt("count in the census", _counts, found, others, meter)):
-        free, apart = counts
-        # An object that was proved apart from its maker may or may not be regular output.
-        unclear = apart.keys() & output.keys()
-        columns["census"] = tuple(
-            replace(row, count=None)
-            if (row.apgcode, row.period, row.dx, row.dy) in unclear
-            else row
-            for row in census(apart + free, output)
-        )
-        attempt.reasons += ["No count for some objects: they may be earlier output."] * bool(
-            unclear
-        )
-    return columns
+    counts = None
+    if degree == 1:
+        counts = attempt("count in the census", _counts, growers, made, found, others)
+    return {"period": period, "dx": dx, "dy": dy, "census": census(counts, output)}
 
 
 def _counts(
-    found: Sequence[Heads], others: Sequence[Member], meter: Meter
-) -> tuple[Counter[Kind], Counter[Kind]]:
-    """The objects that stand free in the members that grow, and those of the other members."""
-    free = sum((heads.free_objects() for heads in found), Counter[Orbit]())
-    return count_objects(free, meter), objects_in(others)
+    growers: _Growers, made: Sequence[Products], found: Sequence[Heads], others: Sequence[Member]
+) -> Counter[Kind]:
+    """Of the objects that stand free, and are not where an endless stream would have one."""
+    free = [heads.free_objects() for heads in found] + [as_parts(member) for member in others]
+    streams = [
+        (stream, ending.generation)
+        for (ending, _), one in zip(growers, made, strict=True)
+        for stream in one.contents
+    ]
+    output = {kind for one in made for kind in one.made}
+    counts: Counter[Kind] = Counter()
+    for parts in free:
+        whole = parts.constellation
+        growers[0][1].meter.charge(sum(orbit.size for orbit in whole.copies) * WORK_PER_CELL)
+        things = {orbit: things_in(orbit) for orbit in whole.copies}
+        for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
+            for thing in things[orbit]:
+                is_output = kind_of(thing) in output and any(
+                    stream.has(thing.at(generation - parts.generation) + corner)
+                    for stream, generation in streams
+                )
+                counts[kind_of(thing)] += not is_output
+    return +counts

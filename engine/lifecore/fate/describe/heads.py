@@ -1,110 +1,133 @@
-"""A growing pattern's heads: the period of those that produce, and the objects that stand free."""
+"""A growing pattern's heads: the period of their machinery, and the objects that stand free."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
+from itertools import permutations
 from math import lcm
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.cells import Cells, inside
-from lifecore.errors import TooManyCellsError
+from lifecore.engines.work import Meter
+from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.boat_bits import without_boat_bits
+from lifecore.fate.describe.contents import Contents
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import to_cells, to_keys, vector
 from lifecore.fate.proofs.growth import Growth
-from lifecore.kernels.geometry import TIME
-from lifecore.kernels.keys import Keys, absent, present
-from lifecore.objects.clusters import NEAR, Clusters
-from lifecore.objects.orbit import AT_REST, Orbit, velocity_of
+from lifecore.fate.proofs.parts import Parts
+from lifecore.kernels.geometry import TIME, components
+from lifecore.kernels.keys import Keys, absent, present, sort
+from lifecore.objects.clusters import NEAR, Clusters, envelope, linked
+from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of
 from lifecore.objects.periods import least_period
+from lifecore.rule import Rule
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _LARGE = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
-_WORTH_A_LOOK = 1_000_000  # cells times generations
 _CELLS_SWEPT = 2000  # a generation on in a unit of work, at the very most
 _FIRST_MARGIN = 64  # cells around a head that are run with it; often that is all it needs
 
 
+def when_parted(ending: Growth, history: History) -> Growth:
+    """The same ending, from when no head has another in its window."""
+    pairs = permutations(_heads(ending, history, []).values(), 2)
+    wait = max(0, *(head.periods_to_leave(other) for head, other in pairs))
+    families = [family.after(wait) for family in ending.families]
+    return replace(ending, families=families, generation=ending.generation + wait * ending.period)
+
+
+def _heads(ending: Growth, history: History, streams: Sequence[Contents]) -> dict[int, "_Head"]:
+    velocities = {velocity for family in ending.families for velocity in family.velocities}
+    return {velocity: _Head(ending, velocity, history, streams) for velocity in sorted(velocities)}
+
+
 class Heads:
-    """Those of one ending. A survey follows a head through every generation of its period, which
+    """Those of an ending, once they have parted.
+
+    A survey follows a head through every generation of its period, which
     is dear for a large one, so it is made only for what nothing else can tell."""
 
     def __init__(self, ending: Growth, products: Products, history: History) -> None:
         self._ending, self._products, self._history = ending, products, history
-        with_cells = {family.velocities[0] for family in ending.families if not family.dimension}
-        self._heads = {v: _Head(ending, v, history, with_output=False) for v in sorted(with_cells)}
+        self._heads = _heads(ending, history, products.contents if ending.degree == 1 else [])
+        self._at_work = products.producers | products.meetings
 
     def period(self) -> int:
-        """That of the producing heads together."""
-        producers = {
-            velocity: self._heads.get(velocity) or self._with_output(velocity)
-            for velocity in sorted(self._products.producers)
-        }
-        at_least = {v: self._of_output(v, head) for v, head in producers.items()}
+        """That of all the machinery together."""
+        at_least = {velocity: self._of_output(velocity) for velocity in sorted(self._at_work)}
         known = lcm(*at_least.values())
-        for velocity in sorted(producers, key=lambda velocity: not velocity):
-            head = producers[velocity]
-            if known < self._ending.period and not at_least[velocity] == head.period > 1:
-                known = lcm(known, self._surveyed(velocity, head, known))
+        for velocity in sorted(at_least, key=lambda velocity: not velocity):
+            if known < self._ending.period and known % self._heads[velocity].period:
+                known = lcm(known, self._surveyed(velocity, known))
         return known
 
-    def free_objects(self) -> Counter[Orbit]:
+    def free_objects(self) -> Parts:
         """Along the sides of an area, objects are cut between families, so this is for streams."""
-        found: Counter[Orbit] = Counter()
+        found: list[tuple[Orbit, Cells]] = []
         for velocity, head in self._heads.items():
-            span = min(self._ending.period, _SHORT_SPAN)
-            if velocity in self._products.producers or len(head.machinery(span)):
-                span = head.period
-            found += head.free_objects(span)
-        return found
+            found += head.free_objects(is_likely_all=velocity not in self._at_work)
+        corners = np.array([corner for _, corner in found], np.int64).reshape(-1, 2)
+        return Parts(Constellation([orbit for orbit, _ in found], corners), self._ending.generation)
 
-    def _with_output(self, velocity: int) -> "_Head":
-        return _Head(self._ending, velocity, self._history, with_output=True)
-
-    def _of_output(self, velocity: int, head: "_Head") -> int:
+    def _of_output(self, velocity: int) -> int:
         """A divisor of the machinery's period, since output repeats whenever its maker does."""
+        head = self._heads[velocity]
         output = np.concatenate([np.empty(0, np.int64), *self._products.outlets[velocity]])
         repeats = partial(head.has_again, output)
         return least_period(head.period, repeats) if len(output) and repeats(head.period) else 1
 
-    def _surveyed(self, velocity: int, head: "_Head", known: int) -> int:
+    def _surveyed(self, velocity: int, known: int) -> int:
         """The period of the machinery, without what only keeps pace with it."""
-        machinery = head.machinery(head.period)
-        if not len(machinery):  # as where two streams collide and make a third
-            head = self._with_output(velocity)
-            machinery = head.machinery(head.period)
-        period = head.least_period(head.period, machinery)
+        head, ending = self._heads[velocity], self._ending
+        machinery = head.machinery(self._products.sides[velocity])
+        period = head.least_period(head.period, machinery) if len(machinery) else 1
         if velocity:
             return period
-        return without_boat_bits(
-            period, known, machinery, self._ending, self._products, self._history
-        )
+        machinery = to_keys(inside(to_cells(machinery), *head.core))
+        return without_boat_bits(period, known, machinery, ending, self._products, self._history)
 
 
 class _Head:
-    """All that moves at one velocity, seen from on board, in a box that holds it."""
+    """All that moves at one velocity, seen from on board.
 
-    def __init__(self, ending: Growth, velocity: int, history: History, with_output: bool) -> None:
-        self._history, self._base, self._known_period = history, ending.generation, ending.period
-        self._surveys: dict[int, tuple[Keys, Clusters]] = {}
+    Its `core` is the box of its own cells and of the ends of streams, in the phase of the proof.
+    Its window has a margin round that, which holds the sparks of the other phases.
+    """
+
+    def __init__(
+        self, ending: Growth, velocity: int, history: History, streams: Sequence[Contents]
+    ) -> None:
+        self._streams = streams
+        self._history, self._base, self._ending = history, ending.generation, ending
+        self.velocity = velocity
         self._locals: dict[int, tuple[Keys, History]] = {}
         self._pace = velocity_of(*vector(velocity), ending.period)
         here = [family for family in ending.families if velocity in family.velocities]
-        tips = np.concatenate([f.tips()[f.velocities.index(velocity)] for f in here])
-        self._own = np.concatenate([tips[:0], *(f.corners for f in here if not f.dimension)])
-        self._anchors = tips if with_output else self._own
-        cells = to_cells(self._anchors)
-        self._low, self._high = cells.min(axis=0) - NEAR, cells.max(axis=0) + NEAR
+        self._tips = np.concatenate([family.tips_at(velocity) for family in here])
+        cells, margin = to_cells(self._tips), ending.period + _SHORT_SPAN
+        self.core = cells.min(axis=0) - NEAR, cells.max(axis=0) + NEAR
+        self._low, self._high = self.core[0] - margin, self.core[1] + margin
+
+    def periods_to_leave(self, other: "_Head") -> int:
+        """Until the other's core is out of this window for good."""
+        gaps = np.concatenate([other.core[0] - self._high, self._low - other.core[1]])
+        x, y = vector(other.velocity - self.velocity)
+        speeds = zip(gaps.tolist(), (x, y, -x, -y), strict=True)
+        return int(min(-gap // speed + 1 for gap, speed in speeds if speed > 0))
 
     @cached_property
     def period(self) -> int:
-        """The least of all that is in the box."""
-        return self.least_period(self._known_period)
+        """The least of all that is in the window."""
+        return self.least_period(self._ending.period)
 
     def has_again(self, keys: Keys, time: int) -> bool:
-        """Whether these cells, in the box or not, are all alive again after that time."""
+        """Whether these cells, in the window or not, are all alive again after that time."""
         if time % self._pace[TIME]:
             return False
         cells = to_cells(keys) + self._shift(time)
@@ -116,13 +139,13 @@ class _Head:
         return np.array([dx * time // duration, dy * time // duration])
 
     def _view(self, history: History, start: int, time: int, margin: int = 0) -> Keys:
-        """The cells in the box, that long after generation `start`, moved back to where it was."""
+        """The cells in the window, that long after generation `start`, moved back."""
         shift = self._shift(time)
         window = self._low - margin + shift, self._high + margin + shift
         return to_keys(history.cells_within(start + time, *window) - shift)
 
     def least_period(self, period: int, among: Keys | None = None) -> int:
-        """That of the box, or of the cells `among` it, given one of their periods."""
+        """That of the window, or of the cells `among` it, given one of their periods."""
 
         def view(time: int) -> Keys:
             keys = self._view(local, start, time)
@@ -137,54 +160,117 @@ class _Head:
             return True
 
         local, start = self._history, self._base
-        if self._pace != AT_REST or len(self._anchors) < _LARGE:
-            with suppress(TooManyCellsError):
-                local, start = self._surroundings(period)[1], 0
+        is_alone = len(self._own_cells(0)) == len(self._view(local, start, 0))
+        if self._pace != AT_REST or len(self._tips) < _LARGE or not is_alone:
+            local, start = self._surroundings(period)[1], 0
         first = view(0)
         return least_period(period, repeats)
 
-    def free_objects(self, span: int) -> Counter[Orbit]:
-        """The orbits that keep pace on their own."""
-        keys, clusters = self._survey(span)
-        sizes = np.bincount(clusters.labels)
-        own = np.bincount(clusters.labels[keys.searchsorted(self._own)], minlength=len(sizes))
-        whole = np.flatnonzero(own == sizes).tolist()
-        return Counter(filter(None, (self._keeping_pace(clusters, cluster) for cluster in whole)))
+    def free_objects(self, is_likely_all: bool) -> list[tuple[Orbit, Cells]]:
+        """The orbits in the core that keep pace on their own, with their corners."""
+        if is_likely_all:
+            span = min(self._ending.period, _SHORT_SPAN)
+            with suppress(NotEstablishedError):
+                return self._orbits(self._survey(self._own_cells(2 * span), span), True)
+        return self._orbits(self._whole_survey, False)
 
-    def machinery(self, span: int) -> Keys:
-        """The cells that are used by all that does not keep pace on its own."""
-        keys, clusters = self._survey(span)
-        is_machinery = np.zeros(len(clusters), np.bool_)
-        for cluster in np.unique(clusters.labels[keys.searchsorted(self._anchors)]).tolist():
-            is_machinery[cluster] = not self._keeping_pace(clusters, cluster)
-        used = clusters.envelope[is_machinery[clusters.envelope_labels]]
-        return to_keys(inside(used, self._low, self._high))
+    def _orbits(self, clusters: Clusters, must_be_all: bool) -> list[tuple[Orbit, Cells]]:
+        is_in_core = np.all((clusters.cells >= self.core[0]) & (clusters.cells <= self.core[1]), 1)
+        is_attached, found = self._are_attached(clusters), []
+        for cluster in np.unique(clusters.labels[is_in_core]).tolist():
+            orbit = None if is_attached[cluster] else clusters.orbit(cluster)
+            if orbit and orbit.velocity == self._pace:
+                found.append((orbit, clusters.corners[cluster]))
+            elif must_be_all or not is_attached[cluster]:
+                raise NotEstablishedError("an object beside a head is too large to follow")
+        return found
 
-    def _keeping_pace(self, clusters: Clusters, cluster: int) -> Orbit | None:
-        cells, span = clusters.cells[clusters.members(cluster)], clusters.span
-        # A long span is the box's period, after which machinery alone is soon seen to differ.
-        is_long = span > _SHORT_SPAN and len(cells) * span > _WORTH_A_LOOK
-        if is_long and self._history.branch(cells).population(span) != len(cells):
-            return None
-        orbit = clusters.orbit(cluster)
-        return orbit if orbit and orbit.velocity == self._pace else None
+    def machinery(self, sides: Sequence[tuple[Contents, Contents]]) -> Keys:
+        """The cells that are used by all that neither stands free nor only passes.
 
-    def _survey(self, span: int) -> tuple[Keys, Clusters]:
-        if span not in self._surveys:
-            self._history.meter.foresee(span * len(self._anchors) / _CELLS_SWEPT)
-            keys, _ = self._surroundings(span)
-            self._surveys[span] = keys, self._history.clusters(to_cells(keys), span, self._pace)
-        return self._surveys[span]
+        The proof may have cut a stream here that is the same on both `sides`.
+        """
+        clusters, tips = self._whole_survey, np.sort(self._tips)
+        labels = clusters.labels[to_keys(clusters.cells).searchsorted(tips)]
+        is_attached = self._are_attached(clusters)
+        is_machinery = np.zeros_like(is_attached)
+        for label, tip in zip(labels.tolist(), to_cells(tips), strict=True):
+            if is_attached[label] and not is_machinery[label]:
+                things = ((one.thing_at(tip), other) for one, other in sides)
+                is_machinery[label] = not any(len(it) and other.has(it) for it, other in things)
+        return to_keys(clusters.envelope[is_machinery[clusters.envelope_labels]])
+
+    def _are_attached(self, clusters: Clusters) -> NDArray[np.bool_]:
+        """Which clusters reach the window's edge, as all do that are near to one that flows."""
+        used, labels = clusters.envelope, clusters.envelope_labels
+        is_at_edge = np.any((used <= self._low + NEAR) | (used >= self._high - NEAR), axis=1)
+        return np.bincount(labels, is_at_edge) > 0
+
+    @cached_property
+    def _whole_survey(self) -> Clusters:
+        self._history.meter.foresee(self.period * len(self._tips) / _CELLS_SWEPT)
+        return self._survey(self._surroundings(self.period)[0], self.period)
+
+    def _survey(self, keys: Keys, span: int) -> Clusters:
+        """Of the window, when those cells are run."""
+        for stream in self._streams:  # or the window's edge would cut some of its objects
+            keys = absent(keys, 0, to_keys(stream.clear_of(to_cells(keys), *self.core, self._pace)))
+        history, cells, window = self._history, to_cells(keys), (self._low, self._high)
+        run = history.rule, span, history.memory, history.meter
+        envelopes = (
+            inside(envelope(cells, *run, self._pace, lead), *window) for lead in _leads(self._pace)
+        )
+        return survey(inside(cells, *window), envelopes, *run)
 
     def _surroundings(self, span: int) -> tuple[Keys, History]:
-        """Enough of the pattern for the box to do as it really does for `span` generations."""
-        history, margin = self._history, _FIRST_MARGIN
+        """Enough of the pattern for the window to come back after `span`, one of its periods."""
+        margin = _FIRST_MARGIN
         while span not in self._locals:
-            keys = self._view(history, self._base, 0, margin)
-            local = history.branch(to_cells(keys))
-            if margin >= 2 * span or np.array_equal(
-                self._view(local, 0, span), self._view(history, self._base, span)
-            ):
+            keys = self._own_cells(margin)
+            local = self._history.branch(to_cells(keys))
+            if np.array_equal(self._view(local, 0, 0), self._view(local, 0, span)):
                 self._locals[span] = keys, local
+            elif margin >= 2 * span:
+                raise NotEstablishedError("a head depends on a stream that passes it")
             margin *= 4
         return self._locals[span]
+
+    def _own_cells(self, margin: int) -> Keys:
+        """Those in and around the window, without what only passes through."""
+        keys = self._view(self._history, self._base, 0, margin)
+        for family in self._ending.families:
+            if self.velocity not in family.velocities:
+                rows = self._low[1] - margin, self._high[1] + margin
+                keys = absent(keys, 0, sort(family.members(*rows)))
+        return keys
+
+
+def _leads(pace: Velocity) -> Iterator[tuple[int, int]]:
+    """The ways to round a motion: from each of its phases, and alike in opposite directions."""
+    dx, dy, time = pace
+    for phase in range(time):
+        x, y = ((phase * shift - (shift < 0)) % time for shift in (dx, dy))
+        yield x, y
+
+
+def survey(
+    cells: Cells, envelopes: Iterator[Cells], rule: Rule, span: int, memory: int, meter: Meter
+) -> Clusters:
+    """The groups that are not NEAR in any of some envelopes, which differ only by rounding.
+
+    With just one, the groups would depend on the phase that happens to come first.
+    """
+    used, count = next(envelopes), len(cells)
+    labels = linked(cells, used, meter)
+    fewest = None
+    for other in envelopes:
+        fewest = fewest or 1 + linked(cells, used, meter, NEAR + 1)[:count].max()
+        if 1 + labels[:count].max() == fewest:
+            break
+        pairs = np.stack(
+            [labels[:count], labels.max() + 1 + linked(cells, other, meter)[:count]], 1
+        )
+        labels = components(pairs.max() + 1, pairs)[labels]
+    clusters = Clusters(cells, labels[:count], rule, span, memory, meter)
+    clusters.envelope, clusters.envelope_labels = used, labels[count:]
+    return clusters

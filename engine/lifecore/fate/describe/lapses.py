@@ -6,6 +6,7 @@ nothing of it, in any phase; and only the ending run backwards keeps that up.
 """
 
 from collections.abc import Sequence
+from math import ceil, log
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +14,16 @@ import numpy as np
 from lifecore.cells import bounds
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import CELLS_LISTED
-from lifecore.errors import TooManyCellsError
+from lifecore.errors import NotEstablishedError, TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate_powers
-from lifecore.kernels.checksum import ACROSS, DOWN, LATER
+from lifecore.kernels.checksum import bases
 from lifecore.kernels.geometry import FOR_EVER
 from lifecore.kernels.intrinsics import PRIME
 from lifecore.kernels.keys import Keys, cancel, sort
+
+_ODDS = 1e-12  # of a wrong answer, at the most
+_MOST_COMPARISONS = 256  # in one search, which halves at most 2^52 generations twice
 
 
 class Regular(NamedTuple):
@@ -62,37 +66,49 @@ def after_last_by_cells(ending: Regular, start: int, base: int) -> int:
     return start + int(np.concatenate([added, taken]).max(initial=-1)) // layer + 1
 
 
-def has_none_by_checksum(ending: Regular, start: int, base: int) -> bool:
+def has_none_by_checksum(ending: Regular, draw: int, start: int, base: int) -> bool:
     """Whether the first cycles from `start` foretell the checksum up to as many past `base`.
 
     Only a history that the shifts wipe out does that, and its end then fixes all the rest.
     """
     cycles = -((start - base) // ending.cycle) + len(ending.shifts)
-    foretold = _running_sum(ending, start, start, cycles)
-    return ending.history.checksum(start, start + cycles * ending.cycle) == foretold
+    foretold = _running_sum(ending, start, start, cycles, draw)
+    return ending.history.checksum(start, start + cycles * ending.cycle, draw) == foretold
 
 
 def is_members_by_checksum(
-    history: History, members: Sequence[Regular], start: int, base: int
+    history: History, members: Sequence[Regular], draw: int, start: int, base: int
 ) -> bool:
     """Whether the checksum of the generations from `start` to `base` is theirs, each run back."""
     expected = 0
     for member in members:
         cycles, phase = divmod(start - base, member.cycle)
         own = base - member.origin
-        expected -= _running_sum(member, own, own + phase, cycles) * pow(
-            LATER, member.origin, PRIME
-        )
-    return history.checksum(start, base) == expected % PRIME
+        delay = pow(bases(draw).later, member.origin, PRIME)
+        expected -= _running_sum(member, own, own + phase, cycles, draw) * delay
+    return history.checksum(start, base, draw) == expected % PRIME
 
 
-def _running_sum(part: Regular, start: int, stop: int, cycles: int) -> int:
+def draws_needed(history: History, endings: Sequence[Regular], base: int) -> int:
+    """So many that a search up to `base` is almost surely not misled by all of them.
+
+    Cells spread no faster than light, which bounds the degree of the polynomials.
+    """
+    last = base + max((len(ending.shifts) + 1) * ending.cycle for ending in endings)
+    degree = sum(history.pattern(0).bounds[2:]) + 8 * last
+    if degree >= PRIME:
+        raise NotEstablishedError("it settles too late for a checksum to tell")
+    return ceil(log(_ODDS / _MOST_COMPARISONS) / log(degree / PRIME))
+
+
+def _running_sum(part: Regular, start: int, stop: int, cycles: int, draw: int) -> int:
     """The checksum from `start` to so many cycles after `stop`, or before it, by the first few.
 
     Taken once a cycle, it is a constant, and a power for each shift.
     """
     history, _, cycle, shifts = part
-    later = pow(LATER, cycle, PRIME)
-    roots = [1, *(pow(ACROSS, x, PRIME) * pow(DOWN, y, PRIME) * later % PRIME for x, y in shifts)]
-    sums = [history.checksum(start, stop + k * cycle) for k in range(len(roots))]
+    across, down, later = bases(draw)
+    later = pow(later, cycle, PRIME)
+    roots = [1, *(pow(across, x, PRIME) * pow(down, y, PRIME) * later % PRIME for x, y in shifts)]
+    sums = [history.checksum(start, stop + k * cycle, draw) for k in range(len(roots))]
     return extrapolate_powers(sums, roots, cycles, PRIME)

@@ -1,10 +1,11 @@
 """When an ending began: one past the last generation whose cells are not the ending's, run back."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import inf
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from lifecore.errors import TooManyCellsError
 from lifecore.fate.describe.lapses import (
     Regular,
     after_last_by_cells,
+    draws_needed,
     has_none_by_checksum,
     is_members_by_checksum,
 )
@@ -111,7 +113,24 @@ def of_growth(ending: Growth | Net, history: History, hunch: Hunch) -> int:
     if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
         with suppress(TooManyCellsError):
             return after_last_by_cells(regular, earliest, base)
-    return _first_until(partial(has_none_by_checksum, regular), earliest - 1, base)
+    holds = partial(has_none_by_checksum, regular)
+    start = _first_until(partial(holds, 0), earliest - 1, base)
+    return _confirmed(holds, start, base, history, [regular])
+
+
+def _confirmed(
+    holds: Callable[..., bool],
+    start: int,
+    base: int,
+    history: History,
+    endings: Sequence[Regular],
+) -> int:
+    """What the first draw of a checksum has found, or later if another shows that it missed
+    something. Sums that differ are certain, so only the generation that was accepted is tried."""
+    with history.meter.within(inf):  # none costs more than the first, which was paid for
+        for draw in range(1, draws_needed(history, endings, base)):
+            start = first_true(partial(holds, draw, base=base), start - 1, base)
+    return start
 
 
 def _first_until(holds: Callable[[int, int], bool], low: int, base: int) -> int:
@@ -127,7 +146,9 @@ def of_collection(ending: Collection, history: History) -> int:
     grows = any(isinstance(member.ending, Growth) for member in members)
     if grows or len(set().union(*map(velocities_of, members))) > 1:
         regular = [part for member in members for part in _regular(member, ending.origin)]
-        return first_true(lambda t: is_members_by_checksum(history, regular, t, base), -1, base)
+        holds = partial(is_members_by_checksum, history, regular)
+        start = first_true(partial(holds, 0, base=base), -1, base)
+        return _confirmed(holds, start, base, history, regular)
 
     def agrees(generation: int) -> bool:
         time = generation - ending.origin

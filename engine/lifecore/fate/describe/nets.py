@@ -15,6 +15,7 @@ from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts, Columns
 from lifecore.fate.describe.contents import is_in_unit
 from lifecore.fate.describe.output import Output, first_kind
+from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import REACH
 from lifecore.fate.proofs.nets import Knot, Net, volume
@@ -30,21 +31,18 @@ def columns(net: Net, history: History, attempt: Attempts) -> Columns:
     """At a multiple of the cycle, so that objects are in the phase that generation 0 would have."""
     net = replace(net, generation=-(-net.generation // net.cycle) * net.cycle)
     found: Columns = {"fate": "linear_growth" if net.degree == 1 else "quadratic_growth"}
-    found["growth_rate"] = rate = attempt(
-        "growth_rate, growth_kind, period or census", _rate, net, history
-    )
-    if rate and (made := attempt("growth_kind, period or census", _Made, net, history, rate)):
-        found["growth_kind"] = made.kind
+    if made := attempt("growth_kind, period or census", _Made, net, history):
+        found |= {"growth_kind": made.kind, "growth_rate": made.rate}
         found |= attempt("period or census", made.columns) or {}
+    else:
+        found["growth_rate"] = attempt("growth_rate", _rate, net, history, net.cycle)
     if "census" in found and net.degree == 1:
         attempt.reasons.append("No count in the census: only its streams were listed.")
     return found
 
 
-def _rate(net: Net, history: History) -> Fraction:
-    times = (net.generation + k * net.cycle for k in range(net.degree + 1))
-    populations = np.array([history.exact_population(time) for time in times], object)
-    return Fraction(np.diff(populations, net.degree)[0], net.degree * net.cycle**net.degree)
+def _rate(net: Net, history: History, phases: int) -> Fraction:
+    return growth_rate(history, net.generation, net.cycle, net.degree, phases)
 
 
 class _Unit(NamedTuple):
@@ -60,8 +58,10 @@ class _Unit(NamedTuple):
         return Fraction(len(self.cells), len(self.times) * prod(self.times))
 
 
-def _units(net: Net, history: History, rate: Fraction) -> list[_Unit]:
-    """Those of the areas, or with none, of the streams. They are whole if they give the `rate`."""
+def _units(net: Net, history: History) -> list[_Unit]:
+    """Those of the areas, or with none, of the streams. They are whole if they give the rate
+    of growth in their phase."""
+    rate = _rate(net, history, 1)
     filled = sorted(net.carriers(history.changes(net.generation, None), net.degree + 1))
     for margin in _MARGINS if net.degree == 1 else [0]:
         units = [_unit(net, history, knots, min(margin, net.blur)) for knots in filled]
@@ -88,9 +88,9 @@ def _unit(net: Net, history: History, knots: Sequence[Knot], margin: int) -> _Un
 
 
 class _Made:
-    def __init__(self, net: Net, history: History, rate: Fraction) -> None:
+    def __init__(self, net: Net, history: History) -> None:
         self._net, self._history, self._output = net, history, Output(history)
-        self._units = _units(net, history, rate)
+        self._units = _units(net, history)
         self._outlets: defaultdict[Knot, set[tuple[Knot, ...]]] = defaultdict(set)
         add = self._output.add_stream if net.degree == 1 else self._output.add_area
         for unit in self._units:
@@ -101,6 +101,7 @@ class _Made:
         producers = self._output.producers()
         self.kind = first_kind(kind for _, kind in producers)
         self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
+        self.rate = self._output.rate(net.generation, net.cycle, net.degree)
 
     def _passes(self, stream: _Unit, knot: Knot) -> bool:
         """Whether another stream ends at that knot in line with this one, and may be part of it."""
@@ -116,6 +117,9 @@ class _Made:
         if self._net.degree == 2:  # any but the outermost may be only where something crosses
             corners = {knot for unit in self._units for knot in unit.knots}
             heads = [knot for knot in heads if not _lies_among(knot, list(corners - {knot}))]
+        meetings = self._output.meetings()
+        if any(period % knot.period for knot in self._net.knots if knot.velocity in meetings):
+            raise NotEstablishedError("the period of a place where its streams meet is not known")
         for prime in prime_factors(period):
             if all(self._output_repeats(head, period // prime) for head in heads):
                 raise NotEstablishedError("its heads were not told from what moves with them")

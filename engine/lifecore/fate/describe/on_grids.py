@@ -28,7 +28,7 @@ _BATCH = 256  # generations that are listed at once, to be compared with a convo
 def describe_on_grid(
     pattern: Pattern, ending: Cycle | Convoy, history: GridHistory, allowance: float
 ) -> Analysis:
-    attempt = Attempts(history.meter, allowance, history)
+    attempt = Attempts(history.meter, allowance)
     if isinstance(ending, Cycle):
         columns = _of_cycle(ending, history, attempt)
     else:

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import gcd
+from math import gcd, lcm
 
 from lifecore.analysis import GrowthKind
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.describe.contents import contents
+from lifecore.fate.describe.contents import Contents, contents
+from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.history import History
 from lifecore.objects.census import Kind, kind_of
 from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
@@ -32,9 +33,26 @@ class Output:
     def __init__(self, history: History) -> None:
         self._history = history
         self.made: defaultdict[Kind, Fraction] = defaultdict(Fraction)
+        self.contents: list[Contents] = []
+        self._mean_populations: dict[Kind, Fraction] = {}
         self._at_corners: set[tuple[Velocity, GrowthKind]] = set()
         self._outflow: defaultdict[tuple[Velocity, _Line, Kind], Fraction] = defaultdict(Fraction)
         self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
+
+    def rate(self, generation: int, cycle: int, degree: int) -> Fraction:
+        """The growth rate of the real cells, which the objects that are made must add up to."""
+        has_joined = any(one.joined for one in self.contents)
+        phases = gcd(cycle, lcm(*(one.period or cycle for one in self.contents)))
+        rate = growth_rate(self._history, generation, cycle, degree, phases)
+        rest = rate - sum(n * self._mean_populations[kind] for kind, n in self.made.items())
+        if not (rest > 0 if has_joined else rest == 0):
+            raise NotEstablishedError("its output does not add up to its growth")
+        return rate
+
+    def meetings(self) -> set[Velocity]:
+        """The heads at which objects are lost that came at two or more velocities."""
+        lost = {(head, _velocity(kind)) for (head, _, kind), n in self._outflow.items() if n < 0}
+        return {head for head, count in Counter(head for head, _ in lost).items() if count > 1}
 
     def producers(self) -> set[tuple[Velocity, GrowthKind]]:
         """A head produces objects if more flow away from it than towards it, and a wick if that
@@ -104,8 +122,12 @@ class Output:
         self, heads: Sequence[Velocity], unit: Cells, steps: Cells, period: int
     ) -> tuple[Counter[Kind], int]:
         paces = [head for head in heads if head != AT_REST]
-        things, joined = contents(self._history, unit, steps, period, paces)
-        return Counter(map(kind_of, things)), joined
+        self.contents.append(found := contents(self._history, unit, steps, period, paces))
+        kinds: Counter[Kind] = Counter()
+        for orbit, _ in found.things:
+            kinds[kind := kind_of(orbit)] += found.copies
+            self._mean_populations[kind] = Fraction(orbit.size, orbit.period)
+        return kinds, found.joined * found.copies
 
 
 def _velocity(kind: Kind) -> Velocity:

@@ -36,9 +36,9 @@ def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
     if len(members) > 1 or len(velocities) > 1:
         if len(velocities) == 1:
             attempt.reasons.append("No apgcode or statistics: its members were proved one by one.")
-        return found | {"census": census(attempt("census", objects_in, members) or {})}
-    if whole := attempt("census, apgcode or statistics", _as_parts, members[0]):
-        found |= _of_objects(whole, found["fate"], members[0].history.meter, attempt)
+        return found | {"census": census(attempt("census", _objects_in, members) or {})}
+    if parts := attempt("census, apgcode or statistics", as_parts, members[0]):
+        found |= _of_objects(parts.constellation, found["fate"], members[0].history.meter, attempt)
     return found
 
 
@@ -58,11 +58,11 @@ def velocities_of(member: Member) -> set[Velocity]:
     return {orbit.velocity for orbit in ending.constellation.copies}
 
 
-def objects_in(members: Sequence[Member]) -> Counter[Kind]:
+def _objects_in(members: Sequence[Member]) -> Counter[Kind]:
     """The census of members that do not grow."""
     counts: Counter[Kind] = Counter()
     for member in members:
-        counts += count_objects(_as_parts(member).copies, member.history.meter)
+        counts += count_objects(as_parts(member).constellation.copies, member.history.meter)
     return counts
 
 
@@ -116,9 +116,9 @@ def _least(member: Member) -> Recurrence:
     return of(least_period(ending.period // time, lambda turns: of(turns).holds(member.history)))
 
 
-def _as_parts(member: Member) -> Constellation:
+def as_parts(member: Member) -> Parts:
     if isinstance(member.ending, Parts):
-        return member.ending.constellation
+        return member.ending
     history, least = member.history, _least(member)
     (velocity,), population = velocities_of(member), history.population(least.generation)
     spans = [least.period]
@@ -128,8 +128,8 @@ def _as_parts(member: Member) -> Constellation:
     for span in spans:
         clusters = history.clusters(history.cells(least.generation), span, velocity)
         whole = constellation(history, clusters)
-        if whole and Parts(whole, least.generation).holds(history):
-            return whole
+        if whole and (parts := Parts(whole, least.generation)).holds(history):
+            return parts
     raise NotEstablishedError("it has too many cells and phases to list")
 
 

@@ -2,7 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
+import numpy as np
+
+from lifecore.engines.work import ROUND_TRIP
 from lifecore.fate.history import History
 from lifecore.fate.polynomials import extrapolate
 from lifecore.fate.proofs.collection import Member
@@ -67,3 +71,16 @@ def _term(member: Member) -> Constellation | Polynomials:
     if isinstance(ending, Growth):
         return Polynomials(settled, ending.cycle, ending.degree)
     return Polynomials(settled, ending.period, 0)
+
+
+def growth_rate(
+    history: History, generation: int, cycle: int, degree: int, phases: int
+) -> Fraction:
+    """The leading coefficient of the population, as a mean over so many phases from that one."""
+    history.meter.foresee(ROUND_TRIP * phases * (degree + 1))
+    totals = []
+    for start in range(generation, generation + degree * cycle + 1, cycle):
+        history.meter.charge(ROUND_TRIP * phases)
+        totals.append(sum(map(history.exact_population, range(start, start + phases))))
+    gain = np.diff(np.array(totals, object), degree)[0]
+    return Fraction(gain, phases * degree * cycle**degree)

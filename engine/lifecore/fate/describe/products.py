@@ -10,6 +10,7 @@ from math import gcd, lcm
 import numpy as np
 
 from lifecore.analysis import GrowthKind
+from lifecore.fate.describe.contents import Contents
 from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.history import History
 from lifecore.fate.proofs.families import Family, to_cells, vector
@@ -23,13 +24,18 @@ from lifecore.objects.orbit import velocity_of
 class Products:
     """`made` is how many objects are added in a period of the proof, or in a period squared.
 
-    `outlets` has, for a head, some cells of output that is all leaving it.
+    `outlets` has, for a head, some cells of output that is all leaving it. `sides` has the contents
+    of the streams on both sides of a head, for each line that runs through it.
     """
 
     kind: GrowthKind
+    rate: Fraction
     producers: set[int]
+    meetings: set[int]
     made: dict[Kind, Fraction]
+    contents: list[Contents]
     outlets: defaultdict[int, list[Keys]]
+    sides: defaultdict[int, list[tuple[Contents, Contents]]]
 
 
 def products(ending: Growth, history: History) -> Products:
@@ -38,6 +44,7 @@ def products(ending: Growth, history: History) -> Products:
     families = [family for family in ending.families if family.dimension == ending.degree]
     heads = {key: velocity_of(*vector(key), period) for one in families for key in one.velocities}
     keys = {head: key for key, head in heads.items()}
+    sides = defaultdict(list)
     if ending.degree == 2:
         areas = list(_areas(families))
         for area in areas:
@@ -46,17 +53,23 @@ def products(ending: Growth, history: History) -> Products:
             for head in output.add_area(corners, unit, to_cells(area.steps), period, is_alone):
                 outlets[keys[head]].append(_next_to(keys[head], area))
     else:
-        for ends, here in _stretches(families):
+        stretches = list(_stretches(families))
+        for ends, here in stretches:
             step = lcm(*(stream.steps[0] for stream in here))  # as keys, all are multiples of one
             copies = [s.corners + copy for s in here for copy in range(0, step, s.steps[0])]
             unit = to_cells(np.concatenate(copies))
             for head in output.add_stream([heads[e] for e in ends], unit, to_cells([step]), period):
                 end = keys[head]
                 outlets[end] += [_next_to(end, s) for s in here if end in s.velocities]
+        for n, (((_, end), _), ((start, _), _)) in enumerate(pairwise(stretches)):
+            if end == start:
+                sides[end].append((output.contents[n], output.contents[n + 1]))
     producers = output.producers()
     made = {kind: count * period**ending.degree for kind, count in output.made.items()}
     kind = first_kind(kind for _, kind in producers)
-    return Products(kind, {keys[head] for head, _ in producers}, made, outlets)
+    rate = output.rate(ending.generation, ending.cycle, ending.degree)
+    makers, meetings = {keys[head] for head, _ in producers}, {keys[h] for h in output.meetings()}
+    return Products(kind, rate, makers, meetings, made, output.contents, outlets, sides)
 
 
 def _areas(families: Sequence[Family]) -> Iterator[Family]:
@@ -91,4 +104,4 @@ def _stretches(streams: Sequence[Family]) -> Iterator[tuple[tuple[int, int], lis
 def _next_to(velocity: int, family: Family) -> Keys:
     """Its cells a step inside the end or corner that has that velocity."""
     inwards = sum(other - velocity for other in family.velocities)
-    return family.tips()[family.velocities.index(velocity)][family.sizes >= 3] + inwards
+    return family.tips_at(velocity)[family.sizes >= 3] + inwards

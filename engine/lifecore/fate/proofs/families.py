@@ -66,6 +66,9 @@ class Family:
         """For each velocity, the cells that move with it."""
         return [self.corners, *(self.corners + self.sizes * step for step in self.steps)]
 
+    def tips_at(self, velocity: int) -> Keys:
+        return self.tips()[self.velocities.index(velocity)]
+
     def members(self, top: int, bottom: int) -> Keys:
         """Its cells in the rows from `top` to `bottom`."""
         keys, sizes = self.corners, self.sizes

@@ -50,7 +50,7 @@ class Collector:
         try:
             with meter.within(min(meter.spent + allowance, self._limit)):
                 return self._collect(clusters, origin)
-        except (OutOfWorkError, TooLargeError):  # which have harmed only the members' histories
+        except (OutOfWorkError, TooLargeError):
             return None
 
     def _collect(self, clusters: Clusters, origin: int) -> Collection | None:

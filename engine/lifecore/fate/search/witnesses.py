@@ -36,7 +36,7 @@ class Search:
         self.period_in_hand = 0  # of the hunch that is being followed, if there is hope of it
         self.has_net_in_hand = False
         self.broken_laws = 0  # of growth, that were followed in vain
-        self._history, self._budgets = history, budgets
+        self.history, self._budgets = history, budgets
         self._allow = partial(_allow, history.meter, budgets)  # no method, which would be a cycle
         prove = partial(_of_member, effort=effort)
         self._collector = Collector(history, prove, budgets.ceiling) if budgets else None
@@ -57,11 +57,10 @@ class Search:
 
     def _from_the_horizon(self) -> tuple[Ending, Hunch] | None:
         """A net tells less than other endings, so it comes last, and may yet give way to one."""
-        history, budgets, net = self._history, self._budgets, None
+        history, budgets, net = self.history, self._budgets, None
         if not budgets or self.watch.trend.is_flat():
             return None
         horizon = Horizon(history, self.watch.trend, budgets)
-        history.recover()
         with suppress(OutOfWorkError, TooLargeError):
             if net := horizon.net():
                 history.meter.budget = history.meter.spent + budgets.base
@@ -71,14 +70,13 @@ class Search:
                     found = next(filter(self._is_final, some), None)
                     if found and not isinstance(found, NotYet):
                         return found, hunch
-        history.recover()
         self.has_net_in_hand = horizon.is_in_hand
         if net and net.degree:
             return net, Hunch(net.generation, net.degree, net.cycle, -1, PASS)
         return None
 
     def _while_watching(self) -> tuple[Ending, Hunch]:
-        meter, start = self._history.meter, 0
+        meter, start = self.history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
                 self._set_budget(hunch)
@@ -90,7 +88,7 @@ class Search:
                         found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
                 except TooManyCellsError as error:
                     found, self.obstacle = None, str(error)
-                self.period_in_hand = self._history.outlook = 0
+                self.period_in_hand = self.history.outlook = 0
                 self.broken_laws += hunch.degree > 0 and hunch.period > 0
                 if hunch.period > _LONG:
                     self._false_periods[hunch.degree > 0].add(odd_part(hunch.period))
@@ -104,11 +102,11 @@ class Search:
                     return found, hunch
 
     def _is_final(self, witness: Ending | NotYet) -> bool:
-        return isinstance(witness, NotYet) or witness.holds(self._history)
+        return isinstance(witness, NotYet) or witness.holds(self.history)
 
     def _set_budget(self, hunch: Hunch | None) -> None:
         if budgets := self._budgets:
-            meter = self._history.meter
+            meter = self.history.meter
             if (
                 hunch
                 and hunch.period
@@ -124,7 +122,7 @@ class Search:
                 meter.budget = budgets.machine * (1 + self._surveys.is_varied)
 
     def _note_a_law(self) -> None:
-        self._last_law = self._history.meter.spent * (self.broken_laws < _FICKLE)
+        self._last_law = self.history.meter.spent * (self.broken_laws < _FICKLE)
 
     def _shows_order(self) -> bool:
         has_members = self._collector is not None and self._collector.has_proved_any
@@ -141,7 +139,7 @@ class Search:
             share = max(
                 _PROOF_PERIODS * period / hunch.generation, _LEAST_SHARE * (not hunch.degree)
             )
-            self._allow(share * self._history.meter.spent)
+            self._allow(share * self.history.meter.spent)
         if hunch.degree:
             yield from self._fits.witnesses(hunch)
             return
@@ -153,7 +151,7 @@ class Search:
 
     def _recurrence(self, hunch: Hunch) -> Iterator[Recurrence]:
         """Populations and fingerprints hide a half turn, so the period may be twice theirs."""
-        history, earlier = self._history, hunch.generation - hunch.period
+        history, earlier = self.history, hunch.generation - hunch.period
         for period in (hunch.period, 2 * hunch.period):
             ends = earlier, earlier + period
             if len({history.at(end).fingerprint() for end in ends}) == 1:

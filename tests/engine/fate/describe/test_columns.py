@@ -12,7 +12,7 @@ from lifecore import Pattern, analyze
 from lifecore.errors import NotEstablishedError
 from lifecore.fate import decide
 from lifecore.fate.describe.contents import contents
-from lifecore.fate.describe.lapses import Regular, has_none_by_checksum
+from lifecore.fate.describe.lapses import Regular, draws_needed, has_none_by_checksum
 from pattern_files import GOLLY, needs_golly
 from witnesses import history_of
 
@@ -48,21 +48,64 @@ def test_ash_settles_beside_a_gun_when_it_does_alone(seed, either_way):
 def test_a_checksum_finds_a_lapse_just_before_the_base():
     history = history_of(together(GUN, drawn("OO").moved(-50, 0)))
     ending = Regular(history, 0, 60, [(0, 0), (15, 15)])
-    assert [has_none_by_checksum(ending, start, 60) for start in (0, 1)] == [False, True]
+    assert [has_none_by_checksum(ending, 0, start, 60) for start in (0, 1)] == [False, True]
+
+
+def test_what_one_checksum_misses_another_finds(monkeypatch):
+    pattern = together(GUN, Pattern.random(8, 8, seed=3).moved(-90, 0))
+    right = analyze(pattern).stabilizes_at
+    monkeypatch.setattr("lifecore.fate.describe.lifespan._LISTING_SHARE", 1e18)
+    monkeypatch.setattr(
+        "lifecore.fate.describe.lifespan.has_none_by_checksum",
+        lambda ending, draw, start, base: (
+            not draw or has_none_by_checksum(ending, draw, start, base)
+        ),
+    )
+    monkeypatch.setattr("lifecore.fate.describe.lifespan._population_settles", lambda *_: 0)
+    assert analyze(pattern).stabilizes_at == right > 0
+
+
+@pytest.mark.parametrize("base", [10**3, 2**30, 2**42, 2**52])
+def test_checksums_are_drawn_until_a_miss_is_less_likely_than_one_in_a_trillion(base):
+    history = history_of(GUN)
+    draws = draws_needed(history, [Regular(history, 0, 60, [(0, 0), (15, 15)])], base)
+    assert Fraction(5 * base, 2**61) ** draws < Fraction(1, 10**12)
+
+
+def test_output_that_does_not_add_up_to_the_rate_is_not_reported(monkeypatch):
+    def twice(*arguments):
+        found = contents(*arguments)
+        return replace(found, copies=2 * found.copies)
+
+    monkeypatch.setattr("lifecore.fate.describe.output.contents", twice)
+    found = analyze(GUN)
+    assert (found.growth_rate, found.period, found.census) == (Fraction(1, 6), None, ())
+    assert "does not add up" in found.detail
+
+
+def test_a_wick_with_objects_beside_it_is_recognised_within_its_own_period():
+    unit = together(drawn("O. .O"), drawn("O. .O").moved(2, 2), drawn("O. .O").moved(4, 4))
+    unit = together(unit, unit.moved(6, 6), BLINKER.moved(20, 0))
+    found = contents(history_of(BLOCK), unit.cells, np.array([(12, 12)]), 10**6, [])
+    assert (apgcodes_in(found), found.joined, found.period) == (["xp2_7"], 12, 2)
+
+
+def apgcodes_in(found):
+    return [orbit.apgcode for orbit, _ in found.things] * found.copies
 
 
 def test_a_tight_stream_is_gliders():
     """A glider every 14 generations, so that each has neighbours in common with the next."""
     unit = together(GLIDER, GLIDER.advance(14))
-    things, joined = contents(history_of(BLOCK), unit.cells, np.array([(7, 7)]), 28, [])
-    assert ([thing.apgcode for thing in things], joined) == (["xq4_153"] * 2, 0)
+    found = contents(history_of(BLOCK), unit.cells, np.array([(7, 7)]), 28, [])
+    assert (apgcodes_in(found), found.joined) == (["xq4_153"] * 2, 0)
 
 
 def test_a_stream_of_slow_ships_that_cover_each_others_ground():
     ship = lifelex.pattern("2-engine Cordership")
     dx, dy = (found := analyze(ship)).dx, found.dy
-    things, _ = contents(history_of(BLOCK), ship.cells, 7 * np.array([(dx, dy)]), 672, [])
-    assert [thing.apgcode for thing in things] == [found.apgcode]
+    stream = contents(history_of(BLOCK), ship.cells, 7 * np.array([(dx, dy)]), 672, [])
+    assert apgcodes_in(stream) == [found.apgcode]
 
 
 def test_large_ships_in_file_are_recognised_from_on_board(monkeypatch):
@@ -72,8 +115,8 @@ def test_large_ships_in_file_are_recognised_from_on_board(monkeypatch):
     monkeypatch.setattr("lifecore.fate.describe.contents._Lattice.close_together", lambda *_: None)
     monkeypatch.setattr("lifecore.fate.describe.contents._SPANS", (4, 32))
     x, y = np.sign(shift[0]).tolist()
-    things, _ = contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12), (x, y, 12)])
-    assert [thing.apgcode for thing in things] == [found.apgcode]
+    stream = contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12), (x, y, 12)])
+    assert apgcodes_in(stream) == [found.apgcode]
     with pytest.raises(NotEstablishedError):
         contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12)])
 
@@ -90,7 +133,8 @@ def test_a_head_too_large_to_follow_has_the_period_of_its_output(name, period, m
 
 def test_a_wick_is_joined_and_nonsense_is_neither():
     history = history_of(BLOCK)
-    assert contents(history, drawn("O. .O").cells, np.array([(2, 2)]), 4, []) == ([], 2)
+    wick = contents(history, drawn("O. .O").cells, np.array([(2, 2)]), 4, [])
+    assert (wick.things, wick.joined * wick.copies) == ([], 2)
     with pytest.raises(NotEstablishedError):
         contents(history, drawn("OO").cells, np.array([(9, 0)]), 4, [])
 
@@ -174,8 +218,11 @@ def test_a_split_that_is_not_known_to_be_finest_is_no_census(monkeypatch):
     [
         ("spark-beside-a-gun", {"stabilizes_at": 529, "period": 30}),
         ("tight-stream", {"growth_kind": "gun", "dx": 0, "growth_rate": Fraction(5, 14)}),
+        ("thinned-gun", {"period": 60, "growth_rate": Fraction(1, 12)}),
+        ("rake-with-sparks", {"period": 4, "dx": -4, "dy": 0, "growth_rate": Fraction(3, 4)}),
     ],
 )
 def test_traps(shared, name, columns):
     found = analyze(lifelex.pattern(shared / f"cases/traps/{name}.rle"))
     assert {column: getattr(found, column) for column in columns} == columns
+    assert all((kind.per_period or 0) % 1 == 0 for kind in found.census)

@@ -1,13 +1,14 @@
 """Endings that are large, slow or have no common period, against the engine far away."""
 
 import random
+import zipfile
 from math import lcm
 
 import numpy as np
 import pytest
 
 import lifelex
-from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, relay, together, turned
+from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, drawn, relay, together, turned
 from lifecore import Pattern, analyze
 from lifecore.fate.proofs.collection import Collection
 from lifecore.fate.search.escapes import machine_and_ships
@@ -163,3 +164,17 @@ def test_an_unsettled_row_says_what_was_seen():
     assert "growing by no visible law" in chaos.detail
     large = analyze(Pattern.random(900, 900, seed=1), effort=0.02)
     assert (large.growth_exponent, "too soon to show a trend" in large.detail) == (None, True)
+
+
+def test_a_replicator_is_seen_to_grow_though_it_is_small_at_powers_of_two():
+    found = analyze(drawn("..OOO .O..O O...O O..O. OOO..", "B36/S23"), effort=0.3)
+    assert (found.fate, found.growth_exponent > 0.3) == ("unsettled", True)
+
+
+@pytest.mark.shared
+@pytest.mark.parametrize("name", ["gliderloop", "parabolicsawtooth"])
+def test_level_samples_are_reported_and_promise_nothing(shared, name):
+    with zipfile.ZipFile(shared / "sawtooths.zip") as archive:
+        found = analyze(lifelex.pattern(archive.read(f"{name}.rle").decode()))
+    assert "its samples ranged from" in found.detail
+    assert found.detail.endswith("More effort will help only if it settles later.")
