@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LEXICON ?= /usr/share/golly/Help/Lexicon
 
-.PHONY: analyze refresh report test test-lowest lint bench snapshot docs
+.PHONY: analyze refresh report test test-lowest test-x86 lint bench snapshot docs
 
 analyze refresh report: .venv/has-core
 	$(BIN)/lifelex $@ $(ARGS)
@@ -10,10 +10,13 @@ analyze refresh report: .venv/has-core
 test: .venv/has-test
 	$(BIN)/pytest $(ARGS)
 
-test-lowest: .venv/has-lowest
+test-lowest: .venv/has-uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable '.[test]'
 	.venv/lowest/bin/pytest $(ARGS)
+
+test-x86: .venv/has-uv
+	.ci/x86 $(or $(ARGS),tests/engine)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -67,6 +67,13 @@ def start(*arguments, **options):
     return subprocess.Popen(command, text=True, **pipes, **options)
 
 
+def with_files_up_to(size):
+    """Options for `start` that make it as if the disk were full."""
+    import resource
+
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
 def eventually(condition):
     for _ in range(6000):
         if found := condition():

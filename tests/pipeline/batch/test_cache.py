@@ -1,6 +1,5 @@
 """The cache is only a convenience."""
 
-import resource
 import shutil
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from lifelex import Pattern, limits
 from lifelex.batch import version
 from lifelex.batch.cache import StoredResults, key_of
 from lifelex.system.cache_folder import results_files
-from support import start, state
+from support import needs_posix, start, state, with_files_up_to
 
 
 def test_a_cache_that_cannot_be_made_costs_one_notice(cli, server, private_cache):
@@ -27,12 +26,12 @@ def test_a_user_without_a_home(cli, server, monkeypatch):
     assert "without the cache" in cli("analyze", "--url", server.url).stderr
 
 
+@needs_posix
 def test_a_full_cache_costs_one_notice(cli, server):
     cli("analyze", "--url", server.url)
     server.body += b"More bibliography.\n" * 2000
     room = 30_000  # enough for a table, but not for this Lexicon or SQLite's index
-    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
-    process = start("refresh", "--url", server.url, preexec_fn=limit)
+    process = start("refresh", "--url", server.url, **with_files_up_to(room))
     said, notices = process.communicate()
     assert (process.returncode, notices.count("without the cache")) == (0, 1)
     assert "4 analysed" in said

@@ -1,7 +1,6 @@
 """Fetching and refreshing against a real server, and surviving what goes wrong at night."""
 
 import os
-import resource
 import signal
 import socket
 import sqlite3
@@ -19,7 +18,7 @@ import lifelex
 from lifelex.sources import fetch
 from lifelex.tables import parquet
 from lifelex.tables.parquet import TABLES
-from support import OUTPUT, TUB, start, state
+from support import OUTPUT, TUB, needs_posix, start, state, with_files_up_to
 
 
 @pytest.fixture
@@ -133,13 +132,13 @@ def test_a_bad_reply_loses_nothing(cli, server, private_cache, reply, cause):
     assert state(OUTPUT, private_cache) == before
 
 
+@needs_posix
 @pytest.mark.parametrize("room", [100, 5000])
 def test_a_full_disk_loses_nothing(cli, server, private_cache, room):
     cli("refresh", "--url", server.url)
     server.body = server.body.replace(b"It can hit", b"It may hit")
     before = state(OUTPUT, private_cache / "lexicon")
-    limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))  # noqa: E731
-    process = start("refresh", "--url", server.url, preexec_fn=limit)
+    process = start("refresh", "--url", server.url, **with_files_up_to(room))
     line = process.communicate()[1].splitlines()[-1]
     assert process.returncode == 1
     assert line.startswith("Error: cannot write output")
@@ -187,7 +186,8 @@ def stored_count(cache):
     return 0
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@needs_posix
+@pytest.mark.parametrize(("stop", "status"), [("SIGKILL", -9), ("SIGINT", 130)])
 def test_a_stopped_run_leaves_the_tables_and_resumes(cli, soups, private_cache, stop, status):
     cli("analyze", soups / "0.rle", "-o", OUTPUT)
     before = state(OUTPUT)
@@ -197,7 +197,7 @@ def test_a_stopped_run_leaves_the_tables_and_resumes(cli, soups, private_cache, 
     with start("analyze", soups, "pipe", "-o", OUTPUT, preexec_fn=default_sigint) as process:
         while stored_count(private_cache) < 20 and process.poll() is None:
             time.sleep(0.01)
-        process.send_signal(stop)
+        process.send_signal(signal.Signals[stop])
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == status
     assert state(OUTPUT) == before
@@ -227,6 +227,7 @@ with locked(pathlib.Path("output"), "*.parquet"):
 """
 
 
+@needs_posix
 def test_a_forked_worker_does_not_keep_a_killed_runs_lock(cli):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", FORK_AND_DIE], **pipes) as run:

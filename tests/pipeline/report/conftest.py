@@ -1,5 +1,6 @@
 """The sites that the tests share, and the browsers."""
 
+import os
 import shutil
 
 import pytest
@@ -24,7 +25,7 @@ def running(tmp_path_factory):
     started = {}
 
     def browser_of(kind):
-        if not shutil.which(kind.PROGRAM):
+        if os.name != "posix" or not shutil.which(kind.PROGRAM):
             pytest.skip(f"needs {kind.PROGRAM}")
         if kind not in started:
             started[kind] = kind(tmp_path_factory.mktemp("profile"))

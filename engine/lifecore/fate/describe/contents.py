@@ -69,8 +69,9 @@ class Contents:
         """Those of the cells that are in copies of objects; which object, and how it is moved."""
         keys, owners, originals = self._index
         wanted = _folded(cells, self.steps) @ _AS_KEY
-        cells, wanted = (some[np.isin(wanted, keys)] for some in (cells, wanted))
         places = keys.searchsorted(wanted)
+        is_found = places < keys.searchsorted(wanted, "right")
+        cells, places = cells[is_found], places[is_found]
         return cells, owners[places], cells - originals[places]
 
     @cached_property
