@@ -17,7 +17,9 @@ with TemporaryDirectory() as folder:
     for command in COMMANDS:
         arguments = [sys.executable, "-m", "lifelex", *command.split()]
         subprocess.run(arguments, cwd=folder, env=environment, check=True)
-    assert all(Path(folder, name).stat().st_size for name in ("glider.gif", "output/report/index.html"))
+    assert all(
+        Path(folder, name).stat().st_size for name in ("glider.gif", "output/report/index.html")
+    )
     fates = lifelex.load(folder=Path(folder, "output")).set_index(["name", "diagram"]).fate
 
 with ANSWERS.open(encoding="utf-8") as file:

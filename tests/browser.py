@@ -173,9 +173,13 @@ class Firefox(Browser):
                 stderr=file,
                 env=os.environ | {"HOME": str(profile)},
             )
-        while not (found := re.search(r"listening on (ws://127\.0\.0\.1:\d+)\n", log.read_text())):
+        while not (
+            found := re.search(r"listening on (ws://127\.0\.0\.1:\d+)\n", log.read_text("utf-8"))
+        ):
             with suppress(subprocess.TimeoutExpired):
-                raise AssertionError(f"Firefox gave {self.process.wait(0.05)}: {log.read_text()}")
+                raise AssertionError(
+                    f"Firefox gave {self.process.wait(0.05)}: {log.read_text('utf-8')}"
+                )
         self._loop = IOLoop(make_current=False)
         self._socket = self._loop.run_sync(lambda: websocket_connect(f"{found[1]}/session"))
         self.call("session.new", capabilities={})

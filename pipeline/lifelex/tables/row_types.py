@@ -63,7 +63,8 @@ class PatternRow(NamedTuple):
         int | None, "Population at `stabilizes_at`, escaping ships included."
     ] = None
     growth_rate: Annotated[
-        float | None, "Cells gained per generation, or per generation squared."
+        float | None,
+        "Cells gained per generation, or per generation squared, as a mean over phases.",
     ] = None
     growth_kind: Annotated[
         str | None, "`gun`, `puffer`, `rake`, `stretcher`, `filler` or `breeder`."

@@ -16,7 +16,7 @@ GOLLY = Path("/usr/share/golly/Patterns")
 def check(soup, spelt, generations, folder):
     text = soup.to_rle().replace(f"rule = {soup.rule}", f"rule = {spelt}")
     assert read_by_golly(text, folder, generations).pattern == soup.advance(generations), spelt
-    assert f"\n#R {soup.rule}\n" in (folder / "saved.mc").read_text()
+    assert f"\n#R {soup.rule}\n" in (folder / "saved.mc").read_text("utf-8")
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -126,7 +126,7 @@ def test_what_is_missing_or_is_no_pattern_costs_one_row(tmp_path):
 
 def test_every_pattern_of_a_file_gets_a_row(tmp_path):
     (file := tmp_path / "three.rle").write_text("2o$2o!\nx = 1, y = 1\n?!\n3o$!")
-    for given, name in (([file], "three"), ({"mine": file.read_text()}, "mine")):
+    for given, name in (([file], "three"), ({"mine": file.read_text("utf-8")}, "mine")):
         table = lifelex.analyze_all(given)
         assert list(zip(table.name, table.diagram, table.fate, strict=True)) == [
             (name, 1, "still_life"),

@@ -53,7 +53,7 @@ def test_paths_text_and_random_entries(tmp_path):
     path = tmp_path / "g.cells"
     path.write_text(".O\n..O\nOOO\n")
     assert lifelex.pattern(path) == lifelex.pattern(str(path)) == lifelex.pattern("bo$2bo$3o!")
-    assert lifelex.pattern(path.read_text() * 999).population == 5 * 999
+    assert lifelex.pattern(path.read_text("utf-8") * 999).population == 5 * 999
     found = random_entry(1, None)
     assert found.pattern == lifelex.pattern(found.name)
     path.write_text("x = 3, y = 3\nbo$2")

@@ -98,7 +98,9 @@ def test_pages_of_what_cannot_be_animated(collection):
     assert "lifelex show" in text_of(page(collection, "vast"))
     wide = page(collection, "wide")
     assert "too large to animate" in wide.read_text("utf-8")
-    assert read(wide.with_suffix(".rle").read_text()).pattern == read(FILES["wide.rle"]).pattern
+    assert (
+        read(wide.with_suffix(".rle").read_text("utf-8")).pattern == read(FILES["wide.rle"]).pattern
+    )
 
 
 def test_building_again_drops_old_pages_and_keeps_other_files(tmp_path):

@@ -20,7 +20,8 @@ def test_a_mixed_folder(cli, tmp_path):
     files |= {"cut.rle": GLIDER[:-8], "empty.mc": b"", "half.zip": inner[:99], "no suffix": GLIDER}
     files |= {"README": b"Some patterns.\n", "z.png": b"\x89PNG\0", ".git/x.rle": b""}
     write(tmp_path / "mine", files)
-    os.mkfifo(tmp_path / "mine/pipe")
+    if os.name == "posix":
+        os.mkfifo(tmp_path / "mine/pipe")
     (tmp_path / "mine/loop").symlink_to(tmp_path / "mine")
     result = cli("analyze", "mine", "mine/a.RLE", "mine/", status=3)
     table = lifelex.load(folder="output/mine")
