@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 LEXICON ?= /usr/share/golly/Help/Lexicon
+ENGINE_TESTS := $(addprefix tests/engine/,engines stepping objects fate/test_small_patterns.py \
+	fate/test_on_grids.py fate/test_decide.py::test_the_lexicons_answers)
 
 .PHONY: analyze refresh report test test-lowest test-x86 lint bench snapshot docs
 
@@ -16,7 +18,7 @@ test-lowest: .venv/has-uv
 	.venv/lowest/bin/pytest $(ARGS)
 
 test-x86: .venv/has-uv
-	.ci/x86 $(or $(ARGS),tests/engine)
+	.ci/x86 $(or $(ARGS),$(ENGINE_TESTS))
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
