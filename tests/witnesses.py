@@ -3,8 +3,7 @@
 import numpy as np
 
 from lifecore import LIFE, Pattern
-from lifecore.engines.work import Meter
-from lifecore.fate.decide import MEMORY
+from lifecore.engines.work import MEMORY, Meter
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.horizon import Horizon

@@ -1,10 +1,11 @@
 """Life-like cellular automata: patterns, fast engines, and proofs of how patterns end."""
 
 import threading
+from typing import Any
 
 from lifecore.analysis import Analysis
 from lifecore.census_entry import CensusEntry
-from lifecore.errors import PatternError, TooLargeError
+from lifecore.errors import CertificateError, PatternError, TooLargeError
 from lifecore.pattern import Pattern
 from lifecore.rule import LIFE, Rule
 
@@ -12,11 +13,13 @@ __all__ = [
     "LIFE",
     "Analysis",
     "CensusEntry",
+    "CertificateError",
     "Pattern",
     "PatternError",
     "Rule",
     "TooLargeError",
     "analyze",
+    "verify",
 ]
 
 
@@ -28,3 +31,12 @@ def analyze(pattern: Pattern, effort: float = 1.0, stop: threading.Event | None 
     from lifecore.fate.decide import decide  # loads the kernels
 
     return decide(pattern, effort, stop)
+
+
+def verify(
+    pattern: Pattern, certificate: str, effort: float = 1.0, stop: threading.Event | None = None
+) -> dict[str, Any]:
+    """Check a certificate with no search. Returns its claims, or raises `CertificateError`."""
+    from lifecore.fate.verify.claims import check
+
+    return check(pattern, certificate, effort, stop)

@@ -1,10 +1,12 @@
 """What a pattern ends as."""
 
+import json
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import gcd
-from typing import Literal
+from typing import Any, Literal
 
 from lifecore.census_entry import CensusEntry
 from lifecore.pattern import Pattern
@@ -20,6 +22,11 @@ Fate = Literal[
     "unsettled",
 ]
 GrowthKind = Literal["gun", "puffer", "rake", "stretcher", "filler", "breeder"]
+
+CERTIFICATE_VERSION = 1
+# The attributes that a certificate vouches for.
+CLAIMS = "fate", "stabilizes_at", "final_population", "period", "dx", "dy"
+CLAIMS_OF_GROWTH = "fate", "stabilizes_at", "final_population", "growth_rate"
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,18 @@ class Analysis:
     max_rule: str | None = None
     # What a notebook shows, from a caller that has more to add than lifecore knows.
     html: "Callable[[Analysis], str] | None" = field(default=None, repr=False, compare=False)
+    # Gives the proof in a certificate, which most callers never ask for.
+    proof: Callable[[], dict[str, Any]] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def certificate(self) -> str | None:
+        """JSON from which `verify` checks the ending with no search; None if it is unsettled."""
+        if not self.proof:
+            return None
+        names = CLAIMS_OF_GROWTH if self.fate.endswith("growth") else CLAIMS
+        claims = {name: getattr(self, name) for name in names}
+        data = {"version": CERTIFICATE_VERSION, "claims": claims, "proof": self.proof()}
+        return json.dumps(data, separators=(",", ":"), default=_plain)
 
     @property
     def canonical_digest(self) -> str:
@@ -95,3 +114,7 @@ class Analysis:
         from lifecore.display.notebook import analysis_html
 
         return (self.html or analysis_html)(self)
+
+
+def _plain(value: Any) -> Any:
+    return str(value) if isinstance(value, Fraction) else operator.index(value)

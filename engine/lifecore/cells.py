@@ -10,6 +10,8 @@ Cells = NDArray[np.int64]
 MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
 MAX_COORDINATE = 1 << 60  # likewise
 
+NEAR = 2  # cells that are further apart than this have no neighbour in common
+
 NO_CELLS: Cells = np.empty((0, 2), np.int64)
 
 

@@ -15,3 +15,7 @@ class TooManyCellsError(TooLargeError):
 
 class NotEstablishedError(Exception):
     """A figure cannot be found exactly. The message says why; the figure becomes null."""
+
+
+class CertificateError(ValueError):
+    """A certificate is malformed, false, or too costly to check. The message says which."""

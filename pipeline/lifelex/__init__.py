@@ -9,8 +9,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lifecore import Analysis, CensusEntry, Pattern, PatternError, Rule, TooLargeError
-    from lifelex.api import analyze, analyze_all, pattern
+    from lifecore import (
+        Analysis,
+        CensusEntry,
+        CertificateError,
+        Pattern,
+        PatternError,
+        Rule,
+        TooLargeError,
+    )
+    from lifelex.api import analyze, analyze_all, pattern, verify
     from lifelex.errors import LifelexError
     from lifelex.lexicon.objects import object_name
     from lifelex.tables.parquet import load
@@ -18,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Analysis",
     "CensusEntry",
+    "CertificateError",
     "LifelexError",
     "Pattern",
     "PatternError",
@@ -28,6 +37,7 @@ __all__ = [
     "load",
     "object_name",
     "pattern",
+    "verify",
 ]
 
 # Each name is imported on first use, so that nobody waits for libraries that they do not need.
@@ -38,6 +48,7 @@ _HOMES = dict.fromkeys(__all__, "lifecore") | {
     "load": "lifelex.tables.parquet",
     "object_name": "lifelex.lexicon.objects",
     "pattern": "lifelex.api",
+    "verify": "lifelex.api",
 }
 
 

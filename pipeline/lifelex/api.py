@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import lifecore
 from lifecore import Analysis, Pattern, Rule
@@ -37,6 +37,11 @@ def pattern(what: PatternLike, diagram: int = 1, rule: Rule | str | None = None)
 def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:
     """Prove how a pattern ends. `effort` multiplies the work allowed before `unsettled`."""
     return for_notebooks(lifecore.analyze(pattern(what), effort), object_name)
+
+
+def verify(what: PatternLike, certificate: str, effort: float = 1.0) -> dict[str, Any]:
+    """Check a certificate with no search. Returns its claims, or raises `CertificateError`."""
+    return lifecore.verify(pattern(what), certificate, effort)
 
 
 def analyze_all(

@@ -1,4 +1,4 @@
-"""Tables, sites and a cache that release 0.1.0 wrote go on working. Never remake the zip.
+"""Tables and a cache that release 0.1.0 wrote go on working. Never remake the zip.
 
 It holds two nights of `refresh`, the second on conftest's lexicon, `analyze a/pats`, and the
 report of each.
@@ -11,8 +11,8 @@ import pytest
 
 import lifelex
 from lifelex.sources.lookup import find
-from lifelex.tables.schemas import SCHEMAS
-from support import BLOCK, OUTPUT, TUB, write
+from lifelex.tables.parquet import RESULTS
+from support import BLOCK, OUTPUT, TUB, state, write
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +23,7 @@ def first_release(cli, monkeypatch):
 
 
 def test_the_tables_and_the_cached_lexicon_open():
-    assert [len(lifelex.load(table)) for table in SCHEMAS] == [4, 4, 5, 5, 5]
+    assert [len(lifelex.load(table)) for table in (*RESULTS, "changes")] == [4, 4, 5, 5, 5]
     assert lifelex.load("claims", "output/pats").empty
     assert "Three in a row" in find("blinker").description
 
@@ -46,30 +46,22 @@ def test_a_source_finds_its_folder_and_leaves_anothers(cli, tmp_path):
     assert "output/pats/" in cli("analyze", tmp_path / "a/pats").stdout
 
 
-def test_a_site_is_no_input(cli):
-    cli("analyze", ".", "-o", "out")
-    assert lifelex.load(folder="out").name.tolist() == ["blinker", "wide"]
-
-
 def test_a_collection_is_refreshed_with_no_change_for_new_columns_or_spellings(cli):
     write("a/pats", {"block.rle": BLOCK})
     assert "1 added, 0 removed, 0 changed" in cli("refresh", "a/pats").stdout
     assert lifelex.load("changes", "output/pats").name.tolist() == ["block"]
 
 
-def test_a_site_is_updated_in_place(cli):
-    assert "Keeping" not in cli("report").stderr
-    site = OUTPUT / "pats/report"
-    (page,) = site.glob("patterns/blinker-*.html")
-    mine = ("style.css", "patterns/soup-1700000000.rle", f"patterns/{page.stem}.rle")
-    write(site, dict.fromkeys(mine, b"mine"))
-    edited = page.read_bytes().replace(b"<h1>", b"<h1>My ")
-    page.write_bytes(edited)
-    Path("a/pats/wide.rle").unlink()
-    cli("analyze", "a/pats")
-    cli("report", "-o", site.parent)
-    assert not list(site.glob("patterns/wide-*"))
-    assert "How 1 pattern ends" in (site / "index.html").read_text("utf-8")
-    assert {(site / name).read_bytes() for name in mine} == {b"mine"}
-    with zipfile.ZipFile(site.with_name(".report-backup.zip")) as backup:
-        assert backup.read(f"patterns/{page.name}") == edited
+def test_a_site_stays_until_it_is_moved_away_and_is_then_built_from_the_same_tables(cli):
+    before = state(site := OUTPUT / "report")
+    assert "move away" in cli("report", status=1).stderr
+    assert state(site) == before
+    site.rename("old")
+    cli("report")
+    assert "How 4 patterns end" in (site / "index.html").read_text("utf-8")
+
+
+def test_verify_asks_for_a_new_analysis(cli):
+    assert "run `lifelex analyze`" in cli("verify", status=1).stderr
+    cli("analyze", "--offline")
+    assert "all hold" in cli("verify").stdout

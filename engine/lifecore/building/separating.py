@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from lifecore.building import shapes
 from lifecore.building.shapes import Shape
-from lifecore.cells import MAX_COORDINATE, Cells, in_order
+from lifecore.cells import MAX_COORDINATE, NEAR, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
 from lifecore.kernels.geometry import link, within
-from lifecore.objects.clusters import NEAR, Clusters
+from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import finest_groups, split
 from lifecore.objects.unfolding import rejoined

@@ -11,23 +11,24 @@ A set of cells is an integer, with a bit for each cell of the box in reading ord
 """
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells, bounds
-from lifecore.engines.generations import phases_of
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
-from lifecore.rule import Rule
 
 STEP = 64  # generations in the shortest stretch; one of level n has 2**n times as many
 _MARGIN = 32  # cells of room around the pattern
 _LARGEST_AREA = 1 << 20
 _PATIENCE = 1024  # stretches
 _BITS_PER_UNIT = 4096  # of work, in one operation on sets
+
+# So many generations of some cells, one after another, and where each starts.
+Phases = Callable[[Cells, int], tuple[Cells, NDArray[np.int64]]]
 
 
 class _State(NamedTuple):
@@ -48,8 +49,8 @@ class _Stretch(NamedTuple):
 class Replay:
     """Times count from `cells`. TooLargeError says that the pattern does not suit."""
 
-    def __init__(self, cells: Cells, rule: Rule, memory: int, meter: Meter) -> None:
-        self._rule, self._memory, self._meter = rule, memory, meter
+    def __init__(self, cells: Cells, phases: Phases, memory: int, meter: Meter) -> None:
+        self._phases, self._meter = phases, meter
         left, top, width, height = bounds(cells)
         self._corner = np.array([left, top]) - _MARGIN
         self._width, self._height = width + 2 * _MARGIN, height + 2 * _MARGIN
@@ -128,7 +129,7 @@ class Replay:
 
     def _run(self, cells: Cells) -> list[NDArray[np.int64]]:
         """The bits of each generation from 0 to one past a step."""
-        phases, starts = phases_of(cells, self._rule, STEP + 2, self._memory, self._meter)
+        phases, starts = self._phases(cells, STEP + 2)
         self._meter.charge(ROUND_TRIP)
         x, y = phases[:, 0] - self._corner[0], phases[:, 1] - self._corner[1]
         if ((x < 2) | (x >= self._width - 2) | (y < 2) | (y >= self._height - 2)).any():

@@ -17,6 +17,8 @@ CELLS_LISTED = 8  # in one unit, with a sort
 CELLS_MERGED = 16  # in one unit, from two sorted lists
 CELLS_SCANNED = 32  # in one unit, in order
 
+MEMORY = 640 << 20  # bytes for one pattern at effort 1
+
 
 class OutOfWorkError(Exception):
     """The budget is spent."""
@@ -27,6 +29,10 @@ def check_effort(effort: float) -> float:
     if not 0 < effort < math.inf:
         raise PatternError(f"the effort must be a positive number, not {effort}")
     return effort
+
+
+def memory_for(effort: float) -> int:
+    return int(MEMORY * math.sqrt(max(effort, 1)))
 
 
 class Meter:

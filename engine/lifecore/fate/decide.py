@@ -1,11 +1,10 @@
 """From a pattern to its analysis: search for an ending, check it, and describe it."""
 
-import math
 import threading
 from contextlib import suppress
 
 from lifecore.analysis import Analysis
-from lifecore.engines.work import Meter, OutOfWorkError
+from lifecore.engines.work import Meter, OutOfWorkError, memory_for
 from lifecore.errors import TooLargeError
 from lifecore.fate.describe.columns import describe, describe_parts
 from lifecore.fate.describe.unsettled import unsettled
@@ -16,14 +15,13 @@ from lifecore.fate.search.witnesses import Search
 from lifecore.fate.small_patterns import MOST_CELLS, settle
 from lifecore.pattern import Pattern
 
-MEMORY = 640 << 20  # bytes at effort 1; it grows with the square root of the effort
 _SOON = 300_000  # work, in which all but one 16 x 16 soup in thousands settles
 
 
 def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
     budgets = Budgets.of(pattern.population, effort)
     meter, search = Meter(budgets.base, stop), None
-    memory = int(MEMORY * math.sqrt(max(effort, 1)))
+    memory = memory_for(effort)
     if pattern.rule.grid:
         return decide_on_grid(pattern, memory, meter, budgets)
     if max(pattern.population, *pattern.bounds[2:]) <= MOST_CELLS:

@@ -1,206 +1,53 @@
-"""A pattern's history, any generation of which can be visited."""
+"""The search's view of a pattern: a `Run` that also uses tiles, wherever those are quicker."""
 
-from bisect import bisect_right, insort
+from typing import cast
+from weakref import WeakSet
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lifecore.cells import Cells, in_order, inside
-from lifecore.cutting import cut, joined
+from lifecore.cells import Cells, in_order
+from lifecore.engines.generations import phases_of
 from lifecore.engines.glimpses import glimpse
-from lifecore.engines.hashlife import HashLife
-from lifecore.engines.replay import STEP, Replay
-from lifecore.engines.store import EVERYWHERE
-from lifecore.engines.work import CELLS_LISTED, Meter
-from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.formats.centring import recut
-from lifecore.kernels import checksum, probes
-from lifecore.kernels.blocks import cell_count, to_blocks, to_cells
-from lifecore.kernels.intrinsics import PRIME
-from lifecore.kernels.nodes import MOST_COUNTED
-from lifecore.objects.clusters import Clusters
+from lifecore.engines.tiles import Grid
+from lifecore.engines.work import Meter
+from lifecore.errors import TooLargeError
+from lifecore.fate.verify.run import BYTES_PER_CELL, LAST_GENERATION, Run
+from lifecore.kernels import probes
+from lifecore.objects.clusters import Clusters, envelope
 from lifecore.objects.constellation import Constellation
-from lifecore.objects.orbit import AT_REST, Velocity
+from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.pattern import Pattern
 from lifecore.quadtree import Quadtree
-from lifecore.rule import Rule
-from lifecore.stepping.universe import NOWHERE, Checkpoint, Universe
+from lifecore.stepping.universe import Universe
 
-LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
-_BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
-_RECUT_NODE = 50  # work, to list a node and cut it afresh
-_COMPARED_NODE = 8  # work, where a far generation has few windows for each node
-_WORTH_REPLAYING = 1 << 22  # generations
-_CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
+_true_orbits: WeakSet[Orbit] = WeakSet()
 
 
-class History:
-    """Keeps checkpoints, and returns to the nearest one before the generation asked for.
-
-    So it can be used again after any error.
-    """
-
-    def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
-        self.rule, self.memory, self.meter = rule, memory, meter
-        self.most_cells = memory // _BYTES_PER_CELL
-        self.outlook = 0  # generations that are sure to be run besides those asked for
-        self._universe = Universe(rule, memory // 2, meter)
-        if isinstance(shape, Quadtree):
-            self._universe.load_tree(shape)
-        else:
-            meter.charge(len(shape) // CELLS_LISTED)
-            self._universe.load_cells(shape)
-        self._checkpoints: dict[int, Checkpoint] = {}
-        self._saved: list[int] = []
-        self._bytes_saved = 0
-        self._sums: dict[tuple[int, int, int], int] = {}  # by start, log2 of the length, and draw
-        self._changes: dict[tuple[int, int, int] | None, Quadtree] = {}
-        self._compared = -1  # the generation that those are of
-        self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
-        self.save()
-
+class History(Run):
     @classmethod
     def of(cls, pattern: Pattern, memory: int, meter: Meter) -> "History":
         """From the corner of the pattern's box, so that the work depends on nothing but cells."""
         if max(pattern.width, pattern.height) >= LAST_GENERATION:
             raise TooLargeError("it is over 2^52 wide")
-        if isinstance(pattern.shape, Quadtree) and pattern.population * _BYTES_PER_CELL > memory:
+        if isinstance(pattern.shape, Quadtree) and pattern.population * BYTES_PER_CELL > memory:
             return cls(pattern.shape, pattern.rule, memory, meter)
         return cls(pattern.cells_in_box(), pattern.rule, memory, meter)
 
-    def branch(self, cells: Cells) -> "History":
-        """The history of other cells, on the same budget."""
-        return History(cells, self.rule, self.memory, self.meter)
-
-    def save(self) -> None:
-        """Make it cheap to come back to the generation that was last visited."""
-        generation = self._universe.generation
-        if generation in self._checkpoints or generation == NOWHERE:
-            return
-        if self._bytes_saved > self.memory // _CHECKPOINTS_SHARE:
-            self._universe.to_store()  # where checkpoints share what they have in common
-        self._checkpoints[generation] = checkpoint = self._universe.save()
-        self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
-        insort(self._saved, generation)
+    def _new_universe(self) -> Universe:
+        return Universe(self.rule, self.memory // 2, self.meter)
 
     def at(self, generation: int, keep: bool = True) -> Universe:
-        """The universe, brought to that generation. Without `keep`, it makes no checkpoint."""
-        universe = self._universe
-        if generation != universe.generation:
-            if generation > LAST_GENERATION:
-                raise TooLargeError("it had not settled by generation 2^52")
-            nearest = self._saved[bisect_right(self._saved, generation) - 1]
-            if not nearest <= universe.generation < generation:
-                universe.restore(self._checkpoints[nearest])
-            if self._replay and generation - universe.generation > _WORTH_REPLAYING:
-                self._replay_towards(generation, *self._replay)
-            universe.advance(generation - universe.generation, self.outlook)
-            if keep and not universe.is_on_tiles:  # where a checkpoint is free
-                self.save()
-        return universe
-
-    def replay(self, generation: int) -> Replay:
-        """One from that generation, which from now on also takes this history's long journeys."""
-        replay = Replay(self.cells(generation), self.rule, self.memory // 2, self.meter)
-        self._replay = generation, replay
-        return replay
-
-    def _replay_towards(self, generation: int, origin: int, replay: Replay) -> None:
-        steps = (generation - origin) // STEP
-        if origin + STEP * steps <= max(origin, self._universe.generation) or replay.is_in_vain:
-            return
-        try:
-            blocks = to_blocks(replay.cells_after(steps))
-        except TooLargeError:
-            self._replay = None
-        else:
-            self._universe.restore(Checkpoint(origin + STEP * steps, blocks))
-
-    def population(self, generation: int) -> int:
-        """Or 2**60, if it is more."""
-        return self.at(generation).population
-
-    def exact_population(self, generation: int) -> int:
-        counted = self.population(generation)
-        return counted if counted < MOST_COUNTED else self.pattern(generation).population
-
-    def cells(self, generation: int) -> Cells:
-        """In no particular order."""
-        self._allow(self.population(generation))
-        return to_cells(self._blocks(generation))
-
-    def consists_of(self, generation: int, pieces: list[Cells]) -> bool:
-        """Whether the pieces have each of that generation's cells just once, and no other."""
-        return np.array_equal(in_order(self.cells(generation)), in_order(np.concatenate(pieces)))
-
-    def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
-        """Those in the box with these corners."""
-        window = np.array([low, high]) >> 3
-        blocks = inside(self._blocks(generation, window), *window)
-        self._allow(cell_count(blocks))
-        return inside(to_cells(blocks), low, high)
-
-    def _allow(self, cells: int) -> None:
-        if cells > self.most_cells:
-            raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
-        self.meter.charge(cells // CELLS_LISTED)
-
-    def _blocks(self, generation: int, window: Cells = EVERYWHERE) -> Cells:
-        universe = self.at(generation)
-        self.save()
-        blocks = self._checkpoints[generation].blocks
-        return universe.blocks(window) if blocks is None else blocks
-
-    def pattern(self, generation: int) -> Pattern:
-        store = self.at(generation).to_store()
-        self.save()
-        return Pattern.from_tree(store.tree(0, 0), self.rule)
-
-    def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
-        """Whether one generation is another, moved. Trees are compared, of any population."""
-        trees = self.pattern(earlier).moved(dx, dy).tree, self.pattern(later).tree
-        self.meter.charge(_RECUT_NODE * sum(len(tree.nodes) for tree in trees))
-        if not (trees[0].population and trees[1].population):
-            return trees[0].population == trees[1].population
-        return HashLife(self.rule, self.memory).are_same(*map(recut, trees))
-
-    def changes(self, generation: int, motion: tuple[int, int, int] | None) -> Quadtree:
-        """Where a generation differs from the cells dx and dy further on and some time later, or
-        with no motion, from empty space. The tree is centred on the origin."""
-        if generation != self._compared:
-            self._changes, self._compared = {None: self.pattern(generation).tree}, generation
-        if motion and motion not in self._changes:
-            dx, dy, time = motion
-            trees = self._changes[None], self.pattern(generation + time).moved(-dx, -dy).tree
-            self.meter.charge(_COMPARED_NODE * sum(len(tree.nodes) for tree in trees))
-            level = 2 + max(dx.bit_length(), dy.bit_length(), *(tree.level for tree in trees))
-            corner = -1 << level - 1
-            (now, later), levels = cut(trees, corner, corner, level)
-            self._changes[motion] = joined(now ^ later, levels, corner, corner)
-        return self._changes[motion]
+        return cast(Universe, super().at(generation, keep))
 
     def glimpse(self, generation: int, time: int, x: int, y: int) -> Cells:
         """The cells close to a point, counted from there, that long after a generation."""
         return in_order(glimpse(self.at(generation).to_store(), time, x, y, self.meter))
 
-    def remnant(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
-        """What is left when, for each shift in turn, the cells and their moved copy cancel out.
-
-        None if that is more than `most`.
-        """
-        pattern = self.pattern(generation)
-        for shift in shifts:
-            self.meter.charge(_RECUT_NODE * len(pattern.tree.nodes))
-            pattern ^= pattern.moved(*shift)
-        return pattern.cells if pattern.population <= most else None
-
     def clusters(self, cells: Cells, span: int, velocity: Velocity = AT_REST) -> Clusters:
         return Clusters.over(cells, self.rule, span, self.memory, self.meter, velocity)
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
-        """The first of some generations whose cells are, or are not, the model's.
-
-        The model's time 0 is generation `origin`.
-        """
         universe, scratch = self.at(among[0]), np.empty((model.most_cells, 2), np.int64)
         while True:
             times = universe.generation - origin, among[-1] - origin
@@ -209,15 +56,30 @@ class History:
             if universe.generation == among[-1]:
                 return None
 
-    def checksum(self, start: int, stop: int, draw: int) -> int:
-        """The sum in `kernels.checksum` over the generations from `start`, and before `stop`."""
-        total, now = 0, start
-        while now < stop:
-            log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
-            if (now, log2, draw) not in self._sums:
-                own = self.at(now).checksum(log2, draw)
-                self._sums[now, log2, draw] = pow(checksum.bases(draw).later, now, PRIME) * own
-                self.save()
-            total += self._sums[now, log2, draw]
-            now += 1 << log2
-        return total % PRIME
+    def phases(self, cells: Cells, count: int) -> tuple[Cells, NDArray[np.int64]]:
+        return phases_of(cells, self.rule, count, self.memory, self.meter)
+
+    def envelope(self, cells: Cells, span: int) -> Cells:
+        return envelope(cells, self.rule, span, self.memory, self.meter)
+
+    def is_true(self, orbit: Orbit) -> bool:
+        return is_true(orbit, self.memory, self.meter)
+
+
+def is_true(orbit: Orbit, memory: int, meter: Meter) -> bool:
+    """Whether its first phase, alone, goes through the others and comes back moved as it says."""
+    if orbit not in _true_orbits:
+        alone, free = Grid.of(orbit.phase(0), orbit.rule, memory), meter.free()
+        model, scratch = (
+            np.array([(orbit.address, 0, 0)]),
+            np.empty((orbit.most_cells, 2), np.int64),
+        )
+        while True:
+            if alone.probe(
+                free, probes.compare, model, alone.generation, orbit.period, False, scratch
+            ):
+                return False
+            if alone.generation == orbit.period:
+                break
+        _true_orbits.add(orbit)
+    return True

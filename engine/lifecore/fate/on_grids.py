@@ -6,9 +6,9 @@ from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.on_grids import describe_on_grid, unsettled_on_grid
-from lifecore.fate.grid_history import GridHistory
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.on_grids import grid_witnesses
+from lifecore.fate.verify.grid_history import GridHistory
 from lifecore.pattern import Pattern
 
 

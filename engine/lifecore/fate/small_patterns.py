@@ -1,6 +1,6 @@
 """The usual ending of a small pattern: soon, and as ash and ships.
 
-Kernels search for it and check it, with the same pieces as `proofs.parts`. Python is left to find
+Kernels search for it and check it, with the same pieces as `verify.parts`. Python is left to find
 and check each orbit the first time that it is met.
 """
 
@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells
+from lifecore.cells import NEAR, Cells
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
-from lifecore.fate.proofs.parts import Parts, is_true
+from lifecore.fate.history import is_true
 from lifecore.fate.search.hunches import LEAST_EVIDENCE, spans_for
+from lifecore.fate.verify.parts import Parts
 from lifecore.kernels import settling
 from lifecore.kernels.geometry import within
 from lifecore.kernels.population_law import SAVE_EVERY
 from lifecore.kernels.tiles import PASS
-from lifecore.objects.clusters import MOST_KNOWN, NEAR, SKETCH, Clusters, is_remembered
+from lifecore.objects.clusters import MOST_KNOWN, SKETCH, Clusters, is_remembered
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import Rule

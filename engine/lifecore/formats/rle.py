@@ -109,7 +109,7 @@ def read(parts: Parts, override: Rule | None) -> Contents:
         or hash_lines.rule(before + among, _RULE_TAGS),
         override,
     )
-    cells = _cells(runs, states)
+    cells = cells_of(runs, states)
     if not parts.is_closed and not (parts.header and _is_whole(cells, parts.header, runs, states)):
         raise PatternError("the RLE is cut off: it stops without its closing '!'")
     shift, generation = _opening_settings(before)
@@ -183,7 +183,7 @@ def _alphabet(states: int) -> symbols.Alphabet:
     return symbols.Alphabet(f".bB{dead}", live, "$", ignored, True, boundary + boundary.lower())
 
 
-def _cells(runs: str, states: int) -> Cells:
+def cells_of(runs: str, states: int = 2) -> Cells:
     if states > len(symbols.STATE_LETTERS) + 1:
         runs = runs.replace("pA", "A")  # state 25, the last of a Super rule
     # Looking for single letters first is much the quicker.
@@ -207,12 +207,17 @@ def _heading(left: int, top: int, rule: Rule, notes: Notes) -> str:
 
 
 def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule, notes: Notes) -> str:
-    """RLE in lines of 70 characters, of cells that are counted from the corner of their box."""
+    """A file of cells that are counted from the corner of their box."""
+    left, top, width, height = box
+    header = f"x = {width}, y = {height}, rule = {rule}"
+    return f"{_heading(left, top, rule, notes)}{header}\n{runs_of(cells)}\n"
+
+
+def runs_of(cells: Cells) -> str:
+    """In lines of 70 characters, with the closing `!`. The cells are in reading order from 0, 0."""
     from lifecore.kernels import rle
 
-    left, top, width, height = box
     text = np.empty(4 * len(cells) + 1, np.uint8)
     while (length := rle.encode(cells, text)) > len(text):
         text = np.empty(length, np.uint8)
-    header = f"x = {width}, y = {height}, rule = {rule}"
-    return f"{_heading(left, top, rule, notes)}{header}\n{text[:length].tobytes().decode()}\n"
+    return text[:length].tobytes().decode()

@@ -22,6 +22,7 @@ from lifecore.kernels.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 from lifecore.kernels.square import step_in_place
 
 _X, _Y, _T = range(3)
+COUNTING = -1  # the draw whose sum is that of the populations
 _LEVELS = 64
 _LEAF_BYTES, _LAST = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
 
@@ -34,6 +35,8 @@ class Bases(NamedTuple):
 
 @cache
 def bases(draw: int) -> Bases:
+    if draw == COUNTING:
+        return Bases(1, 1, 1)
     digests = (sha256(f"{name} {draw}".encode()).digest() for name in Bases._fields)
     return Bases(*(int.from_bytes(digest) % PRIME for digest in digests))
 

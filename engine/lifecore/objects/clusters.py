@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NO_CELLS, Cells, in_order
+from lifecore.cells import NEAR, NO_CELLS, Cells, in_order
 from lifecore.engines.generations import first_return, phases_of
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
@@ -15,8 +15,6 @@ from lifecore.kernels.blocks import cell_count, to_cells
 from lifecore.kernels.geometry import SKETCH_SIDE, link, sketch, within
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.rule import Rule
-
-NEAR = 2  # cells that are further apart than this have no neighbour in common
 
 _BYTES_PER_POINT = 80  # while points are linked
 SKETCH = np.dtype("V32")

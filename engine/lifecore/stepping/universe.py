@@ -1,41 +1,27 @@
 """A running pattern, on whichever of tiles and HashLife is doing less work."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.engines.hashlife import HashLife
-from lifecore.engines.store import EVERYWHERE
-from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
+from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels.blocks import to_blocks, to_cells
 from lifecore.kernels.tiles import PASS
-from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
 from lifecore.stepping.choice import Choice
+from lifecore.stepping.plain import PlainUniverse
 from lifecore.stepping.tile_run import TileRun
 
-_BYTES_PER_BLOCK = 24
 _FIRST_STEP = 6  # log2 generations; shorter steps would tell nothing of HashLife's speed
 _STRIDES_AT_ONCE = 64
 _WIDEST_ON_TILES = 58  # levels, which keeps their coordinates inside 64 bits
-NOWHERE = -1  # the generation of a universe that an error has stopped, until it is restored
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Checkpoint:
-    """A generation to come back to: its blocks, or None when the store has saved its root."""
-
-    generation: int
-    blocks: NDArray[np.int64] | None
 
 
 @dataclass
@@ -46,18 +32,17 @@ class _Trip:
     populations: list[int] = field(default_factory=list)
 
 
-class Universe:
+class Universe(PlainUniverse):
     """The store may take `memory` bytes, and the tiles half as much again."""
 
     def __init__(
         self, rule: Rule, memory: int, meter: Meter, store: HashLife | None = None, jobs: int = 1
     ) -> None:
-        self.rule, self.memory, self.meter, self.jobs = rule, memory, meter, jobs
-        self.generation = 0
-        self._store = store
+        super().__init__(rule, memory, meter, store)
+        self.jobs = jobs
         self._tile_run: TileRun | None = None  # while the pattern is on tiles
         self._choice = Choice()
-        self._most_on_tiles = memory // _BYTES_PER_BLOCK  # cells
+        self._most_on_tiles = self._most_blocks  # cells
 
     @property
     def is_on_tiles(self) -> bool:
@@ -68,23 +53,13 @@ class Universe:
         """The population, or 2**60 if it is more."""
         return (self._tile_run or self.to_store()).population
 
-    def load_cells(self, cells: Cells) -> None:
-        self._load_blocks(to_blocks(cells))
-
-    def load_tree(self, tree: Quadtree) -> None:
-        """Start from `tree`, with its centre on (0, 0)."""
-        self._tile_run = None
-        self.to_store().load_tree(tree)
-
     def to_store(self) -> HashLife:
         """The store, with the pattern moved there if it was on tiles."""
-        if self.generation == NOWHERE:
-            raise RuntimeError("an error has left the universe between two generations")
-        self._store = self._store or HashLife(self.rule, self.memory)
+        store = super().to_store()
         if self._tile_run:
-            self._store.load_blocks(self.blocks())
+            store.load_blocks(self.blocks())
             self._tile_run = None
-        return self._store
+        return store
 
     def probe(self, kernel: Callable[..., T], *arguments: object) -> T:
         """Call a kernel that steps tiles and looks at them, with the whole pattern on those."""
@@ -99,47 +74,10 @@ class Universe:
         self.generation += grid.generation - before
         return result
 
-    def checksum(self, log2: int, draw: int) -> int:
-        """Advance 2**log2 generations, and return the checksum of all but the last."""
-        store = self.to_store()
-        total = store.checksum(log2, self.meter, draw)
-        with self._moving():
-            store.step(log2, self.meter)
-        self.generation += 1 << log2
-        return total
-
     def fingerprint(self) -> int:
         """A hash of the cells that is the same wherever they lie."""
         self.meter.charge(ROUND_TRIP)
         return self.to_store().fingerprint(self.meter)
-
-    def blocks(self, window: NDArray[np.int64] = EVERYWHERE) -> NDArray[np.int64]:
-        """All of them, or at least those in a window of blocks."""
-        most = self.memory // _BYTES_PER_BLOCK
-        blocks = self._tile_run.blocks() if self._tile_run else self.to_store().blocks(most, window)
-        if blocks is None:
-            raise TooLargeError("the pattern is too large or too wide to list its cells")
-        self.meter.charge(len(blocks) // BLOCKS_LISTED)
-        return blocks
-
-    def cells(self) -> Cells:
-        return to_cells(self.blocks())
-
-    def save(self) -> Checkpoint:
-        if self._tile_run:
-            return Checkpoint(self.generation, self.blocks())
-        store = self.to_store()
-        store.saved[self.generation] = store.root
-        return Checkpoint(self.generation, None)
-
-    def restore(self, checkpoint: Checkpoint) -> None:
-        self.generation = checkpoint.generation
-        if checkpoint.blocks is None:
-            self._tile_run = None
-            self.to_store().root = self.to_store().saved[checkpoint.generation]
-        else:
-            with self._moving():
-                self._load_blocks(checkpoint.blocks)
 
     def advance(self, generations: int, outlook: int = 0, stride: int = 0) -> list[int]:
         """Run on, and return the population after each `stride`, a power of two from 4 up.
@@ -155,14 +93,11 @@ class Universe:
                     self._run_hashlife(trip)
         return trip.populations
 
-    @contextmanager
-    def _moving(self) -> Iterator[None]:
-        """An error may come when the cells have moved and `generation` has not."""
-        try:
-            yield
-        except BaseException:
-            self.generation, self._tile_run = NOWHERE, None
-            raise
+    def _listed(self, window: NDArray[np.int64]) -> NDArray[np.int64] | None:
+        return self._tile_run.blocks() if self._tile_run else super()._listed(window)
+
+    def _forget(self) -> None:
+        self._tile_run = None
 
     def _load_blocks(self, blocks: NDArray[np.int64]) -> None:
         try:

@@ -8,7 +8,7 @@ from zlib import crc32
 
 from lifecore import Pattern
 from lifelex import limits
-from lifelex.batch.task import Result
+from lifelex.batch.task import Request, Result
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.atomic import locked
@@ -31,9 +31,10 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def key_of(pattern: Pattern, effort: float) -> str:
+def key_of(pattern: Pattern, request: Request) -> str:
     """All that a result depends on."""
-    return f"{pattern.digest} {pattern.rule} {float(effort)} {RESULTS_VERSION}"
+    asked = f"{float(request.effort)}{'+' * request.wants_certificate}"
+    return f"{pattern.digest} {pattern.rule} {asked} {RESULTS_VERSION}"
 
 
 class StoredResults:
@@ -48,8 +49,9 @@ class StoredResults:
             query = "SELECT CAST(result AS BLOB), checksum FROM results WHERE key = ?"
             for data, checksum in self._try(query, key):
                 if data and crc32(data, crc32(key.encode())) == checksum:
-                    row, census = json.loads(data)
-                    return Result(PatternRow(*row), [CensusRow(*kind) for kind in census])
+                    row, census, certificate = json.loads(data)
+                    kinds = [CensusRow(*kind) for kind in census]
+                    return Result(PatternRow(*row), kinds, certificate)
         return None
 
     def put(self, results: Mapping[str, Result]) -> None:

@@ -10,7 +10,7 @@ from lifecore import Pattern
 from lifecore.quadtree import Quadtree
 from lifelex import limits
 from lifelex.batch.cache import StoredResults, key_of
-from lifelex.batch.task import Outcome, Result, failure
+from lifelex.batch.task import Outcome, Request, Result, failure
 from lifelex.batch.workers import Task, Workers
 from lifelex.sources.collections import Item
 from lifelex.tables.rows import Done
@@ -22,10 +22,10 @@ _ROW_BYTES, _CENSUS_BYTES, _RLE_BYTES = 2000, 300, 24
 
 
 def finished(
-    items: Iterable[Item], workers: Workers, effort: float, stored: StoredResults | None
+    items: Iterable[Item], workers: Workers, request: Request, stored: StoredResults | None
 ) -> Generator[Done, None, None]:
     """Each item's result. Items are read ahead only while those in flight are within the limit."""
-    queue = _Queue(workers, effort, stored)
+    queue = _Queue(workers, request, stored)
     try:
         for item in items:
             queue.add(item)
@@ -51,8 +51,8 @@ class _Waiting(NamedTuple):
 class _Queue:
     """All that has been read and not yet taken. Quick patterns travel together, slow ones alone."""
 
-    def __init__(self, workers: Workers, effort: float, stored: StoredResults | None) -> None:
-        self._workers, self._effort, self._stored = workers, effort, stored
+    def __init__(self, workers: Workers, request: Request, stored: StoredResults | None) -> None:
+        self._workers, self._request, self._stored = workers, request, stored
         self._places: deque[_Place] = deque()
         self._bytes = self._bytes_since_submitting = 0
         self._next: list[_Waiting] = []
@@ -62,7 +62,7 @@ class _Queue:
     def add(self, item: Item) -> None:
         self._places.append(place := _Place())
         pattern, stored = item.pattern, self._stored
-        key = "" if not stored or isinstance(pattern, str) else key_of(pattern, self._effort)
+        key = "" if not stored or isinstance(pattern, str) else key_of(pattern, self._request)
         if isinstance(pattern, str):
             self._fill(place, item, failure(pattern))
         elif stored and (result := stored.get(key)):
@@ -97,7 +97,7 @@ class _Queue:
         self._next, self._bytes_since_submitting = [], 0
 
     def _start(self, members: list[_Waiting]) -> Task:
-        task = self._workers.submit([one.pattern for one in members], self._effort)
+        task = self._workers.submit([one.pattern for one in members], self._request)
         self._running[task] = members
         return task
 
@@ -149,7 +149,7 @@ class _Queue:
             title=item.title,
             description=item.description,
         )
-        place.done = Done(row, result.census, item.is_diagram, was_stored)
+        place.done = Done(row, result.census, result.certificate, item.is_diagram, was_stored)
         self._weigh(place, item, _size_of_result(result))
 
     def _weigh(self, place: _Place, item: Item, content: int) -> None:
@@ -168,4 +168,6 @@ def _size_of_pattern(pattern: Pattern) -> int:
 def _size_of_result(result: Result) -> int:
     census = sum(_CENSUS_BYTES + len(kind.apgcode) for kind in result.census)
     row = result.row
-    return census + sum(len(text or "") for text in (row.rle, row.apgcode, row.detail))
+    return census + sum(
+        len(text or "") for text in (row.rle, row.apgcode, row.detail, result.certificate)
+    )

@@ -1,5 +1,6 @@
 """What a worker does with a pattern: analyse it, and put the answer as plain table values."""
 
+import json
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from fractions import Fraction
@@ -32,6 +33,14 @@ class Result(NamedTuple):
 
     row: PatternRow
     census: list[CensusRow]
+    certificate: str | None = None
+
+
+class Request(NamedTuple):
+    """What is asked about each pattern."""
+
+    effort: float
+    wants_certificate: bool = False
 
 
 class Outcome(NamedTuple):
@@ -44,7 +53,11 @@ def failure(cause: str) -> Result:
 
 
 def work(
-    patterns: list[Pattern], effort: float, version: str, seconds: float, stop: Event | None = None
+    patterns: list[Pattern],
+    request: Request,
+    version: str,
+    seconds: float,
+    stop: Event | None = None,
 ) -> Outcome:
     """One task, here or on another machine. If it takes far longer than the `seconds` that were
     meant, it leaves the later patterns to be shared out again."""
@@ -52,23 +65,27 @@ def work(
         raise LifelexError("a worker runs another version of lifelex; install the same one on all")
     start, results = perf_counter(), []
     for pattern in patterns:
-        results.append(_result(pattern, effort, stop))
+        results.append(_result(pattern, request, stop))
         if perf_counter() - start > _PATIENCE * seconds:
             break
     return Outcome(results, perf_counter() - start)
 
 
-def _result(pattern: Pattern, effort: float, stop: Event | None) -> Result:
+def _result(pattern: Pattern, request: Request, stop: Event | None) -> Result:
     try:
         left, top, width, height = pattern.bounds
         # Unless the grid is bounded, a result is shared by these cells wherever they lie.
         if (left or top) and not pattern.rule.grid:
             pattern = pattern.moved(-left, -top)
-        found = analyze(pattern, effort, stop)
+        found = analyze(pattern, request.effort, stop)
         has_rle = pattern.population <= limits.RLE_CELLS and max(width, height) < MAX_SPAN
         rle = pattern.to_rle() if has_rle else None
         values = (str(pattern.rule), rle, pattern.population, width, height, *_of_analysis(found))
-        return Result(_row(values), list(map(_census_row, found.census)))
+        certificate = found.certificate if request.wants_certificate else None
+        if certificate and not has_rle:
+            whole = json.loads(certificate) | {"macrocell": pattern.to_macrocell()}
+            certificate = json.dumps(whole, separators=(",", ":"))
+        return Result(_row(values), list(map(_census_row, found.census)), certificate)
     except PatternError as error:
         return failure(str(error))
     except MemoryError:

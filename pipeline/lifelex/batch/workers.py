@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from lifecore import Pattern
 from lifecore.cores import cores
-from lifelex.batch.task import Outcome, work
+from lifelex.batch.task import Outcome, Request, work
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.all_cores import AllCores
@@ -33,9 +33,11 @@ class Workers:
     def __init__(self, executor: Executor, count: int) -> None:
         self._executor, self.count = executor, count
 
-    def submit(self, patterns: list[Pattern], effort: float) -> Task:
+    def submit(self, patterns: list[Pattern], request: Request) -> Task:
         try:
-            return self._executor.submit(work, patterns, effort, RESULTS_VERSION, self.task_seconds)
+            return self._executor.submit(
+                work, patterns, request, RESULTS_VERSION, self.task_seconds
+            )
         except self._death as error:
             lost = Task()
             lost.set_exception(error)
@@ -85,8 +87,8 @@ class _ThisMachine(Workers):
     def __init__(self, count: int) -> None:
         self._cores, self.count, self._stop = AllCores(count, _ENGINE), count, Event()
 
-    def submit(self, patterns: list[Pattern], effort: float) -> Task:
-        arguments = patterns, effort, RESULTS_VERSION, self.task_seconds
+    def submit(self, patterns: list[Pattern], request: Request) -> Task:
+        arguments = patterns, request, RESULTS_VERSION, self.task_seconds
         return self._cores.submit(work, *arguments, stop=self._stop)
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from lifelex.cli.pattern_commands import run, show
-from lifelex.cli.table_commands import analyze, refresh, report, soups
+from lifelex.cli.table_commands import analyze, refresh, report, soups, verify
 from lifelex.errors import LifelexError
 from lifelex.system.console import notice, one_line
 from lifelex.system.release import VERSION
@@ -38,7 +38,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, soups, refresh, report, run, show],
+    commands=[analyze, soups, refresh, verify, report, run, show],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION)

@@ -1,4 +1,4 @@
-"""What `analyze`, `soups` and `refresh` say when they are done."""
+"""What `analyze`, `soups`, `refresh` and `verify` say when they are done."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest, nsmallest
@@ -9,6 +9,7 @@ from lifecore.analysis import Fate
 from lifecore.display.words import counted
 from lifelex.jobs.analyze import Summary
 from lifelex.jobs.tally import LISTED, Changes, SoupTally, Tally
+from lifelex.jobs.verify import Verdict
 from lifelex.lexicon.objects import object_label
 from lifelex.sources.collections import Source
 
@@ -39,13 +40,25 @@ def of_job(summary: Summary, seconds: float) -> Iterator[str]:
         if tally.fates[fate]:
             yield f"  {fate:<17}{tally.fates[fate]:>9,}"
     patterns = summary.folder / "patterns.parquet"
-    yield f"Tables: {patterns}, with census, claims and entries beside it"
+    yield f"Tables: {patterns}, with census, claims, entries and certificates beside it"
 
 
 def of_errors(tally: Tally) -> Iterator[str]:
     yield from tally.errors
     if more := tally.fates["error"] - len(tally.errors):
         yield f"and {counted(more, 'more error')}; the `detail` column has each cause"
+
+
+def of_failure(verdict: Verdict) -> str:
+    diagram = f" (diagram {verdict.diagram})" if verdict.diagram != 1 else ""
+    return f"FAILED {verdict.name}{diagram}, from {verdict.source}: {verdict.fault}"
+
+
+def of_verdicts(counts: Mapping[str, int], seconds: float) -> str:
+    checked = counted(counts["held"] + counts["failed"], "row")
+    unproved = f"; {counts['unproved']:,} had no proof to check" if counts["unproved"] else ""
+    outcome = f"{counts['failed']:,} failed" if counts["failed"] else "all hold"
+    return f"Checked {checked} in {seconds:.1f} s: {outcome}{unproved}"
 
 
 def of_changes(changes: Changes, patterns: int) -> Iterator[str]:

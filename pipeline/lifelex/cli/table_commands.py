@@ -1,6 +1,7 @@
 """The commands that write or read a folder of tables."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lifelex.cli import options
+from lifelex.cli import arguments, options
 from lifelex.system.console import notice, one_line
 
 if TYPE_CHECKING:
@@ -159,6 +160,35 @@ def report(output: Path | None) -> None:
     from lifelex.report.site import build
 
     _say([f"Report: {build(output or options.OUTPUT)}"])
+
+
+@click.command()
+@_output("output")
+@options.offline
+@options.jobs
+@click.option(
+    "--effort",
+    type=arguments.effort,
+    metavar="X",
+    help="Multiply the work allowed for each row  [default: the tables' own]",
+)
+def verify(output: Path | None, offline: bool, jobs: int | None, effort: float | None) -> None:
+    """Check every proved row against its certificate.
+
+    Nothing is searched for, or downloaded. Each row that fails is named, and the exit status is 1.
+    """
+    start = perf_counter()
+    from lifelex.cli import summaries
+    from lifelex.jobs.verify import verdicts
+
+    counts: Counter[str] = Counter()
+    for verdict in verdicts(output or options.OUTPUT, jobs, effort):
+        counts["failed" if verdict.fault else "held" if verdict.is_proved else "unproved"] += 1
+        if verdict.fault:
+            _say([summaries.of_failure(verdict)])
+    _say([summaries.of_verdicts(counts, perf_counter() - start)])
+    if counts["failed"]:
+        sys.exit(1)
 
 
 def _collections(

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from lifelex.batch.cache import StoredResults
 from lifelex.batch.schedule import finished
+from lifelex.batch.task import Request
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.batch.workers import workers
 from lifelex.errors import LifelexError
@@ -78,7 +79,7 @@ def patterns_table(source: Source, folder: Path | None, options: Options) -> pa.
             publish(tables, [source], folder, options, None)
             return table
     with ExitStack() as stack, closing(Draft("patterns", None)) as draft:
-        draft.extend(done.row for done in _analysed([source], options, stack))
+        draft.extend(done.row for done in _analysed([source], options, stack, False))
         draft.finish()
         return draft.whole()
 
@@ -86,7 +87,7 @@ def patterns_table(source: Source, folder: Path | None, options: Options) -> pa.
 def result_of(item: Item, effort: float) -> Done:
     """One pattern's rows, just as the tables would have them."""
     with workers(1, None) as pool:
-        (done,) = finished([item], pool, effort, None)
+        (done,) = finished([item], pool, Request(effort), None)
     return done
 
 
@@ -105,15 +106,17 @@ def drafted(
     with ExitStack() as stack:
         from_files = any(source.origin != "memory" for source in sources)
         tables = Tables(folder, stack, from_files)
-        for done in _analysed(sources, options, stack):
+        for done in _analysed(sources, options, stack, sources[0].keeps_certificates):
             tally.count(done)
             tables.add(done)
         tables.finish([pair for source in sources for pair in source.entries])
         yield tables
 
 
-def _analysed(sources: Sequence[Source], options: Options, stack: ExitStack) -> Iterator[Done]:
-    stored = None
+def _analysed(
+    sources: Sequence[Source], options: Options, stack: ExitStack, wants_certificates: bool
+) -> Iterator[Done]:
+    stored, request = None, Request(options.effort, wants_certificates)
     if options.cache != "none":
         stored = stack.enter_context(closing(StoredResults(reuse=options.cache == "reuse")))
     pool = stack.enter_context(workers(options.jobs, options.executor))
@@ -124,7 +127,7 @@ def _analysed(sources: Sequence[Source], options: Options, stack: ExitStack) -> 
     items: Iterator[Item] = chain(*sources)
     if sources[1:] or not sources[0].has_unique_keys:
         items = stack.enter_context(closing(with_unique_keys(items)))
-    for done in stack.enter_context(closing(finished(items, pool, options.effort, stored))):
+    for done in stack.enter_context(closing(finished(items, pool, request, stored))):
         advance(1)
         yield done
 

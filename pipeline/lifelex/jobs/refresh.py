@@ -35,7 +35,7 @@ def _stamp_of_like_run(folder: Path, sources: Sequence[Source], effort: float) -
     """The tables' stamp, if they are whole and one run made them from these sources as we would."""
     try:
         for table in parquet.TABLES:
-            parquet.verify(table, folder)
+            parquet.check_whole(table, folder)
     except LifelexError:
         return None
     stamp, *others = parquet.stamps(folder).values()

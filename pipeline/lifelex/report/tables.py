@@ -53,7 +53,7 @@ def read_tables(folder: Path) -> Tables:
     """The tables of one run, with nulls for the columns that an earlier release did not write."""
     parquet.metadata("patterns", folder)  # fails before a lock makes the folder
     with locked(folder, "*.parquet"):
-        stamp, *others = (parquet.metadata(table, folder) for table in parquet.TABLES)
+        stamp, *others = (parquet.metadata(table, folder) for table in parquet.RESULTS)
         if any(other != stamp for other in others):
             raise LifelexError(
                 f"the tables in {folder} are from more than one run; run `lifelex analyze` again"
@@ -63,7 +63,7 @@ def read_tables(folder: Path) -> Tables:
                 [parquet.read(table, folder), SCHEMAS[table].empty_table()],
                 promote_options="default",
             )
-            for table in parquet.TABLES
+            for table in parquet.RESULTS
         )
     numbers = pc.index_in(_keys(census), _keys(patterns))
     census = census.drop_columns(list(KEY)).append_column("pattern", numbers)

@@ -46,6 +46,7 @@ class Source(ABC):
     """Yields items. Once they have all been taken, the attributes describe where they came from."""
 
     has_unique_keys = False
+    keeps_certificates = True
 
     def __init__(self, label: str, origin: Origin, rule: Rule | None = None) -> None:
         """`rule` overrides that of every pattern."""

@@ -31,7 +31,7 @@ class History:
         """`respelt` gives what a `source` in the folder's tables is called now."""
         self._folder, self._respelt, self._logged_at = folder, respelt, ""
         if parquet.standing("changes", folder) != "missing":
-            parquet.verify("changes", folder)
+            parquet.check_whole("changes", folder)
             self._logged_at = parquet.metadata("changes", folder)["time"]
         parquet.check_replaceable(["changes"], folder)
 
@@ -95,7 +95,7 @@ class History:
     def _is_sound(self, table: str, folder: Path) -> bool:
         """Not so a table that the log is ahead of, as after a kill between two renames."""
         with suppress(LifelexError):
-            parquet.verify(table, folder)
+            parquet.check_whole(table, folder)
             return parquet.metadata(table, folder)["time"] >= self._logged_at
         return False
 

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -23,15 +23,17 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]  # as it is read back, from a table that may lack newer columns
 
-TABLES = ("patterns", "census", "claims", "entries")  # that every run writes
+RESULTS = ("patterns", "census", "claims", "entries")  # that every release has written
+TABLES = (*RESULTS, "certificates")  # that every run writes
 
 SPARE = ".lifelex-spare"  # the folder, beside a history, of a copy of the patterns that it led to
 
 _DAMAGE = (OSError, ValueError, pa.ArrowException)
+_ROWS_AT_ONCE = 64
 
 
 def load(table: str = "patterns", folder: str | Path = "output") -> "pd.DataFrame":
-    """Read `patterns`, `census`, `claims`, `entries` or `changes` from a folder of tables."""
+    """Read a table, such as `patterns`, `census` or `changes`, from a folder of tables."""
     frame: pd.DataFrame = read(table, Path(folder)).to_pandas()
     return frame
 
@@ -49,7 +51,19 @@ def batches(table: str, folder: Path) -> Iterator[pa.RecordBatch]:
             yield from file.read_row_group(group, use_threads=False).to_batches()
 
 
-def verify(table: str, folder: Path) -> None:
+def unvetted(table: str, folder: Path, columns: Sequence[str]) -> Iterator[Row]:
+    """Some columns of a table, whoever wrote it. Those that it lacks are null."""
+    path = path_of(table, folder)
+    try:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            present = [name for name in columns if name in file.schema_arrow.names]
+            for batch in file.iter_batches(_ROWS_AT_ONCE, columns=present, use_threads=False):
+                yield from (dict.fromkeys(columns) | row for row in batch.to_pylist())
+    except _DAMAGE as error:
+        raise LifelexError(f"cannot read {path} ({error})") from error
+
+
+def check_whole(table: str, folder: Path) -> None:
     """Raise LifelexError unless the whole of a table can be read."""
     for _ in batches(table, folder):
         pass
@@ -164,7 +178,7 @@ def publish(batches: Mapping[str, Iterable[pa.RecordBatch]], folder: Path, stamp
 def keep_spare(folder: Path) -> None:
     """Copy the patterns, unless there is a sound copy of them."""
     with suppress(LifelexError):
-        verify("patterns", folder / SPARE)
+        check_whole("patterns", folder / SPARE)
         if metadata("patterns", folder / SPARE) == metadata("patterns", folder):
             return
     with _spare_copy(path_of("patterns", folder), folder):

@@ -135,6 +135,15 @@ class CensusRow(NamedTuple):
     ] = None
 
 
+class CertificateRow(NamedTuple):
+    source: _Source
+    name: _Name
+    diagram: Annotated[int, _DIAGRAM]
+    certificate: Annotated[
+        str, "JSON from which `lifelex verify` checks the ending with no search."
+    ]
+
+
 class ClaimRow(NamedTuple):
     source: _Source
     name: _Name
@@ -163,4 +172,4 @@ class ChangeRow(NamedTuple):
     columns: Annotated[list[str], "Names of the columns that differ; empty unless `changed`."]
 
 
-TableRow = PatternRow | CensusRow | ClaimRow | EntryRow | ChangeRow
+TableRow = PatternRow | CensusRow | CertificateRow | ClaimRow | EntryRow | ChangeRow

@@ -14,7 +14,7 @@ from lifelex.lexicon.entries import Entry, linked
 from lifelex.lexicon.objects import name_objects
 from lifelex.tables.census import Census
 from lifelex.tables.drafts import Draft
-from lifelex.tables.row_types import CensusRow, ClaimRow, EntryRow, PatternRow
+from lifelex.tables.row_types import CensusRow, CertificateRow, ClaimRow, EntryRow, PatternRow
 
 
 class Done(NamedTuple):
@@ -22,6 +22,7 @@ class Done(NamedTuple):
 
     row: PatternRow
     census: list[CensusRow]
+    certificate: str | None
     is_diagram: bool
     was_stored: bool
 
@@ -33,9 +34,9 @@ class Tables:
     """
 
     def __init__(self, folder: Path, stack: ExitStack, from_files: bool) -> None:
-        self.patterns, self._claims, self._entries = (
+        self.patterns, self._claims, self._entries, self._certificates = (
             stack.enter_context(closing(Draft(table, folder)))
-            for table in ("patterns", "claims", "entries")
+            for table in ("patterns", "claims", "entries", "certificates")
         )
         self._census = Census(folder, stack, from_files)
         self._diagrams: list[PatternRow] = []
@@ -43,6 +44,9 @@ class Tables:
     def add(self, done: Done) -> None:
         self.patterns.append(done.row)
         self._census.add(done.row, done.census)
+        if done.certificate:
+            key = done.row.source, done.row.name, done.row.diagram
+            self._certificates.append(CertificateRow(*key, done.certificate))
         if done.is_diagram:
             self._diagrams.append(done.row)
         else:
@@ -64,7 +68,7 @@ class Tables:
                 self._claims.append(ClaimRow(source, entry.name, first.get("diagram"), *claim))
         self._census.learn_from_lexicon(name_objects(resolved, in_life))
         self._entries.extend(_entry_row(*key, alike) for key, alike in namesakes.items())
-        for table in (self.patterns, self._census, self._claims, self._entries):
+        for table in (self.patterns, self._census, self._claims, self._entries, self._certificates):
             table.finish()
 
     def batches(self) -> dict[str, Iterable[pa.RecordBatch]]:
@@ -73,6 +77,7 @@ class Tables:
             "census": self._census.batches(),
             "claims": self._claims.batches(),
             "entries": self._entries.batches(),
+            "certificates": self._certificates.batches(),
         }
 
 

@@ -6,7 +6,15 @@ from typing import get_args
 
 import pyarrow as pa
 
-from lifelex.tables.row_types import CensusRow, ChangeRow, ClaimRow, EntryRow, PatternRow, TableRow
+from lifelex.tables.row_types import (
+    CensusRow,
+    CertificateRow,
+    ChangeRow,
+    ClaimRow,
+    EntryRow,
+    PatternRow,
+    TableRow,
+)
 
 _ARROW_TYPES = {
     str | None: pa.string(),
@@ -34,6 +42,9 @@ SCHEMAS = {
     "patterns": _schema(PatternRow, "One row for each diagram or file, in source order."),
     "census": _schema(
         CensusRow, "What each pattern leaves: one row for each kind of object and way of flying."
+    ),
+    "certificates": _schema(
+        CertificateRow, "One row for each proved pattern. Empty for `lifelex soups`."
     ),
     "claims": _schema(
         ClaimRow,

@@ -11,12 +11,13 @@ from drawings import GLIDER, together
 from lifecore import Pattern, TooLargeError, analyze
 from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.work import Meter
+from witnesses import history_of
 
 COUNTER = Path("/usr/share/golly/Patterns/Life/Oscillators/p103079214841.rle")
 
 
 def replay_of(pattern):
-    return Replay(pattern.cells, pattern.rule, 1 << 28, Meter())
+    return Replay(pattern.cells, history_of(pattern).phases, 1 << 28, Meter())
 
 
 @pytest.fixture
@@ -69,7 +70,7 @@ def test_a_replay_knows_when_it_is_in_vain(counter, monkeypatch):
     monkeypatch.setattr("lifecore.engines.replay._PATIENCE", 40)
 
     def after_a_while(pattern):
-        replay = Replay(pattern.cells, pattern.rule, 1 << 28, Meter())
+        replay = Replay(pattern.cells, history_of(pattern).phases, 1 << 28, Meter())
         assert not any(islice(replay.look_for_a_return(30), 60))
         return replay.is_in_vain
 

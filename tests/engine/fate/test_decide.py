@@ -29,11 +29,11 @@ from drawings import (
 from lifecore import Pattern, PatternError, analyze
 from lifecore.fate import decide
 from lifecore.fate.history import History
-from lifecore.fate.proofs.families import to_keys
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.fitting import fit
 from lifecore.fate.search.witnesses import Search
+from lifecore.fate.verify.families import to_keys
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.parts import Parts
 from support import ANSWERS
 from witnesses import ending_of
 

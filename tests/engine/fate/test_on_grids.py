@@ -9,9 +9,9 @@ import pytest
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 from lifecore import Pattern, analyze
 from lifecore.engines.work import Meter
-from lifecore.fate.grid_history import GridHistory
-from lifecore.fate.proofs.convoy import Convoy
-from lifecore.fate.proofs.cycle import Cycle
+from lifecore.fate.verify.convoy import Convoy
+from lifecore.fate.verify.cycle import Cycle
+from lifecore.fate.verify.grid_history import GridHistory
 from lifecore.objects.orbit import Orbit
 from strategies import FINITE, soup_on
 

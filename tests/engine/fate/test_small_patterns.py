@@ -5,9 +5,8 @@ import pytest
 
 from drawings import BLINKER, BLOCK, GLIDER, drawn, together, turned
 from lifecore import LIFE, analyze
-from lifecore.engines.work import Meter
+from lifecore.engines.work import MEMORY, Meter
 from lifecore.fate import small_patterns
-from lifecore.fate.decide import MEMORY
 from lifecore.kernels import settling
 from lifecore.objects.constellation import Constellation
 from witnesses import orbit_of

@@ -7,6 +7,7 @@ import lifelex
 from lifelex import Pattern, limits
 from lifelex.batch import version
 from lifelex.batch.cache import StoredResults, key_of
+from lifelex.batch.task import Request
 from lifelex.system.cache_folder import results_files
 from support import needs_posix, start, state, with_files_up_to
 
@@ -45,7 +46,7 @@ def test_the_oldest_results_make_room(private_cache, monkeypatch):
     assert state(private_cache).keys() == {results_files()[0]}
     assert results_files()[0].stat().st_size <= 40_000
     stored = StoredResults()
-    assert [bool(stored.get(key_of(soups[n], 1))) for n in (0, -1)] == [False, True]
+    assert [bool(stored.get(key_of(soups[n], Request(1)))) for n in (0, -1)] == [False, True]
     stored.close()
 
 

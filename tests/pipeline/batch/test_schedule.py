@@ -12,6 +12,7 @@ from lifelex import Pattern, limits
 from lifelex.batch import task
 from lifelex.batch.cache import key_of
 from lifelex.batch.schedule import finished
+from lifelex.batch.task import Request
 from lifelex.batch.workers import workers
 from lifelex.sources.collections import Item
 from lifelex.system import all_cores
@@ -44,7 +45,7 @@ def read_ahead(monkeypatch, pattern, description=None):
     monkeypatch.setattr(limits, "BYTES_IN_FLIGHT", 1 << 20)
     places = itertools.count()
     items = (Item("", str(n), 1, description, pattern if n else slow) for n in places)
-    with workers(2, None) as pool, closing(finished(items, pool, 1, None)) as stream:
+    with workers(2, None) as pool, closing(finished(items, pool, Request(1), None)) as stream:
         pool.wait_for_any = wait_for_any
         assert next(stream).row.name == "0"
     return next(places)
@@ -84,15 +85,15 @@ def test_a_broken_file_costs_one_row(tmp_path):
 
 def test_results_are_stored_by_cells_rule_effort_and_version(monkeypatch):
     glider = lifelex.pattern("glider")
-    key = key_of(glider, 1)
-    assert key == key_of(glider.moved(5, -9), 1.0)
+    key = key_of(glider, Request(1))
+    assert key == key_of(glider.moved(5, -9), Request(1.0))
     others = {
-        key_of(glider, 2),
-        key_of(glider.with_rule("B36/S23"), 1),
-        key_of(glider.advance(1), 1),
+        key_of(glider, Request(2)),
+        key_of(glider.with_rule("B36/S23"), Request(1)),
+        key_of(glider.advance(1), Request(1)),
     }
     monkeypatch.setattr("lifelex.batch.cache.RESULTS_VERSION", "another")
-    assert len({key, key_of(glider, 1), *others}) == 5
+    assert len({key, key_of(glider, Request(1)), *others}) == 5
 
 
 def test_the_table_is_the_same_however_it_is_computed():

@@ -1,13 +1,12 @@
 """Finding one group of columns, or giving it up without harm to the others."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
 
 T = TypeVar("T")
-Columns = dict[str, Any]
 
 
 class Attempts:

@@ -1,21 +1,26 @@
 """A proved ending as an analysis."""
 
+from functools import partial
+from math import inf
+
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter
 from lifecore.fate.describe import growing, lifespan, nets, periodic
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, law_of
 from lifecore.fate.history import History
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.nets import Net
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.search.endings import Ending, members_of
 from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.verify.endings import Ending, members_of
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.nets import Net
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.verify.writing import data_of, proof_of
 from lifecore.pattern import Pattern
 
 
 def describe(
-    pattern: Pattern, ending: Ending, history: History, hunch: Hunch, allowance: float
+    pattern: Pattern, ending: Ending[History], history: History, hunch: Hunch, allowance: float
 ) -> Analysis:
     """`allowance` is the work for each group of columns."""
     attempt = Attempts(history.meter, allowance)
@@ -32,9 +37,15 @@ def describe(
         members, _ = members_of(ending, history)
         grows = any(isinstance(member.ending, Growth) for member in members)
         columns = (growing if grows else periodic).columns(members, attempt)
+    if isinstance(ending, Recurrence) and start is not None and columns.get("period"):
+        ending = Recurrence(
+            start, columns["period"], columns["dx"], columns["dy"]
+        )  # the least to run
+    history.meter.budget = inf
     return Analysis(
         pattern,
         evidence="proved",
+        proof=partial(dict, proof_of(ending, history)),
         stabilizes_at=start,
         final_population=population,
         population_law=law,
@@ -54,6 +65,7 @@ def describe_parts(
         evidence="proved",
         stabilizes_at=start,
         final_population=population,
+        proof=partial(data_of, ending),
         population_law=Law(start, [(ending.generation, ending.constellation)]),
         detail=" ".join(attempt.reasons) or None,
         **columns,

@@ -1,6 +1,7 @@
 """The columns of one still life, oscillator or spaceship, in groups that may each be given up."""
 
-from lifecore.fate.describe.attempts import Attempts, Columns
+from lifecore.fate.describe.attempts import Attempts
+from lifecore.fate.verify.motion import Columns
 from lifecore.objects import appearance, statistics
 from lifecore.objects.constellation import Constellation
 

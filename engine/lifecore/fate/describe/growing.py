@@ -5,24 +5,25 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from lifecore.fate.describe.attempts import Attempts, Columns
+from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.heads import Heads, when_parted
 from lifecore.fate.describe.output import first_kind
 from lifecore.fate.describe.periodic import as_parts
 from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.describe.products import Products, products
 from lifecore.fate.history import History
-from lifecore.fate.proofs.collection import Member
-from lifecore.fate.proofs.families import vector
-from lifecore.fate.proofs.growth import Growth
+from lifecore.fate.verify.collection import Member
+from lifecore.fate.verify.families import vector
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.motion import Columns
 from lifecore.objects.census import WORK_PER_CELL, Kind, census, kind_of, things_in
 
 _Growers = Sequence[tuple[Growth, History]]
 
 
-def columns(members: Sequence[Member], attempt: Attempts) -> Columns:
+def columns(members: Sequence[Member[History]], attempt: Attempts) -> Columns:
     """Of the members that grow fastest, and of those that do not grow."""
-    growers = [(m.ending, m.history) for m in members if isinstance(m.ending, Growth)]
+    growers = [(m.ending, m.run) for m in members if isinstance(m.ending, Growth)]
     degree = max(ending.degree for ending, _ in growers)
     growers = [
         (when_parted(one, history), history) for one, history in growers if one.degree == degree
@@ -47,7 +48,10 @@ def _rate(growers: _Growers) -> Fraction:
 
 
 def _of_heads(
-    growers: _Growers, made: Sequence[Products], others: Sequence[Member], attempt: Attempts
+    growers: _Growers,
+    made: Sequence[Products],
+    others: Sequence[Member[History]],
+    attempt: Attempts,
 ) -> Columns:
     found = [
         Heads(ending, one, history) for (ending, history), one in zip(growers, made, strict=True)
@@ -68,7 +72,10 @@ def _of_heads(
 
 
 def _counts(
-    growers: _Growers, made: Sequence[Products], found: Sequence[Heads], others: Sequence[Member]
+    growers: _Growers,
+    made: Sequence[Products],
+    found: Sequence[Heads],
+    others: Sequence[Member[History]],
 ) -> Counter[Kind]:
     """Of the objects that stand free, and are not where an endless stream would have one."""
     free = [heads.free_objects() for heads in found] + [as_parts(member) for member in others]

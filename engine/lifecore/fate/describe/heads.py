@@ -10,19 +10,19 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, inside
+from lifecore.cells import NEAR, Cells, inside
 from lifecore.engines.work import Meter
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.boat_bits import without_boat_bits
 from lifecore.fate.describe.contents import Contents
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
-from lifecore.fate.proofs.families import to_cells, to_keys, vector
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.parts import Parts
+from lifecore.fate.verify.families import to_cells, to_keys, vector
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.parts import Parts
 from lifecore.kernels.geometry import TIME, components
 from lifecore.kernels.keys import Keys, absent, present, sort
-from lifecore.objects.clusters import NEAR, Clusters, envelope, linked
+from lifecore.objects.clusters import Clusters, envelope, linked
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of
 from lifecore.objects.periods import least_period

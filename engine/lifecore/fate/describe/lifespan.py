@@ -1,43 +1,42 @@
 """When an ending began: one past the last generation whose cells are not the ending's, run back."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
 
-import numpy as np
-
-from lifecore.cells import Cells
 from lifecore.errors import TooManyCellsError
-from lifecore.fate.describe.lapses import (
+from lifecore.fate.describe.mismatches import after_last_by_cells
+from lifecore.fate.history import History
+from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.verify.beginnings import (
+    is_members_at,
+    keeps_together,
+    near_stretches,
+    regular_members,
+    shifts_in_a_cycle,
+)
+from lifecore.fate.verify.checksums import (
     Regular,
-    after_last_by_cells,
     draws_needed,
     has_none_by_checksum,
     is_members_by_checksum,
 )
-from lifecore.fate.describe.periodic import velocities_of
-from lifecore.fate.history import History
-from lifecore.fate.polynomials import extrapolate
-from lifecore.fate.proofs.collection import Collection, Member
-from lifecore.fate.proofs.families import vector
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.nets import FRAME, Net
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.proofs.recurrence import Recurrence
-from lifecore.fate.search.endings import Ending
-from lifecore.fate.search.hunches import Hunch
-from lifecore.kernels.geometry import FOR_EVER
-from lifecore.objects.clusters import NEAR
+from lifecore.fate.verify.collection import Collection
+from lifecore.fate.verify.endings import Ending
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.nets import Net
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.polynomials import extrapolate
+from lifecore.fate.verify.recurrence import Recurrence
 
 _SCAN = 64  # generations that are compared one by one before searching
 _FAR_WORK = 50  # for each node of a far generation, and each binary digit of its cycle
 _LISTING_SHARE = 20  # of the work allowed, in cells; past it a checksum is far cheaper
 
 
-def of(ending: Ending, history: History, hunch: Hunch) -> int:
+def of(ending: Ending[History], history: History, hunch: Hunch) -> int:
     if isinstance(ending, Parts):
         return of_parts(ending, history, hunch.lapse)
     if isinstance(ending, Recurrence):
@@ -85,30 +84,17 @@ def of_parts(ending: Parts, history: History, hint: int) -> int:
         start = agreement_after(-1, hint)
     elif start is None:
         start = agreement_after(hint + _SCAN - 1, ending.generation)
-    for first, last in _near_stretches(ending, history):
+    for first, last in near_stretches(ending, history):
         while start <= last and (lapse := seek(range(max(first, start) + 1, last + 2), False)):
             start = agreement_after(lapse, ending.generation)
     return start
-
-
-def _near_stretches(ending: Parts, history: History) -> list[tuple[int, int]]:
-    """The first and last generation of each stretch in which parts, run back, are near."""
-    merged: list[tuple[int, int]] = []
-    for first, last, _, _ in sorted(ending.constellation.meetings(NEAR, history.meter)):
-        if -ending.generation <= last < FOR_EVER:
-            first, last = ending.generation + first, ending.generation + last
-            if merged and first <= merged[-1][1] + 1:
-                merged[-1] = merged[-1][0], max(last, merged[-1][1])
-            else:
-                merged.append((first, last))
-    return merged
 
 
 def of_growth(ending: Growth | Net, history: History, hunch: Hunch) -> int:
     """From a list of every generation's cells, or if that is too long, from their checksum."""
     history.outlook = base = ending.generation  # a checksum would go through them all
     earliest = _population_settles(ending, history, hunch)
-    regular = Regular(history, 0, ending.cycle, _shifts_in_a_cycle(ending))
+    regular = Regular(history, 0, ending.cycle, shifts_in_a_cycle(ending))
     listed = (base + len(regular.shifts) * ending.cycle - earliest) * history.population(base)
     if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
         with suppress(TooManyCellsError):
@@ -140,58 +126,15 @@ def _first_until(holds: Callable[[int, int], bool], low: int, base: int) -> int:
     return first_true(lambda t: holds(t, base), low, base)
 
 
-def of_collection(ending: Collection, history: History) -> int:
-    """Members of one velocity are always apart, so agreement once is agreement from then on."""
-    members, base = ending.members, ending.generation
-    grows = any(isinstance(member.ending, Growth) for member in members)
-    if grows or len(set().union(*map(velocities_of, members))) > 1:
-        regular = [part for member in members for part in _regular(member, ending.origin)]
-        holds = partial(is_members_by_checksum, history, regular)
-        start = first_true(partial(holds, 0, base=base), -1, base)
-        return _confirmed(holds, start, base, history, regular)
-
-    def agrees(generation: int) -> bool:
-        time = generation - ending.origin
-        return history.consists_of(generation, [_cells_of(member, time) for member in members])
-
-    return first_true(agrees, -1, base)
-
-
-def _cells_of(member: Member, generation: int) -> Cells:
-    ending = member.ending
-    if isinstance(ending, Parts):
-        return ending.constellation.draw(generation - ending.generation)
-    assert isinstance(ending, Recurrence)
-    turns, phase = divmod(generation - ending.generation, ending.period)
-    shift = ending.dx * turns, ending.dy * turns
-    return np.add(member.history.cells(ending.generation + phase), shift)
-
-
-def _regular(member: Member, origin: int) -> Iterator[Regular]:
-    ending, history = member.ending, member.history
-    if isinstance(ending, Growth):
-        yield Regular(history, origin, ending.cycle, _shifts_in_a_cycle(ending))
-    elif isinstance(ending, Recurrence):
-        yield Regular(history, origin, ending.period, [(ending.dx, ending.dy)])
-    else:
-        alike: defaultdict[tuple[int, int, int], list[Cells]] = defaultdict(list)
-        whole = ending.constellation
-        for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
-            alike[orbit.period, orbit.dx, orbit.dy].append(orbit.phase(0) + corner)
-        for (period, dx, dy), cells in alike.items():
-            alone = history.branch(np.concatenate(cells))
-            yield Regular(alone, origin + ending.generation, period, [(dx, dy)])
-
-
-def _shifts_in_a_cycle(ending: Growth | Net) -> list[tuple[int, int]]:
-    """Those of the streams first, since they wipe out the most."""
-    if isinstance(ending, Net):
-        return [knot.shift_in(ending.cycle) for knot in sorted(ending.knots - set(FRAME))]
-    periods = ending.cycle // ending.period
-    families = sorted(ending.families, key=lambda family: -family.dimension)
-    shifts = [vector(velocity * periods) for family in families for velocity in family.velocities]
-    shifts += [(x * periods // m, y * periods // m) for x, y, m in sorted(ending.shifts)]
-    return list(dict.fromkeys(shifts))
+def of_collection(ending: Collection[History], history: History) -> int:
+    base = ending.generation
+    if keeps_together(ending):
+        return first_true(partial(is_members_at, ending, history), -1, base)
+    regular = regular_members(ending)
+    holds = partial(is_members_by_checksum, history, regular)
+    return _confirmed(
+        holds, first_true(partial(holds, 0, base=base), -1, base), base, history, regular
+    )
 
 
 def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) -> int:

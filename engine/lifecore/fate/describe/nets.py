@@ -12,13 +12,14 @@ import numpy as np
 
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.describe.attempts import Attempts, Columns
+from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.contents import is_in_unit
 from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.history import History
-from lifecore.fate.proofs.families import REACH
-from lifecore.fate.proofs.nets import Knot, Net, volume
+from lifecore.fate.verify.families import REACH
+from lifecore.fate.verify.motion import Columns
+from lifecore.fate.verify.nets import Knot, Net, volume
 from lifecore.kernels.geometry import TIME
 from lifecore.objects.census import census
 from lifecore.objects.periods import prime_factors

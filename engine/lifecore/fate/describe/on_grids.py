@@ -1,28 +1,27 @@
 """An ending on a bounded grid as the columns of an analysis."""
 
 from bisect import bisect_left
+from functools import partial
 
 import numpy as np
 
 from lifecore.analysis import Analysis
-from lifecore.cells import in_order
 from lifecore.display.words import counted
-from lifecore.engines.work import ROUND_TRIP
 from lifecore.errors import NotEstablishedError, TooLargeError
 from lifecore.fate.describe import figures
-from lifecore.fate.describe.attempts import Attempts, Columns
-from lifecore.fate.describe.periodic import motion, motion_of_parts
+from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, Polynomials
-from lifecore.fate.grid_history import GridHistory
-from lifecore.fate.proofs.convoy import Convoy
-from lifecore.fate.proofs.cycle import Cycle
+from lifecore.fate.verify.beginnings import comes_back, convoy_begins
+from lifecore.fate.verify.convoy import Convoy
+from lifecore.fate.verify.cycle import Cycle
+from lifecore.fate.verify.grid_history import GridHistory
+from lifecore.fate.verify.motion import Columns, motion, motion_of_parts
+from lifecore.fate.verify.writing import data_of
 from lifecore.objects.census import census, count_objects
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit
 from lifecore.objects.unfolding import unfolded
 from lifecore.pattern import Pattern
-
-_BATCH = 256  # generations that are listed at once, to be compared with a convoy's
 
 
 def describe_on_grid(
@@ -33,7 +32,8 @@ def describe_on_grid(
         columns = _of_cycle(ending, history, attempt)
     else:
         columns = _of_convoy(ending, history, attempt)
-    return Analysis(pattern, evidence="proved", detail=" ".join(attempt.reasons) or None, **columns)
+    detail, proof = " ".join(attempt.reasons) or None, partial(data_of, ending)
+    return Analysis(pattern, evidence="proved", detail=detail, proof=proof, **columns)
 
 
 def unsettled_on_grid(pattern: Pattern, history: GridHistory, error: Exception) -> Analysis:
@@ -69,8 +69,8 @@ def _of_cycle(ending: Cycle, history: GridHistory, attempt: Attempts) -> Columns
 
 
 def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Columns:
-    whole = _in_place(*ending.parts)
-    start = attempt("stabilizes_at", _convoy_begins, whole, ending.generation, history)
+    whole = ending.constellation
+    start = attempt("stabilizes_at", convoy_begins, ending, history)
     law = Law(ending.generation if start is None else start, [(ending.generation, whole)])
     columns: Columns = motion_of_parts(whole) | {
         "stabilizes_at": start,
@@ -89,25 +89,10 @@ def _in_place(*orbits: Orbit) -> Constellation:
 def _cycle_begins(ending: Cycle, history: GridHistory) -> tuple[int, int]:
     """The first generation that comes back, as all after it do, and its population."""
 
-    def comes_back(generation: int) -> bool:
-        return np.array_equal(history.cells(generation), history.cells(generation + ending.period))
-
+    is_back = partial(comes_back, ending, history)
     # Trying 0 first also leaves a checkpoint at the period, from which the later tries run on.
-    start = 0 if comes_back(0) else bisect_left(range(ending.generation), True, key=comes_back)
+    start = 0 if is_back(0) else bisect_left(range(ending.generation), True, key=is_back)
     return start, len(history.cells(start))
-
-
-def _convoy_begins(whole: Constellation, base: int, history: GridHistory) -> int:
-    """Go back through every generation, until one is not the parts, each run back on its own."""
-    for stop in range(base, 0, -_BATCH):
-        first = max(stop - _BATCH, 0)
-        cells, starts = history.phases(history.cells(first), stop - first)
-        for time in reversed(range(stop - first)):
-            real = cells[starts[time] : starts[time + 1]]
-            history.meter.charge(ROUND_TRIP)
-            if not np.array_equal(in_order(real), in_order(whole.draw(first + time - base))):
-                return first + time + 1
-    return 0
 
 
 def _of_objects(

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
 from lifecore.engines.work import ROUND_TRIP
 from lifecore.fate.history import History
-from lifecore.fate.polynomials import extrapolate
-from lifecore.fate.proofs.collection import Member
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.nets import Net
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.search.endings import Ending, members_of
+from lifecore.fate.verify.collection import Member
+from lifecore.fate.verify.endings import Ending, members_of
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.nets import Net
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.polynomials import difference, extrapolate
 from lifecore.objects.constellation import Constellation
 from lifecore.pattern import Pattern
 
@@ -54,7 +52,7 @@ class Law:
         return sum(term.population(generation - zero) for zero, term in self.terms)
 
 
-def law_of(ending: Ending, history: History, start: int) -> Law:
+def law_of(ending: Ending[History], history: History, start: int) -> Law:
     if isinstance(ending, Net):  # whose own generation is far off
         return Law(
             start, [(start, Polynomials(history.pattern(start), ending.cycle, ending.degree))]
@@ -63,11 +61,11 @@ def law_of(ending: Ending, history: History, start: int) -> Law:
     return Law(start, [(origin + member.ending.generation, _term(member)) for member in members])
 
 
-def _term(member: Member) -> Constellation | Polynomials:
+def _term(member: Member[History]) -> Constellation | Polynomials:
     ending = member.ending
     if isinstance(ending, Parts):
         return ending.constellation
-    settled = member.history.pattern(ending.generation)
+    settled = member.run.pattern(ending.generation)
     if isinstance(ending, Growth):
         return Polynomials(settled, ending.cycle, ending.degree)
     return Polynomials(settled, ending.period, 0)
@@ -82,5 +80,4 @@ def growth_rate(
     for start in range(generation, generation + degree * cycle + 1, cycle):
         history.meter.charge(ROUND_TRIP * phases)
         totals.append(sum(map(history.exact_population, range(start, start + phases))))
-    gain = np.diff(np.array(totals, object), degree)[0]
-    return Fraction(gain, phases * degree * cycle**degree)
+    return Fraction(difference(totals), phases * degree * cycle**degree)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lifecore.cells import Cells
+from lifecore.cells import NEAR, Cells
 from lifecore.fate.history import History
 from lifecore.kernels.geometry import FOR_EVER
-from lifecore.objects.clusters import NEAR, Clusters
+from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, Velocity
 

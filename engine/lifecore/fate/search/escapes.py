@@ -3,22 +3,22 @@
 The ships are what has changed in a period, so the machine need not be cut up or followed.
 """
 
+from lifecore.cells import NEAR
 from lifecore.fate.history import History
-from lifecore.fate.proofs.collection import Collection, Member
-from lifecore.fate.proofs.families import to_cells, to_keys
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.constellations import regrouped
 from lifecore.fate.search.members import parted
+from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.families import to_cells, to_keys
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.kernels.keys import absent, present
-from lifecore.objects.clusters import NEAR
 from lifecore.objects.constellation import Constellation
 
 _SPANS = 4, 96  # generations, in which nearly all ships repeat
 _MOST_CHANGED = 1 / 2  # of the cells; with more, the machine itself has moved
 
 
-def machine_and_ships(history: History, generation: int, period: int) -> Collection | None:
+def machine_and_ships(history: History, generation: int, period: int) -> Collection[History] | None:
     """From that generation and the one a period later."""
     origin = generation + period
     before, after = (to_keys(history.cells(time)) for time in (generation, origin))

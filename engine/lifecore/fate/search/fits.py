@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from lifecore.fate.history import History
-from lifecore.fate.polynomials import extrapolate
-from lifecore.fate.proofs.families import REACH, to_keys, vector
-from lifecore.fate.proofs.growth import Growth
-from lifecore.fate.proofs.unions import remnant_size
-from lifecore.fate.search.endings import NotYet
 from lifecore.fate.search.fitting import guess
-from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.hunches import Hunch, NotYet
 from lifecore.fate.search.separation import separation
+from lifecore.fate.verify.families import REACH, to_keys, vector
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.polynomials import extrapolate
+from lifecore.fate.verify.unions import remnant_size
 from lifecore.kernels.tiles import PASS
 
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check

@@ -11,13 +11,14 @@ from functools import partial
 from math import lcm
 
 from lifecore.errors import TooLargeError
-from lifecore.fate.history import LAST_GENERATION, History
-from lifecore.fate.proofs.nets import Net, earliest, repeats
+from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.hunches import Hunch
 from lifecore.fate.search.knots import FINENESS, knots_of
 from lifecore.fate.search.trends import Trend
 from lifecore.fate.search.triangles import triangles_of
+from lifecore.fate.verify.nets import Net, earliest, repeats
+from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels.tiles import PASS
 
 _HORIZONS = 1 << 30, 1 << 36, 1 << 42  # generations; later ones tell finer velocities apart

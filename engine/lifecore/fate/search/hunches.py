@@ -27,8 +27,9 @@ from numpy.typing import NDArray
 
 from lifecore.engines.replay import STEP
 from lifecore.errors import TooLargeError
-from lifecore.fate.history import LAST_GENERATION, History
+from lifecore.fate.history import History
 from lifecore.fate.search.trends import Trend
+from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels import population_law
 from lifecore.kernels.tiles import PASS
 from lifecore.objects.periods import odd_part
@@ -79,6 +80,13 @@ class Hunch:
     lapse: int
     stride: int  # generations between samples
     is_twin: bool = False
+
+
+@dataclass(frozen=True)
+class NotYet:
+    """The pattern looks regular, but parts of it may meet. Nothing happens before `generation`."""
+
+    generation: int
 
 
 @lru_cache(maxsize=64)

@@ -6,8 +6,8 @@ from math import lcm
 import numpy as np
 
 from lifecore.fate.history import History
-from lifecore.fate.proofs.nets import FRAME, Knot
 from lifecore.fate.search.windows import around_the_first, smallest_in_all
+from lifecore.fate.verify.nets import FRAME, Knot
 from lifecore.objects.orbit import Velocity
 from lifecore.objects.periods import least_period
 

@@ -6,16 +6,16 @@ from math import inf
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order
+from lifecore.cells import NEAR, Cells, in_order
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
-from lifecore.fate.proofs.collection import Collection, Member
-from lifecore.fate.proofs.growth import Exact, Growth
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.growth import Exact, Growth
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.kernels.geometry import components
-from lifecore.objects.clusters import NEAR, Clusters
+from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 
@@ -23,7 +23,6 @@ Prove = Callable[[History], Parts | Recurrence | Growth]
 
 _Pairs = list[tuple[int, int]]
 
-_COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
 _MOST_MEMBERS = 200  # each is compared with every other
 _MOST_MERGERS = 6  # rounds of joining members that do not keep apart, and proving those again
 _ALLOWANCES = 2  # for all the members together
@@ -36,13 +35,15 @@ class Collector:
     def __init__(self, history: History, prove: Prove, ceiling: float) -> None:
         self._history, self._prove, self._ceiling = history, prove, ceiling
         self._allowance = self._limit = 0.0
-        self._members: dict[bytes, Member] = {}
+        self._members: dict[bytes, Member[History]] = {}
 
     @property
     def has_proved_any(self) -> bool:
         return bool(self._members)
 
-    def collect(self, clusters: Clusters, origin: int, allowance: float) -> Collection | None:
+    def collect(
+        self, clusters: Clusters, origin: int, allowance: float
+    ) -> Collection[History] | None:
         """From the clusters of generation `origin`. Each member may take `allowance`."""
         meter = self._history.meter
         self._limit = min(meter.spent + _ALLOWANCES * allowance, self._ceiling)
@@ -53,7 +54,7 @@ class Collector:
         except (OutOfWorkError, TooLargeError):
             return None
 
-    def _collect(self, clusters: Clusters, origin: int) -> Collection | None:
+    def _collect(self, clusters: Clusters, origin: int) -> Collection[History] | None:
         """Join the clusters that do not keep apart, and try again."""
         orbits = [clusters.orbit(cluster) for cluster in range(len(clusters))]
         pairs: _Pairs = []
@@ -70,13 +71,13 @@ class Collector:
             pairs += more
         return None
 
-    def _members_of(self, cut: "_Cut") -> list[Member]:
+    def _members_of(self, cut: "_Cut") -> list[Member[History]]:
         members = [self._member(*cut.group_of(first)) for first in cut.firsts]
         if cut.alone:
             members.append(Member(Parts(cut.parts, 0), self._history.branch(cut.parts.draw(0))))
         return members
 
-    def _member(self, cells: Cells, motion: tuple[int, int, int] | None) -> Member:
+    def _member(self, cells: Cells, motion: tuple[int, int, int] | None) -> Member[History]:
         key = in_order(cells).tobytes()
         if key not in self._members:
             history = self._history.branch(cells)
@@ -117,13 +118,12 @@ class _Cut:
         return self._clusters.cells[self._of_cells == group], motion
 
 
-def parted(members: list[Member], origin: int) -> tuple[Collection, list[tuple[int, int, int]]]:
+def parted(
+    members: list[Member[History]], origin: int
+) -> tuple[Collection[History], list[tuple[int, int, int]]]:
     """The collection from when its members have parted. Also those that never do, as two members
     and a hull of the second."""
-    ends = [one.ending.directions for one in members if isinstance(one.ending, Growth)]
-    collection = Collection(
-        members, origin, 0, np.unique(np.concatenate([_COMPASS, *ends]), axis=0)
-    )
+    collection = Collection(members, origin, 0)
     wait, stuck = max(member.ending.generation for member in members), []
     # Parts that pass each other are probably one machine, which sends a ship to and fro.
     too_late = wait + 1 if all(map(_are_parts, members)) else inf
@@ -134,7 +134,7 @@ def parted(members: list[Member], origin: int) -> tuple[Collection, list[tuple[i
     return replace(collection, generation=origin + wait), stuck
 
 
-def _are_parts(member: Member, longest_period: float = inf) -> bool:
+def _are_parts(member: Member[History], longest_period: float = inf) -> bool:
     return isinstance(parts := member.ending, Parts) and all(
         orbit.period <= longest_period for orbit in parts.constellation.copies
     )

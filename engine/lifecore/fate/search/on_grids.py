@@ -7,9 +7,9 @@ import numpy as np
 
 from lifecore.cells import in_order
 from lifecore.errors import TooManyCellsError
-from lifecore.fate.grid_history import GridHistory
-from lifecore.fate.proofs.convoy import Convoy
-from lifecore.fate.proofs.cycle import Cycle
+from lifecore.fate.verify.convoy import Convoy
+from lifecore.fate.verify.cycle import Cycle
+from lifecore.fate.verify.grid_history import GridHistory
 
 _FIRST_SPAN = 256  # generations; longer spends less on new boards, and overshoots short lives
 _NARROW_GAP = 6  # cells between parts; narrower parts more periods, and cuts more objects in two

@@ -4,21 +4,28 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from math import gcd, inf, lcm
+from math import inf, lcm
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.engines.work import CELLS_MERGED, ROUND_TRIP, Meter
-from lifecore.fate.proofs.families import Family, to_cells, vector
-from lifecore.fate.proofs.growth import Growth, Plan, Shift, extents, halves, obstacles
+from lifecore.fate.verify.families import Family, to_cells, vector
+from lifecore.fate.verify.growth import (
+    MOST_PERIODS,
+    Growth,
+    Plan,
+    Shift,
+    directions_of,
+    extents,
+    halves,
+    obstacles,
+)
 
 Point = tuple[Fraction, Fraction]
 Floats = NDArray[np.float64]
 
 # More of any of these proves more patterns, or proves them sooner, and makes each try dearer.
-_MOST_PERIODS = 64  # in one shift
 _DEEPEST = (0, 6, 9)  # halvings of a head, a stream and an area
 _MOST_GROUPS = 12  # into which one family is cut
 _WIDE_GAP = 16  # periods at the speed of light: room for another family to pass through
@@ -38,7 +45,7 @@ def separation(
 ) -> Separation | None:
     """None if the families never part, as far as this search can tell."""
     simplices = [family.velocities for family in families]
-    directions = _directions(simplices)
+    directions = directions_of(simplices)
     groups = [group for family in families for group in _groups(family, period)]
     spread = [extents(group, directions).astype(float) for group in groups]
     against = [np.roll(extent, len(directions) // 2, axis=2) for extent in spread]
@@ -55,7 +62,7 @@ def separation(
                 break
             plans.append(plan)
         else:
-            return Separation(Growth(groups, generation, period, plans, directions), int(wait))
+            return Separation(Growth(groups, generation, period, plans), int(wait))
     return None
 
 
@@ -91,17 +98,6 @@ def _waits(reach: Floats, rate: Floats, fronts: Floats) -> Floats:
     return np.asarray(np.floor(waits.min(axis=2).max(axis=1, initial=-1)) + 1)
 
 
-def _directions(simplices: list[tuple[int, ...]]) -> Cells:
-    """Along and across the axes, the diagonals and every side, and then their opposites."""
-    sides = [vector(b - a) for simplex in simplices for a, b in combinations(simplex, 2)]
-    lines = set()
-    for x, y in [(1, 0), (1, 1), *sides]:
-        x, y = x // gcd(x, y), y // gcd(x, y)
-        lines |= {max((x, y), (-x, -y)), max((y, -x), (-y, x))}
-    half = np.array(sorted(lines))
-    return np.concatenate([half, -half])
-
-
 def _groups(family: Family, period: int) -> Iterator[Family]:
     """The family in groups with wide gaps between them, so that others may pass through those."""
     corners = to_cells(family.corners)
@@ -135,7 +131,7 @@ def _shifts(simplices: list[tuple[int, ...]]) -> Iterator[Shift]:
     for point in sorted(points):
         weights = (_weights(point, simplex) for simplex in simplices if len(simplex) > 1)
         periods = lcm(*(w.denominator for ws in weights if ws and min(ws) >= 0 for w in ws))
-        if 1 < periods <= _MOST_PERIODS:
+        if 1 < periods <= MOST_PERIODS:
             yield Shift(int(point[0] * periods), int(point[1] * periods), periods)
 
 

@@ -6,19 +6,20 @@ from itertools import cycle
 
 import numpy as np
 
+from lifecore.cells import NEAR
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.history import History
-from lifecore.fate.proofs.collection import Collection
-from lifecore.fate.proofs.parts import Parts
 from lifecore.fate.search.constellations import constellation, regrouped
-from lifecore.fate.search.endings import Ending, NotYet
 from lifecore.fate.search.escapes import machine_and_ships
 from lifecore.fate.search.gaps import pieces_apart
-from lifecore.fate.search.hunches import Hunch, Watch, spans_for
+from lifecore.fate.search.hunches import Hunch, NotYet, Watch, spans_for
 from lifecore.fate.search.members import Collector
+from lifecore.fate.verify.collection import Collection
+from lifecore.fate.verify.endings import Ending
+from lifecore.fate.verify.parts import Parts
 from lifecore.kernels.geometry import FOR_EVER
 from lifecore.kernels.tiles import PASS
-from lifecore.objects.clusters import NEAR, Clusters
+from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 
 # Cell-generations that a survey may cover: at the least, and for each unit of work so far.
@@ -59,7 +60,7 @@ class Surveys:
                 clusters = history.clusters(history.cells(generation), span)
                 yield from self._parts(constellation(history, clusters), generation)
 
-    def of_a_machine(self, hunch: Hunch, period: int) -> Iterator[Ending | NotYet]:
+    def of_a_machine(self, hunch: Hunch, period: int) -> Iterator[Ending[History] | NotYet]:
         """Perhaps it is a large one, which something has escaped from."""
         is_sure = hunch.generation - hunch.lapse >= _SURE_PERIODS * hunch.period
         if hunch.period > _SHORT_SURVEY and (period, is_sure) not in self._machines:
@@ -89,7 +90,7 @@ class Surveys:
                 yield NotYet(generation + min(ahead))
             yield Parts(whole, generation)
 
-    def without_a_law(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
+    def without_a_law(self, hunch: Hunch, start: int) -> Iterator[Ending[History] | NotYet]:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those are tried in turn."""
         generation, self._watch.survey_rest = hunch.generation, _RESTS[0]
@@ -140,12 +141,12 @@ class Surveys:
         except OutOfWorkError:
             return None, allowance
 
-    def _of_growing(self, generation: int, span: int) -> Iterator[Collection]:
+    def _of_growing(self, generation: int, span: int) -> Iterator[Collection[History]]:
         clusters, allowance = self._clusters(generation, span)
         if clusters is not None:
             yield from self._collection(clusters, generation, allowance / 2)
 
-    def _at_a_glance(self, generation: int) -> Iterator[Ending | NotYet]:
+    def _at_a_glance(self, generation: int) -> Iterator[Ending[History] | NotYet]:
         """A longer survey follows, so members are sought only among parts that meet."""
         clusters, allowance = self._clusters(generation, _SHORT_SURVEY)
         if clusters is not None and (yield from self._parts_or_meeting(clusters, generation)):
@@ -153,7 +154,9 @@ class Surveys:
                 yield found
                 yield from self._of_level(generation, 2 * _SHORT_SURVEY, tries=1)
 
-    def _of_level(self, generation: int, span: int, tries: int = 2) -> Iterator[Ending | NotYet]:
+    def _of_level(
+        self, generation: int, span: int, tries: int = 2
+    ) -> Iterator[Ending[History] | NotYet]:
         clusters, allowance = self._clusters(generation, span)
         if clusters is None:
             return
@@ -181,7 +184,7 @@ class Surveys:
 
     def _collection(
         self, clusters: Clusters, generation: int, allowance: float
-    ) -> Iterator[Collection]:
+    ) -> Iterator[Collection[History]]:
         meter, spent = self._history.meter, self._history.meter.spent
         if self._collector and (found := self._collector.collect(clusters, generation, allowance)):
             self._allow(meter.spent)

@@ -1,7 +1,8 @@
 """What a pattern's population, noted now and then, says of whether it deserves more work."""
 
 from lifecore.errors import TooLargeError
-from lifecore.fate.history import LAST_GENERATION, History
+from lifecore.fate.history import History
+from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget

@@ -3,7 +3,7 @@
 from cmath import phase
 from collections.abc import Callable, Sequence
 
-from lifecore.fate.proofs.nets import FRAME, Knot, Triangle, sides, volume
+from lifecore.fate.verify.nets import FRAME, Knot, Triangle, sides, volume
 
 _DOWN = 0.0137 + 1.0071j  # a little askew, so that no four knots are on one circle
 

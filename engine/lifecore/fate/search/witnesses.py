@@ -7,14 +7,14 @@ from functools import partial
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.history import History
-from lifecore.fate.proofs.recurrence import Recurrence
 from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.endings import Ending, NotYet, Single
 from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.horizon import Horizon, hunches_from
-from lifecore.fate.search.hunches import Hunch, Watch
+from lifecore.fate.search.hunches import Hunch, NotYet, Watch
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.surveys import Surveys
+from lifecore.fate.verify.endings import Ending, Single
+from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.kernels.tiles import PASS
 from lifecore.objects.periods import odd_part
 
@@ -46,7 +46,7 @@ class Search:
         # Of level and of growing laws; their odd parts, since a stride adds twos.
         self._false_periods: tuple[set[int], set[int]] = set(), set()
 
-    def ending(self) -> tuple[Ending, Hunch]:
+    def ending(self) -> tuple[Ending[History], Hunch]:
         """An ending that has passed its check, and the hunch that led to it."""
         try:
             return self._while_watching()
@@ -55,7 +55,7 @@ class Search:
                 return found
             raise
 
-    def _from_the_horizon(self) -> tuple[Ending, Hunch] | None:
+    def _from_the_horizon(self) -> tuple[Ending[History], Hunch] | None:
         """A net tells less than other endings, so it comes last, and may yet give way to one."""
         history, budgets, net = self.history, self._budgets, None
         if not budgets or self.watch.trend.is_flat():
@@ -75,7 +75,7 @@ class Search:
             return net, Hunch(net.generation, net.degree, net.cycle, -1, PASS)
         return None
 
-    def _while_watching(self) -> tuple[Ending, Hunch]:
+    def _while_watching(self) -> tuple[Ending[History], Hunch]:
         meter, start = self.history.meter, 0
         while True:
             for hunch in self.watch.hunches(start):
@@ -101,7 +101,7 @@ class Search:
                 elif found:
                     return found, hunch
 
-    def _is_final(self, witness: Ending | NotYet) -> bool:
+    def _is_final(self, witness: Ending[History] | NotYet) -> bool:
         return isinstance(witness, NotYet) or witness.holds(self.history)
 
     def _set_budget(self, hunch: Hunch | None) -> None:
@@ -129,7 +129,7 @@ class Search:
         trend, is_level = self.watch.trend, self.watch.is_level and not self.broken_laws
         return has_members or is_level or trend.is_flat() or trend.spreads()
 
-    def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending | NotYet]:
+    def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending[History] | NotYet]:
         """The likeliest first. The next is asked for only if the last has failed its check."""
         if not hunch.period:
             yield from self._surveys.without_a_law(hunch, start)

@@ -12,7 +12,7 @@ from lifecore import Pattern, analyze
 from lifecore.errors import NotEstablishedError
 from lifecore.fate import decide
 from lifecore.fate.describe.contents import contents
-from lifecore.fate.describe.lapses import Regular, draws_needed, has_none_by_checksum
+from lifecore.fate.verify.checksums import Regular, draws_needed, has_none_by_checksum
 from pattern_files import GOLLY, needs_golly
 from witnesses import history_of
 

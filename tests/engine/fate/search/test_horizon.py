@@ -12,9 +12,9 @@ from lifecore.display.words import facts_of, fate_in_words
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.nets import _lies_among
-from lifecore.fate.proofs.nets import Knot
 from lifecore.fate.search.hunches import Hunch
 from lifecore.fate.search.witnesses import Search
+from lifecore.fate.verify.nets import Knot
 from pattern_files import GOLLY, needs_golly
 from witnesses import net_of
 

@@ -9,11 +9,11 @@ import pytest
 from drawings import BLOCK, GLIDER, GUN, together
 from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
-from lifecore.fate.proofs import unions
-from lifecore.fate.proofs.families import Family, to_cells, to_keys
-from lifecore.fate.proofs.growth import Growth, Shift, summands
-from lifecore.fate.proofs.unions import is_union
 from lifecore.fate.search.separation import separation
+from lifecore.fate.verify import unions
+from lifecore.fate.verify.families import Family, to_cells, to_keys
+from lifecore.fate.verify.growth import Growth, Shift, summands
+from lifecore.fate.verify.unions import is_union
 from lifecore.kernels.keys import sort
 from witnesses import ending_of, history_of
 
@@ -29,7 +29,7 @@ def family(velocities, x, y, size=0):
 def separated(*planned):
     """For families, each with a plan or else with one shift."""
     plans = [plan if isinstance(plan, dict) else {"": plan} for _, plan in planned]
-    return Growth([one for one, _ in planned], 0, PERIOD, plans, COMPASS).is_separated()
+    return Growth([one for one, _ in planned], 0, PERIOD, plans).is_separated()
 
 
 def heads(velocity, x, y):
@@ -132,10 +132,10 @@ def test_a_true_witness_too_early():
 def test_families_that_are_right_only_once():
     """Any generation is some heads. It takes the next to show that these do not keep still."""
     still = Family((0,), to_keys(GLIDER.cells), np.zeros(5, np.int64))
-    assert not Growth([still], 0, 4, [{"": REST}], COMPASS).holds(history_of(GLIDER))
-    assert not Growth([still], 0, 4, [{"": Shift(0, 0, 0)}], COMPASS).holds(history_of(GLIDER))
+    assert not Growth([still], 0, 4, [{"": REST}]).holds(history_of(GLIDER))
+    assert not Growth([still], 0, 4, [{"": Shift(0, 0, 0)}]).holds(history_of(GLIDER))
     flying = Family(tuple(to_keys(np.array([(1, 1)])).tolist()), still.corners, still.sizes)
-    assert Growth([flying], 0, 4, [{"": Shift(1, 1, 1)}], COMPASS).holds(history_of(GLIDER))
+    assert Growth([flying], 0, 4, [{"": Shift(1, 1, 1)}]).holds(history_of(GLIDER))
 
 
 def test_a_shift_of_several_periods_needs_all_of_them_in_its_base():
@@ -143,17 +143,17 @@ def test_a_shift_of_several_periods_needs_all_of_them_in_its_base():
     block = Family((0,), to_keys(BLOCK.cells), np.zeros(4, np.int64))
     visited = []
     history.population = lambda t, real=history.population: visited.append(t) or real(t)
-    assert Growth([block], 2, 1, [{"": Shift(0, 0, 3)}], COMPASS).holds(history)
+    assert Growth([block], 2, 1, [{"": Shift(0, 0, 3)}]).holds(history)
     assert set(visited) == {2, 3, 4, 5}
 
 
 def test_the_premises(monkeypatch):
     """Nothing is faster than light, and no stream is shorter than nothing or runs backwards."""
-    monkeypatch.setattr("lifecore.fate.proofs.growth.is_union", lambda *_: True)
+    monkeypatch.setattr("lifecore.fate.verify.growth.is_union", lambda *_: True)
     monkeypatch.setattr(Growth, "is_separated", lambda _: True)
 
     def accepted(one):
-        return Growth([one], 0, PERIOD, [{"": REST}], COMPASS).holds(None)
+        return Growth([one], 0, PERIOD, [{"": REST}]).holds(None)
 
     stream = family([(0, 0), (10, 0)], 0, 0)
     assert accepted(stream)

@@ -11,24 +11,27 @@ are run, and how far they reach is measured.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations, pairwise
 from math import lcm
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lifecore.cells import Cells, furthest, inside
+from lifecore.cells import NEAR, Cells, furthest, inside
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_SCANNED
-from lifecore.fate.history import History
-from lifecore.fate.proofs.families import to_cells
-from lifecore.fate.proofs.growth import Exact, Growth
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.verify.families import to_cells
+from lifecore.fate.verify.growth import Exact, Growth
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.verify.run import Run
 from lifecore.kernels.geometry import FOR_EVER, TIME
-from lifecore.objects.clusters import NEAR, envelope
 
 _SQUARE = 16  # any size is sound
+_COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
+
+R = TypeVar("R", bound=Run, covariant=True)
 
 
 class Hulls(NamedTuple):
@@ -40,14 +43,14 @@ class Hulls(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Member:
+class Member(Generic[R]):
     """Its first periods are measured in so many `stretches`; more fit a moving hull closer.
 
     With none, a member that repeats in place is given all that light could reach in its period.
     """
 
     ending: Parts | Recurrence | Growth
-    history: History
+    run: R
     stretches: int = 1
     _hulls: dict[bytes, Hulls] = field(default_factory=dict)
 
@@ -58,31 +61,36 @@ class Member:
                 self._hulls[key] = _boxes(self.ending, directions)
             elif isinstance(self.ending, Recurrence) and not (self.ending.dx or self.ending.dy):
                 find = _in_place if self.stretches else _within_reach
-                self._hulls[key] = find(self.ending, self.history, directions)
+                self._hulls[key] = find(self.ending, self.run, directions)
             else:
-                self._hulls[key] = _measured(self.ending, self.history, self.stretches, directions)
+                self._hulls[key] = _measured(self.ending, self.run, self.stretches, directions)
         return self._hulls[key]
 
 
 @dataclass(frozen=True)
-class Collection:
+class Collection(Generic[R]):
     """From `generation` on, the pattern is `members`, whose generation 0 is its `origin`."""
 
-    members: Sequence[Member]
+    members: Sequence[Member[R]]
     origin: int
     generation: int
-    directions: Cells
 
-    def holds(self, history: History) -> bool:
+    @cached_property
+    def directions(self) -> Cells:
+        """Those in which gaps are looked for."""
+        ends = [one.ending.directions for one in self.members if isinstance(one.ending, Growth)]
+        return np.unique(np.concatenate([_COMPASS, *ends]), axis=0)
+
+    def holds(self, run: Run) -> bool:
         now = self.generation - self.origin
         return (
-            all(m.ending.generation <= now and m.history.rule == history.rule for m in self.members)
-            and all(member.ending.holds(member.history) for member in self.members)
+            all(m.ending.generation <= now and m.run.rule == run.rule for m in self.members)
+            and all(member.ending.holds(member.run) for member in self.members)
             and all(
                 ((gaps + parting.astype(object) * now > 0) & (parting >= 0)).any(axis=2).all()
                 for _, _, gaps, parting in self.clearances()
             )
-            and history.consists_of(self.generation, [m.history.cells(now) for m in self.members])
+            and run.consists_of(self.generation, [m.run.cells(now) for m in self.members])
         )
 
     def clearances(self) -> Iterator[tuple[int, int, Exact, Exact]]:
@@ -92,7 +100,7 @@ class Collection:
         ahead, behind = slice(len(self.directions)), slice(len(self.directions), None)
         margins = NEAR * np.abs(self.directions).sum(axis=1).astype(object)
         for (a, one), (b, other) in combinations(enumerate(m.hulls(both) for m in self.members), 2):
-            self.members[a].history.meter.charge(one.reach.size * len(other.reach) // 4)
+            self.members[a].run.meter.charge(one.reach.size * len(other.reach) // 4)
             own, others = -one.reach[:, ahead] - margins * one.time, -other.reach[:, behind]
             gaps = _sums(own * other.time, others * one.time)
             yield (
@@ -119,26 +127,24 @@ def _boxes(ending: Parts, directions: Cells) -> Hulls:
     return Hulls(reach * time - rate * ending.generation, rate, time)
 
 
-def _in_place(ending: Recurrence, history: History, directions: Cells) -> Hulls:
+def _in_place(ending: Recurrence, run: Run, directions: Cells) -> Hulls:
     """A hull for each square of its envelope, so that it may lie around other members."""
-    cells = history.cells(ending.generation)
-    used = envelope(cells, history.rule, ending.period, history.memory, history.meter)
+    cells = run.cells(ending.generation)
+    used = run.envelope(cells, ending.period)
     squares, places = np.unique(used // _SQUARE, axis=0, return_inverse=True)
     reach = np.full((len(squares), len(directions)), -FOR_EVER)
     np.maximum.at(reach, places.ravel(), used @ directions.T)
     return Hulls(reach.astype(object), np.zeros(reach.shape, object), 1)
 
 
-def _within_reach(ending: Recurrence, history: History, directions: Cells) -> Hulls:
-    cells, along = history.cells(ending.generation), directions.T.astype(object)
+def _within_reach(ending: Recurrence, run: Run, directions: Cells) -> Hulls:
+    cells, along = run.cells(ending.generation), directions.T.astype(object)
     reach = furthest(cells.min(axis=0), cells.max(axis=0), along)
     reach += ending.period * np.abs(along).sum(axis=0)
     return Hulls(reach[None], np.zeros((1, len(directions)), object), 1)
 
 
-def _measured(
-    ending: Recurrence | Growth, history: History, stretches: int, directions: Cells
-) -> Hulls:
+def _measured(ending: Recurrence | Growth, run: Run, stretches: int, directions: Cells) -> Hulls:
     period, steps = ending.period, 1
     if isinstance(ending, Growth):
         steps = max(shift.periods for shift in ending.shifts)
@@ -153,12 +159,10 @@ def _measured(
     reaches: list[list[Exact]] = [[] for _ in zones]
     times = {ending.generation + steps * period * n // stretches for n in range(stretches + 1)}
     for start, stop in pairwise(sorted(times)):
-        used = envelope(
-            history.cells(start), history.rule, stop - start, history.memory, history.meter
-        )
+        used = run.envelope(run.cells(start), stop - start)
         covered = np.minimum(rate * start, rate * (stop - 1))
         for number, zone in enumerate(zones):
-            history.meter.charge(len(used) * (1 + len(directions) // 8) // CELLS_SCANNED)
+            run.meter.charge(len(used) * (1 + len(directions) // 8) // CELLS_SCANNED)
             if len(cells := inside(used, *zone)):
                 reach = np.array([(cells @ along).max() for along in directions]).astype(object)
                 reaches[number].append(reach * period - covered[number])

@@ -7,8 +7,8 @@ from math import inf
 import numpy as np
 
 from lifecore.engines.work import CELLS_LISTED
-from lifecore.fate.history import History
-from lifecore.fate.proofs.families import REACH, Family, to_cells, to_keys, vector
+from lifecore.fate.verify.families import REACH, Family, to_cells, to_keys, vector
+from lifecore.fate.verify.run import Run
 from lifecore.kernels.geometry import FOR_EVER
 from lifecore.kernels.keys import Keys, sort
 
@@ -17,14 +17,14 @@ _KEYS_PER_CELL = 4  # that fit in the memory which is allowed for a listed cell
 _LINES_CUT = 4  # of an area, to a band, in a unit of work
 
 
-def is_union(history: History, generation: int, families: Sequence[Family]) -> bool:
+def is_union(run: Run, generation: int, families: Sequence[Family]) -> bool:
     """Whether the families have each of a generation's cells just once, and no other."""
-    population = history.population(generation)
+    population = run.population(generation)
     if sum(family.count() for family in families) != population:
         return False
-    if remnant_size(families) < min(population / 4, _KEYS_PER_CELL * history.most_cells):
-        return _has_the_same_remnant(history, generation, families)
-    return _has_the_same_bands(history, generation, families)
+    if remnant_size(families) < min(population / 4, _KEYS_PER_CELL * run.most_cells):
+        return _has_the_same_remnant(run, generation, families)
+    return _has_the_same_bands(run, generation, families)
 
 
 def remnant_size(families: Sequence[Family]) -> float:
@@ -43,7 +43,7 @@ def _sides(families: Sequence[Family]) -> set[int]:
     return {b - a for velocities in areas for a, b in combinations(velocities, 2)}
 
 
-def _has_the_same_remnant(history: History, generation: int, families: Sequence[Family]) -> bool:
+def _has_the_same_remnant(run: Run, generation: int, families: Sequence[Family]) -> bool:
     """Add a set to itself moved, modulo 2, along each side of an area, and only its tips remain.
 
     That leaves something of every set but the empty one, since the first cell always stays. So if
@@ -52,10 +52,10 @@ def _has_the_same_remnant(history: History, generation: int, families: Sequence[
     """
     sides = _sides(families)
     model = sort(np.concatenate([_remnant(family, sides) for family in families]))
-    history.meter.charge(len(model) // CELLS_LISTED)
+    run.meter.charge(len(model) // CELLS_LISTED)
     firsts = np.flatnonzero(np.append(True, model[1:] != model[:-1]))
     odd = model[firsts[np.diff(firsts, append=len(model)) % 2 == 1]]
-    real = history.remnant(generation, list(map(vector, sorted(sides))), len(odd))
+    real = run.remnant(generation, list(map(vector, sorted(sides))), len(odd))
     return real is not None and np.array_equal(odd, to_keys(real))
 
 
@@ -75,21 +75,21 @@ def _remnant(family: Family, sides: set[int]) -> Keys:
     return np.concatenate([_remnant(end, sides - {step}) for end in ends])
 
 
-def _has_the_same_bands(history: History, generation: int, families: Sequence[Family]) -> bool:
+def _has_the_same_bands(run: Run, generation: int, families: Sequence[Family]) -> bool:
     rows = to_cells(np.concatenate([tips for family in families for tips in family.tips()]))[:, 1]
-    population = history.population(generation)
+    population = run.population(generation)
     bands, top, height = (
-        1 + _BANDS_PER_LIST * population // history.most_cells,
+        1 + _BANDS_PER_LIST * population // run.most_cells,
         rows.min(),
         np.ptp(rows) + 1,
     )
     lines = sum(int(family.sizes.sum()) for family in families if family.dimension == 2)
-    history.meter.foresee(bands * lines / _LINES_CUT + 2 * population / CELLS_LISTED)
+    run.meter.foresee(bands * lines / _LINES_CUT + 2 * population / CELLS_LISTED)
     for first, stop in pairwise(int(top + height * n // bands) for n in range(bands + 1)):
         corners = np.array([(-FOR_EVER, first), (FOR_EVER, stop - 1)])
-        real = to_keys(history.cells_within(generation, *corners))
+        real = to_keys(run.cells_within(generation, *corners))
         model = np.concatenate([family.members(first, stop - 1) for family in families])
-        history.meter.charge(len(model) // CELLS_LISTED + lines // _LINES_CUT)
+        run.meter.charge(len(model) // CELLS_LISTED + lines // _LINES_CUT)
         if not np.array_equal(sort(model), real):
             return False
     return True

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lifecore.fate.grid_history import GridHistory
+from lifecore.fate.verify.grid_history import GridHistory
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,11 @@ from drawings import (
     together,
     turned,
 )
-from lifecore.fate.proofs.collection import Collection, Member
-from lifecore.fate.proofs.families import Family, to_keys
-from lifecore.fate.proofs.growth import Growth, Shift
-from lifecore.fate.proofs.parts import Parts
-from lifecore.fate.proofs.recurrence import Recurrence
+from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.families import Family, to_keys
+from lifecore.fate.verify.growth import Growth, Shift
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.objects.constellation import Constellation
 from witnesses import ending_of, history_of, orbit_of
 
@@ -45,7 +45,7 @@ def growing(pattern):
 
 def holds(*members, generation=0, real=None, origin=0):
     history = history_of(real or together(*(pattern for pattern, _ in members)))
-    return Collection([m for _, m in members], origin, generation, COMPASS).holds(history)
+    return Collection([m for _, m in members], origin, generation).holds(history)
 
 
 @pytest.mark.parametrize("kind", [recurring, part])
@@ -132,6 +132,6 @@ def test_every_cell_stays_in_a_hull(member, stretches):
 
 def test_a_hull_is_measured_over_all_the_periods_of_a_shift():
     head = Family((0,), to_keys(BLINKER.cells), np.zeros(3, np.int64))
-    ending = Growth([head], 0, 1, [{"": Shift(0, 0, 2)}], COMPASS)
+    ending = Growth([head], 0, 1, [{"": Shift(0, 0, 2)}])
     reach, _, _ = Member(ending, history_of(BLINKER)).hulls(COMPASS)
     assert (reach >= BLINKER.advance(1).cells @ COMPASS.T).all()

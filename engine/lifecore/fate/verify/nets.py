@@ -26,7 +26,7 @@ from itertools import combinations
 from math import ceil, lcm
 from typing import NamedTuple
 
-from lifecore.fate.history import History
+from lifecore.fate.verify.run import Run
 from lifecore.objects.orbit import Velocity, velocity_of
 from lifecore.quadtree import HalfPlane, Quadtree
 
@@ -69,21 +69,26 @@ class Net:
     def cycle(self) -> int:
         return lcm(*(knot.period for knot in self.knots))
 
-    def holds(self, history: History) -> bool:
+    def holds(self, run: Run) -> bool:
         """The premises of the induction that this module opens with, its base, and the degree."""
-        left, top, width, height = history.pattern(0).bounds
+        left, top, width, height = run.pattern(0).bounds
+        return (
+            self.is_well_formed()
+            and self.generation >= 2 * max(-left, -top, left + width, top + height)
+            and all(repeats(run, self.generation, one, self.blur) for one in self.triangles)
+            and self.degree == self.degree_in(run)
+        )
+
+    def is_well_formed(self) -> bool:
         return (
             min(knot.period for knot in self.knots) >= 1
             and _fill_the_frame(self.triangles)
             and self.generation >= earliest(self.triangles)
-            and self.generation >= 2 * max(-left, -top, left + width, top + height)
-            and all(repeats(history, self.generation, one, self.blur) for one in self.triangles)
-            and self.degree == self.degree_in(history)
         )
 
-    def degree_in(self, history: History) -> int:
+    def degree_in(self, run: Run) -> int:
         """One less than the most knots that carry a live cell, or 0."""
-        tree = history.changes(self.generation, None)
+        tree = run.changes(self.generation, None)
         return next((count - 1 for count in (3, 2) if self.carriers(tree, count)), 0)
 
     def carriers(self, tree: Quadtree, count: int) -> set[tuple[Knot, ...]]:
@@ -107,13 +112,13 @@ def earliest(triangles: Sequence[Triangle]) -> int:
     return 32 * _slope(triangles) * max(_LEAST_PERIOD, *periods)
 
 
-def repeats(history: History, generation: int, triangle: Triangle, blur: int) -> bool:
+def repeats(run: Run, generation: int, triangle: Triangle, blur: int) -> bool:
     """Whether each knot's motion changes nothing, in the part of the triangle where it weighs.
 
     For those of the frame it is enough, and quicker, that there is nothing to change.
     """
     return not any(
-        history.changes(generation, None if knot in FRAME else knot).may_meet(
+        run.changes(generation, None if knot in FRAME else knot).may_meet(
             _zone(triangle, generation, [knot], _COMPARED), blur
         )
         for knot in triangle

@@ -4,6 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 
+def difference(values: Sequence[int]) -> int:
+    """The one that is left when differences are taken again and again."""
+    return values[0] if len(values) == 1 else difference([b - a for a, b in pairwise(values)])
+
+
 def extrapolate(values: Sequence[int], place: int) -> int:
     """The value at any whole `place` of the polynomial that has `values` at 0, 1, ..."""
     total, binomial, differences = 0, 1, list(values)

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, in_order, in_order_by_phase
-from lifecore.fate.grid_history import GridHistory
-from lifecore.objects.clusters import NEAR
+from lifecore.cells import NEAR, NO_CELLS, in_order, in_order_by_phase
+from lifecore.fate.verify.grid_history import GridHistory
+from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 
 
@@ -18,6 +19,10 @@ class Convoy:
 
     generation: int
     parts: tuple[Orbit, ...]
+
+    @cached_property
+    def constellation(self) -> Constellation:
+        return Constellation(self.parts, np.zeros((len(self.parts), 2), np.int64))
 
     def holds(self, history: GridHistory) -> bool:
         """The grid is alike all along its axis, and a seam joins only cells that are level on it.

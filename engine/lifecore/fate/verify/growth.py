@@ -16,19 +16,21 @@ stay apart if there is a direction in which the gap is wide enough and does not 
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
-from math import lcm
+from functools import cached_property
+from itertools import combinations, product
+from math import gcd, lcm
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
-from lifecore.fate.history import History
-from lifecore.fate.proofs.families import Family, to_cells, vector
-from lifecore.fate.proofs.unions import is_union
+from lifecore.fate.verify.families import Family, to_cells, vector
+from lifecore.fate.verify.run import Run
+from lifecore.fate.verify.unions import is_union
 
 Exact = NDArray[Any]  # of Python's integers, which do not overflow
+MOST_PERIODS = 64  # in one shift
 
 
 class Shift(NamedTuple):
@@ -49,7 +51,10 @@ class Growth:
     generation: int
     period: int
     plans: Sequence[Plan]  # one for each family
-    directions: Cells
+
+    @cached_property
+    def directions(self) -> Cells:
+        return directions_of([family.velocities for family in self.families])
 
     @property
     def shifts(self) -> set[Shift]:
@@ -64,7 +69,7 @@ class Growth:
     def degree(self) -> int:
         return max(family.dimension for family in self.families)
 
-    def holds(self, history: History) -> bool:
+    def holds(self, run: Run) -> bool:
         """The induction that this module opens with: its premises, its step, and its base."""
         speeds = [abs(n) for family in self.families for v in family.velocities for n in vector(v)]
         return (
@@ -75,7 +80,7 @@ class Growth:
             and self.is_separated()
             and all(
                 is_union(
-                    history, self.generation + k * self.period, [f.after(k) for f in self.families]
+                    run, self.generation + k * self.period, [f.after(k) for f in self.families]
                 )
                 for k in range(max(shift.periods for shift in self.shifts) + 1)
             )
@@ -103,6 +108,17 @@ class Growth:
         return all(
             is_clear(whole, "", plan) for whole, plan in zip(spread, self.plans, strict=True)
         )
+
+
+def directions_of(simplices: list[tuple[int, ...]]) -> Cells:
+    """Along and across the axes, the diagonals and every side, and then their opposites."""
+    sides = [vector(b - a) for simplex in simplices for a, b in combinations(simplex, 2)]
+    lines = set()
+    for x, y in [(1, 0), (1, 1), *sides]:
+        x, y = x // gcd(x, y), y // gcd(x, y)
+        lines |= {max((x, y), (-x, -y)), max((y, -x), (-y, x))}
+    half = np.array(sorted(lines))
+    return np.concatenate([half, -half])
 
 
 def extents(family: Family, directions: Cells) -> Exact:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lifecore.fate.history import History
+from lifecore.fate.verify.run import Run
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class Recurrence:
     dx: int
     dy: int
 
-    def holds(self, history: History) -> bool:
+    def holds(self, run: Run) -> bool:
         """The rule is the same everywhere and always, so what has happened once happens again."""
         later = self.generation + self.period
-        return self.period >= 1 and history.is_moved(self.generation, later, self.dx, self.dy)
+        return self.period >= 1 and run.is_moved(self.generation, later, self.dx, self.dy)

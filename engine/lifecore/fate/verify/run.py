@@ -1,0 +1,271 @@
+"""All that a check may ask of a pattern: its cells at any generation, from HashLife alone."""
+
+from bisect import bisect_right, insort
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import NO_CELLS, Cells, in_order, inside
+from lifecore.cutting import cut, joined
+from lifecore.engines.hashlife import HashLife
+from lifecore.engines.replay import STEP, Replay
+from lifecore.engines.store import EVERYWHERE
+from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
+from lifecore.errors import TooLargeError, TooManyCellsError
+from lifecore.formats.centring import recut
+from lifecore.kernels import checksum
+from lifecore.kernels.blocks import cell_count, to_blocks, to_cells
+from lifecore.kernels.intrinsics import PRIME
+from lifecore.kernels.nodes import MOST_COUNTED
+from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import Orbit
+from lifecore.pattern import Pattern
+from lifecore.quadtree import Quadtree
+from lifecore.rule import Rule
+from lifecore.stepping.plain import NOWHERE, Checkpoint, PlainUniverse
+
+LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
+BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
+_RECUT_NODE = 50  # work, to list a node and cut it afresh
+_COMPARED_NODE = 8  # work, where a far generation has few windows for each node
+_WORTH_REPLAYING = 1 << 22  # generations
+_PHASES_PER_LIST = 2  # times the cells of a generation, in all the phases of one part
+_CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
+
+
+class Run:
+    """Keeps checkpoints, and returns to the nearest one before the generation asked for.
+
+    So it can be used again after any error.
+    """
+
+    def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
+        self.rule, self.memory, self.meter = rule, memory, meter
+        self.most_cells = memory // BYTES_PER_CELL
+        self.outlook = 0  # generations that are sure to be run besides those asked for
+        self._universe = self._new_universe()
+        if isinstance(shape, Quadtree):
+            self._universe.load_tree(shape)
+        else:
+            meter.charge(len(shape) // CELLS_LISTED)
+            self._universe.load_cells(shape)
+        self._checkpoints: dict[int, Checkpoint] = {}
+        self._saved: list[int] = []
+        self._bytes_saved = 0
+        self._sums: dict[tuple[int, int, int], int] = {}  # by start, log2 of the length, and draw
+        self._changes: dict[tuple[int, int, int] | None, Quadtree] = {}
+        self._compared = -1  # the generation that those are of
+        self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
+        self.has_replayed, self.is_from_a_tree = False, isinstance(shape, Quadtree)
+        self._orbits: set[Orbit] = set()  # that have been run
+        self._scratch: PlainUniverse | None = None
+        self.save()
+
+    def _new_universe(self) -> PlainUniverse:
+        return PlainUniverse(self.rule, self.memory // 2, self.meter)
+
+    def branch(self, cells: Cells) -> Self:
+        """The run of other cells, on the same budget."""
+        return type(self)(cells, self.rule, self.memory, self.meter)
+
+    def save(self) -> None:
+        """Make it cheap to come back to the generation that was last visited."""
+        generation = self._universe.generation
+        if generation in self._checkpoints or generation == NOWHERE:
+            return
+        if self._bytes_saved > self.memory // _CHECKPOINTS_SHARE:
+            self._universe.to_store()  # where checkpoints share what they have in common
+        self._checkpoints[generation] = checkpoint = self._universe.save()
+        self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
+        insort(self._saved, generation)
+
+    def at(self, generation: int, keep: bool = True) -> PlainUniverse:
+        """The universe, brought to that generation. Without `keep`, it makes no checkpoint."""
+        universe = self._universe
+        if generation != universe.generation:
+            if generation > LAST_GENERATION:
+                raise TooLargeError("it had not settled by generation 2^52")
+            nearest = self._saved[bisect_right(self._saved, generation) - 1]
+            if not nearest <= universe.generation < generation:
+                universe.restore(self._checkpoints[nearest])
+            if self._replay and generation - universe.generation > _WORTH_REPLAYING:
+                self._replay_towards(generation, *self._replay)
+            universe.advance(generation - universe.generation, self.outlook)
+            if keep and not universe.is_on_tiles:  # where a checkpoint is free
+                self.save()
+        return universe
+
+    def replay(self, generation: int) -> Replay:
+        """One from that generation, which from now on also takes this run's long journeys."""
+        replay = Replay(self.cells(generation), self.phases, self.memory // 2, self.meter)
+        self._replay = generation, replay
+        return replay
+
+    def _replay_towards(self, generation: int, origin: int, replay: Replay) -> None:
+        steps = (generation - origin) // STEP
+        if origin + STEP * steps <= max(origin, self._universe.generation) or replay.is_in_vain:
+            return
+        try:
+            blocks = to_blocks(replay.cells_after(steps))
+        except TooLargeError:
+            self._replay = None
+        else:
+            self._universe.restore(Checkpoint(origin + STEP * steps, blocks))
+            self.has_replayed = True
+
+    def population(self, generation: int) -> int:
+        """Or 2**60, if it is more."""
+        return self.at(generation).population
+
+    def exact_population(self, generation: int) -> int:
+        counted = self.population(generation)
+        return counted if counted < MOST_COUNTED else self.pattern(generation).population
+
+    def cells(self, generation: int) -> Cells:
+        """In no particular order."""
+        self._allow(self.population(generation))
+        return to_cells(self._blocks(generation))
+
+    def consists_of(self, generation: int, pieces: list[Cells]) -> bool:
+        """Whether the pieces have each of that generation's cells just once, and no other."""
+        cells = np.concatenate(pieces)
+        return len(cells) == self.population(generation) and np.array_equal(
+            in_order(self.cells(generation)), in_order(cells)
+        )
+
+    def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
+        """Those in the box with these corners."""
+        window = np.array([low, high]) >> 3
+        blocks = inside(self._blocks(generation, window), *window)
+        self._allow(cell_count(blocks))
+        return inside(to_cells(blocks), low, high)
+
+    def _allow(self, cells: int) -> None:
+        if cells > self.most_cells:
+            raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
+        self.meter.charge(cells // CELLS_LISTED)
+
+    def _blocks(self, generation: int, window: Cells = EVERYWHERE) -> Cells:
+        universe = self.at(generation)
+        self.save()
+        blocks = self._checkpoints[generation].blocks
+        return universe.blocks(window) if blocks is None else blocks
+
+    def pattern(self, generation: int) -> Pattern:
+        store = self.at(generation).to_store()
+        self.save()
+        return Pattern.from_tree(store.tree(0, 0), self.rule)
+
+    def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
+        """Whether one generation is another, moved. Trees are compared, of any population."""
+        trees = self.pattern(earlier).moved(dx, dy).tree, self.pattern(later).tree
+        self.meter.charge(_RECUT_NODE * sum(len(tree.nodes) for tree in trees))
+        if not (trees[0].population and trees[1].population):
+            return trees[0].population == trees[1].population
+        return HashLife(self.rule, self.memory).are_same(*map(recut, trees))
+
+    def changes(self, generation: int, motion: tuple[int, int, int] | None) -> Quadtree:
+        """Where a generation differs from the cells dx and dy further on and some time later, or
+        with no motion, from empty space. The tree is centred on the origin."""
+        if generation != self._compared:
+            self._changes, self._compared = {None: self.pattern(generation).tree}, generation
+        if motion and motion not in self._changes:
+            dx, dy, time = motion
+            trees = self._changes[None], self.pattern(generation + time).moved(-dx, -dy).tree
+            self.meter.charge(_COMPARED_NODE * sum(len(tree.nodes) for tree in trees))
+            level = 2 + max(dx.bit_length(), dy.bit_length(), *(tree.level for tree in trees))
+            corner = -1 << level - 1
+            (now, later), levels = cut(trees, corner, corner, level)
+            self._changes[motion] = joined(now ^ later, levels, corner, corner)
+        return self._changes[motion]
+
+    def remnant(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
+        """What is left when, for each shift in turn, the cells and their moved copy cancel out.
+
+        None if that is more than `most`.
+        """
+        pattern = self.pattern(generation)
+        for shift in shifts:
+            self.meter.charge(_RECUT_NODE * len(pattern.tree.nodes))
+            pattern ^= pattern.moved(*shift)
+        return pattern.cells if pattern.population <= most else None
+
+    def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
+        """The first of some generations whose cells are, or are not, the model's.
+
+        The model's time 0 is generation `origin`.
+        """
+        self.meter.foresee(ROUND_TRIP * len(among) * (not agrees))
+        for generation in among:
+            self.meter.charge(ROUND_TRIP)
+            if self.consists_of(generation, [model.draw(generation - origin)]) == agrees:
+                return generation
+        return None
+
+    def phases(self, cells: Cells, count: int) -> tuple[Cells, NDArray[np.int64]]:
+        """The first `count` generations of any cells, one after another, and where each starts."""
+        self._allow(len(cells) * count // _PHASES_PER_LIST)
+        listed, starts = [], [0]
+        for blocks in self._alone(cells, count):
+            listed.append(to_cells(blocks))
+            starts.append(starts[-1] + len(listed[-1]))
+            if starts[-1] > _PHASES_PER_LIST * self.most_cells:
+                raise TooManyCellsError(f"{count:,} of its phases have too many cells to keep")
+        return np.concatenate(listed), np.array(starts)
+
+    def envelope(self, cells: Cells, span: int) -> Cells:
+        """Every cell that is alive in the first `span` generations of any cells."""
+        used, recent, count = NO_CELLS, [], 0
+        for blocks in self._alone(cells, span):
+            recent.append(to_cells(blocks))
+            self._allow(len(recent[-1]))
+            if (count := count + len(recent[-1])) > 4 * len(used):
+                used, recent, count = in_order(np.concatenate([used, *recent])), [], 0
+                self._allow(len(used))
+        return in_order(np.concatenate([used, *recent]))
+
+    def _alone(self, cells: Cells, count: int) -> Iterator[Cells]:
+        """The blocks of so many generations of any cells."""
+        self.meter.foresee(ROUND_TRIP * count)
+        universe = self._scratch = self._scratch or self._new_universe()
+        universe.restore(Checkpoint(0, to_blocks(cells)))
+        for generation in range(count):
+            self.meter.charge(ROUND_TRIP)
+            universe.advance(generation - universe.generation)
+            yield universe.blocks()
+
+    def orbit(self, cells: Cells, period: int, dx: int, dy: int) -> Orbit | None:
+        """That of some cells alone, if they come back so moved after that time and no sooner."""
+        listed, starts = self.phases(cells, period + 1)
+        first, *later = np.split(listed, starts[1:-1])
+        first = in_order(first)
+        for time, phase in enumerate(later, 1):
+            if len(phase) == len(first):
+                shifts = in_order(phase) - first
+                if (shifts == shifts[0]).all():
+                    if (time, *shifts[0].tolist()) != (period, dx, dy):
+                        return None
+                    self._orbits.add(
+                        found := Orbit(self.rule, listed[: starts[-2]], starts[:-1], dx, dy)
+                    )
+                    return found
+        return None
+
+    def is_true(self, orbit: Orbit) -> bool:
+        """Whether its first phase, alone, is known to go through the others and come back."""
+        return orbit in self._orbits
+
+    def checksum(self, start: int, stop: int, draw: int) -> int:
+        """The sum in `kernels.checksum` over the generations from `start`, and before `stop`."""
+        total, now = 0, start
+        while now < stop:
+            log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
+            if (now, log2, draw) not in self._sums:
+                own = self.at(now).checksum(log2, draw)
+                self._sums[now, log2, draw] = pow(checksum.bases(draw).later, now, PRIME) * own
+                self.save()
+            total += self._sums[now, log2, draw]
+            now += 1 << log2
+        return total % PRIME

@@ -1,0 +1,87 @@
+"""An ending as the plain data of a certificate. docs/certificates.md has the format."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from lifecore.cells import Cells, bounds, in_order
+from lifecore.fate.verify.collection import Collection
+from lifecore.fate.verify.convoy import Convoy
+from lifecore.fate.verify.cycle import Cycle
+from lifecore.fate.verify.endings import Ending
+from lifecore.fate.verify.families import Family, to_cells, vector
+from lifecore.fate.verify.growth import Growth, Plan
+from lifecore.fate.verify.nets import Net
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.verify.run import Run
+from lifecore.formats.rle import runs_of
+from lifecore.objects.orbit import Orbit
+from lifecore.objects.remembering import remembered
+
+Data = dict[str, Any]
+
+
+def proof_of(ending: Ending[Run], run: Run) -> Data:
+    """With where the run has put the pattern, unless that is at the origin."""
+    corner = run.pattern(0).bounds[:2] if run.is_from_a_tree else (0, 0)
+    return _with_replay(ending, run) | ({"corner": corner} if any(corner) else {})
+
+
+def _with_replay(ending: Ending[Run], run: Run) -> Data:
+    is_counter = isinstance(ending, Recurrence) and run.has_replayed
+    return data_of(ending) | ({"replay": True} if is_counter else {})
+
+
+def data_of(ending: Ending[Run] | Cycle | Convoy) -> Data:
+    head = {"kind": type(ending).__name__.lower(), "generation": ending.generation}
+    match ending:
+        case Recurrence(period=period, dx=dx, dy=dy):
+            return head | {"period": period, "dx": dx, "dy": dy}
+        case Parts(constellation=whole):
+            corners: defaultdict[Orbit, list[list[int]]] = defaultdict(list)
+            for orbit, corner in zip(whole.orbits, whole.corners.tolist(), strict=True):
+                corners[orbit].append(corner)
+            return head | {"objects": [_object(*pair) for pair in corners.items()]}
+        case Growth(period=period, families=families, plans=plans):
+            return head | {"period": period, "families": list(map(_family, families, plans))}
+        case Collection(origin=origin, members=members):
+            listed = [
+                _shape(one.run.cells(0))
+                | {"stretches": one.stretches, "proof": _with_replay(one.ending, one.run)}
+                for one in members
+            ]
+            return head | {"origin": origin, "members": listed}
+        case Net(triangles=triangles):
+            return head | {"triangles": triangles}
+        case Cycle(period=period):
+            return head | {"period": period}
+        case Convoy(parts=parts):
+            return head | {"objects": [_object(part, [[0, 0]]) for part in parts]}
+
+
+def _shape(cells: Cells) -> Data:
+    corner = bounds(cells)[:2]
+    return {"rle": runs_of(in_order(cells) - corner).replace("\n", ""), "at": corner}
+
+
+@remembered
+def _first_phase(orbit: Orbit) -> Data:
+    return _shape(orbit.phase(0)) | {"period": orbit.period, "dx": orbit.dx, "dy": orbit.dy}
+
+
+def _object(orbit: Orbit, corners: list[list[int]]) -> Data:
+    first = _first_phase(orbit)
+    left, top = first["at"]
+    return first | {"at": [(left + x, top + y) for x, y in corners]}
+
+
+def _family(family: Family, plan: Plan) -> Data:
+    order = np.argsort(family.corners)
+    return {
+        "velocities": list(map(vector, family.velocities)),
+        **_shape(to_cells(family.corners[order])),
+        **({"sizes": family.sizes[order].tolist()} if family.dimension else {}),
+        "plan": dict(plan),
+    }

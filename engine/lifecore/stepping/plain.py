@@ -1,0 +1,125 @@
+"""A running pattern on HashLife alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.cells import Cells
+from lifecore.engines.hashlife import HashLife
+from lifecore.engines.store import EVERYWHERE
+from lifecore.engines.work import BLOCKS_LISTED, Meter
+from lifecore.errors import TooLargeError
+from lifecore.kernels.blocks import to_blocks, to_cells
+from lifecore.quadtree import Quadtree
+from lifecore.rule import Rule
+
+_BYTES_PER_BLOCK = 24
+NOWHERE = -1  # the generation of a universe that an error has stopped, until it is restored
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A generation to come back to: its blocks, or None when the store has saved its root."""
+
+    generation: int
+    blocks: NDArray[np.int64] | None
+
+
+class PlainUniverse:
+    """The store may take `memory` bytes."""
+
+    def __init__(
+        self, rule: Rule, memory: int, meter: Meter, store: HashLife | None = None
+    ) -> None:
+        self.rule, self.memory, self.meter = rule, memory, meter
+        self.generation = 0
+        self._store, self._most_blocks = store, memory // _BYTES_PER_BLOCK
+
+    @property
+    def is_on_tiles(self) -> bool:
+        return False
+
+    @property
+    def population(self) -> int:
+        """The population, or 2**60 if it is more."""
+        return self.to_store().population
+
+    def load_cells(self, cells: Cells) -> None:
+        self._load_blocks(to_blocks(cells))
+
+    def load_tree(self, tree: Quadtree) -> None:
+        """Start from `tree`, with its centre on (0, 0)."""
+        self._forget()
+        self.to_store().load_tree(tree)
+
+    def to_store(self) -> HashLife:
+        if self.generation == NOWHERE:
+            raise RuntimeError("an error has left the universe between two generations")
+        self._store = self._store or HashLife(self.rule, self.memory)
+        return self._store
+
+    def advance(self, generations: int, outlook: int = 0) -> object:
+        """By one step for each binary digit, however much further the caller expects to go."""
+        with self._moving():
+            for log2 in range(generations.bit_length()):
+                if generations >> log2 & 1:
+                    self.to_store().step(log2, self.meter)
+        self.generation += generations
+        return None
+
+    def checksum(self, log2: int, draw: int) -> int:
+        """Advance 2**log2 generations, and return the checksum of all but the last."""
+        store = self.to_store()
+        total = store.checksum(log2, self.meter, draw)
+        with self._moving():
+            store.step(log2, self.meter)
+        self.generation += 1 << log2
+        return total
+
+    def blocks(self, window: NDArray[np.int64] = EVERYWHERE) -> NDArray[np.int64]:
+        """All of them, or at least those in a window of blocks."""
+        if (blocks := self._listed(window)) is None:
+            raise TooLargeError("the pattern is too large or too wide to list its cells")
+        self.meter.charge(len(blocks) // BLOCKS_LISTED)
+        return blocks
+
+    def cells(self) -> Cells:
+        return to_cells(self.blocks())
+
+    def save(self) -> Checkpoint:
+        if self.is_on_tiles:
+            return Checkpoint(self.generation, self.blocks())
+        store = self.to_store()
+        store.saved[self.generation] = store.root
+        return Checkpoint(self.generation, None)
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self.generation = checkpoint.generation
+        if checkpoint.blocks is None:
+            self._forget()
+            self.to_store().root = self.to_store().saved[checkpoint.generation]
+        else:
+            with self._moving():
+                self._load_blocks(checkpoint.blocks)
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        """An error may come when the cells have moved and `generation` has not."""
+        try:
+            yield
+        except BaseException:
+            self.generation = NOWHERE
+            self._forget()
+            raise
+
+    def _listed(self, window: NDArray[np.int64]) -> NDArray[np.int64] | None:
+        return self.to_store().blocks(self._most_blocks, window)
+
+    def _load_blocks(self, blocks: NDArray[np.int64]) -> None:
+        self.to_store().load_blocks(blocks)
+
+    def _forget(self) -> None:
+        """Drop whatever holds the pattern outside the store."""
