@@ -18,7 +18,7 @@ from drawings import (
 )
 from lifecore import Analysis, Pattern, analyze
 from lifecore.fate.describe.columns import describe
-from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
@@ -28,7 +28,7 @@ _LATE_GUN = together(GUN, drawn("OO O.").moved(0, 20))
 
 
 def _described(pattern, ending, history) -> Analysis:
-    return describe(pattern, ending, history, Hunch(ending.generation, 0, 0, -1, 4), 10**8)
+    return describe(pattern, ending, history, Candidate(ending.generation, 0, 0, -1, 4), 10**8)
 
 
 def _recurrence():

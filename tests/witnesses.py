@@ -6,7 +6,7 @@ from lifecore import LIFE, Pattern
 from lifecore.engines.work import MEMORY, Meter
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.horizon import Horizon
+from lifecore.fate.search.nets import NetSearch
 from lifecore.fate.search.trends import Trend
 from lifecore.fate.search.witnesses import Search
 from lifecore.objects.orbit import Orbit
@@ -35,6 +35,6 @@ def ending_of(pattern):
 def net_of(pattern):
     """The net that is found without watching first, or None; and the history."""
     history = history_of(pattern)
-    net = Horizon(history, Trend(history), Budgets.of(pattern.population, 4)).net()
+    net = NetSearch(history, Trend(history), Budgets.of(pattern.population, 4)).net()
     history.meter.budget = float("inf")
     return net, history

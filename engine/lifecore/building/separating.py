@@ -17,7 +17,7 @@ from lifecore.cells import MAX_COORDINATE, NEAR, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
-from lifecore.kernels.geometry import link, within
+from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.splitting import finest_groups, split

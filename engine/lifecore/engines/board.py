@@ -10,8 +10,9 @@ from lifecore.cells import NO_CELLS, Cells, bounds, in_order
 from lifecore.engines.programs import program_for
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.kernels import SLICE, patches
-from lifecore.kernels.patches import SIDE, STEP_WORK
+from lifecore.kernels import SLICE
+from lifecore.kernels.grids import patches
+from lifecore.kernels.grids.patches import SIDE, STEP_WORK
 from lifecore.rule import BoundedGrid, Rule
 
 _BYTES_PER_PATCH = 2 * 4 * SIDE + 32  # two planes, and its counts and flags

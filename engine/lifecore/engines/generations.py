@@ -7,7 +7,7 @@ from lifecore.cells import NO_CELLS, Cells
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import CELLS_SCANNED, Meter
 from lifecore.errors import TooManyCellsError
-from lifecore.kernels import probes
+from lifecore.kernels.grids import probes
 from lifecore.rule import Rule
 
 _BYTES_PER_CELL = 128  # of each phase, while it is being split or measured

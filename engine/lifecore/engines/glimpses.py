@@ -5,7 +5,7 @@ import numpy as np
 from lifecore.cells import Cells, inside
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
-from lifecore.kernels.blocks import to_cells
+from lifecore.kernels.lists.blocks import to_cells
 
 RADIUS = 64
 _LEAST_LOG2 = (4 * RADIUS).bit_length() - 1

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.compiler.intrinsics import PRIME, aligned_zeros
 from lifecore.engines.store import NODES_PER_LEVEL, Store
 from lifecore.engines.threads import helped
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels import SLICE, hashlife, nodes
-from lifecore.kernels.intrinsics import PRIME, aligned_zeros
+from lifecore.kernels import SLICE
+from lifecore.kernels.trees import hashlife, nodes
 from lifecore.quadtree import MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
 
@@ -111,8 +112,8 @@ class HashLife(Store):
         return x - (column << grain), y - (row << grain)
 
     def checksum(self, log2: int, meter: Meter, draw: int) -> int:
-        """The sum in `kernels.checksum`, over the root's next 2**log2 generations."""
-        from lifecore.kernels import checksum  # which a plain run need not load
+        """The sum in `kernels.trees.checksum`, over the root's next 2**log2 generations."""
+        from lifecore.kernels.trees import checksum  # which a plain run need not load
 
         total = nodes.UNKNOWN
         while total == nodes.UNKNOWN:
@@ -125,7 +126,7 @@ class HashLife(Store):
 
     def fingerprint(self, meter: Meter) -> int:
         """A hash of the root's cells that is the same wherever they lie."""
-        from lifecore.kernels import checksum
+        from lifecore.kernels.trees import checksum
 
         root, level = self._prepare(0, SLICE)
         checksum.of_node(self.state, root, level, *checksum.tables(0))

@@ -11,8 +11,9 @@ from itertools import count
 
 import numpy as np
 
-from lifecore.kernels import machine_code, steppers
-from lifecore.kernels.circuit import circuit_for
+from lifecore.compiler import machine_code
+from lifecore.kernels.rules import steppers
+from lifecore.kernels.rules.circuit import circuit_for
 from lifecore.rule import LIFE, Rule
 
 # A rule is compiled after so many generations of a square, times the number of rules that this

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.compiler.intrinsics import aligned_zeros, start_of
 from lifecore.engines.programs import program_for
 from lifecore.errors import TooLargeError
-from lifecore.kernels import hashlife, nodes
-from lifecore.kernels.intrinsics import aligned_zeros, start_of
+from lifecore.kernels.trees import hashlife, nodes
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
 

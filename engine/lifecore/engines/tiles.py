@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
+from lifecore.compiler.intrinsics import start_of
 from lifecore.engines.programs import program_for
 from lifecore.engines.threads import helped
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels import SLICE, escapees, tiles
-from lifecore.kernels.blocks import to_blocks
-from lifecore.kernels.intrinsics import start_of
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels import SLICE
+from lifecore.kernels.grids import escapees, tiles
+from lifecore.kernels.grids.tiles import PASS
+from lifecore.kernels.lists.blocks import to_blocks
 from lifecore.rule import Rule
 
 BYTES_PER_TILE = 576  # the tile, its slots and flags, and its blocks while it moves house

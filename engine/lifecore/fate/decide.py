@@ -32,7 +32,7 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
     try:
         history = History.of(pattern, memory, meter)
         search = Search(history, budgets)
-        ending, hunch = search.ending()
+        ending, candidate = search.ending()
     except (OutOfWorkError, TooLargeError) as error:
         return unsettled(pattern, search, error)
-    return describe(pattern, ending, history, hunch, max(budgets.describing, meter.spent))
+    return describe(pattern, ending, history, candidate, max(budgets.describing, meter.spent))

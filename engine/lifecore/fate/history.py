@@ -13,7 +13,7 @@ from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
 from lifecore.fate.verify.run import BYTES_PER_CELL, LAST_GENERATION, Run
-from lifecore.kernels import probes
+from lifecore.kernels.grids import probes
 from lifecore.objects.clusters import Clusters, envelope
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity

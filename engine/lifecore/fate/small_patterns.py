@@ -13,12 +13,12 @@ from lifecore.cells import NEAR, Cells
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.fate.history import is_true
-from lifecore.fate.search.hunches import LEAST_EVIDENCE, spans_for
+from lifecore.fate.search.watching import LEAST_EVIDENCE, spans_for
 from lifecore.fate.verify.parts import Parts
-from lifecore.kernels import settling
-from lifecore.kernels.geometry import within
-from lifecore.kernels.population_law import SAVE_EVERY
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids import settling
+from lifecore.kernels.grids.population_law import SAVE_EVERY
+from lifecore.kernels.grids.tiles import PASS
+from lifecore.kernels.lists.geometry import within
 from lifecore.objects.clusters import MOST_KNOWN, SKETCH, Clusters, is_remembered
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
@@ -79,9 +79,9 @@ class _Settler:
             if degree and failures:
                 break
             if whole := None if degree else self._parts(PASS * period, meter):
-                lapse, room = PASS * (since - 1), (self._cells, self._sketches, *self._table)
+                mismatch, room = PASS * (since - 1), (self._cells, self._sketches, *self._table)
                 now = settling.conclude(
-                    *both, *self._saved, whole.model, lapse, within(NEAR), *room
+                    *both, *self._saved, whole.model, mismatch, within(NEAR), *room
                 )
                 if now == settling.GIVEN_UP:
                     break

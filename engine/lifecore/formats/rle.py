@@ -215,7 +215,7 @@ def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule, notes: Notes
 
 def runs_of(cells: Cells) -> str:
     """In lines of 70 characters, with the closing `!`. The cells are in reading order from 0, 0."""
-    from lifecore.kernels import rle
+    from lifecore.kernels.lists import rle
 
     text = np.empty(4 * len(cells) + 1, np.uint8)
     while (length := rle.encode(cells, text)) > len(text):

@@ -44,7 +44,7 @@ def plain_spaces(text: str) -> str:
 
 def cells(text: str, alphabet: Alphabet) -> Cells:
     """The live cells, in reading order."""
-    from lifecore.kernels import rle  # loads the kernels
+    from lifecore.kernels.lists import rle  # loads the kernels
 
     text = plain_spaces(text)
     symbols = text.encode("ascii", "replace").translate(_translation(alphabet))
@@ -63,7 +63,7 @@ def cells(text: str, alphabet: Alphabet) -> Cells:
 
 @cache
 def _translation(alphabet: Alphabet) -> bytes:
-    from lifecore.kernels import rle
+    from lifecore.kernels.lists import rle
 
     codes = {str(digit): digit for digit in range(10) if alphabet.has_counts}
     codes |= dict.fromkeys(alphabet.ignored, rle.SPACE) | {alphabet.row_end: rle.ROW_END}

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels import turns, wechsler, wholes
+from lifecore.kernels.objects import turns, wechsler, wholes
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, apgcode
 from lifecore.rule.symmetry_names import symmetry_name

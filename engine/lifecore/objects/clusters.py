@@ -10,9 +10,9 @@ from lifecore.engines.generations import first_return, phases_of
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
-from lifecore.kernels import probes
-from lifecore.kernels.blocks import cell_count, to_cells
-from lifecore.kernels.geometry import SKETCH_SIDE, link, sketch, within
+from lifecore.kernels.grids import probes
+from lifecore.kernels.lists.blocks import cell_count, to_cells
+from lifecore.kernels.lists.geometry import SKETCH_SIDE, link, sketch, within
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.rule import Rule
 

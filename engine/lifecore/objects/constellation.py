@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from lifecore.cells import Cells
 from lifecore.engines.work import CELLS_MERGED, Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels import parts
-from lifecore.kernels.geometry import within
+from lifecore.kernels.lists.geometry import within
+from lifecore.kernels.objects import parts
 from lifecore.objects.lanes import lanes
 from lifecore.objects.orbit import Orbit
 

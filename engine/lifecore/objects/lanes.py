@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells, furthest
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
-from lifecore.kernels.geometry import TIME
+from lifecore.kernels.lists.geometry import TIME
 
 _ASKEW = 2, -3  # for boxes in company any direction will do, and few are lined up along this
 

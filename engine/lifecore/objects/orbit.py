@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import Cells
-from lifecore.kernels import wechsler
-from lifecore.kernels.parts import LOW, complete_record
+from lifecore.kernels.objects import wechsler
+from lifecore.kernels.objects.parts import LOW, complete_record
 from lifecore.rule import Rule
 
 Velocity = tuple[int, int, int]  # dx, dy and the time that they take, in lowest terms

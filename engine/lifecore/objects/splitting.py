@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells, bounds
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.geometry import TIME, components, link, slots_for
-from lifecore.kernels.sites import DEAD, shared_sites
+from lifecore.kernels.lists.geometry import TIME, components, link, slots_for
+from lifecore.kernels.objects.sites import DEAD, shared_sites
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import least_period
 from lifecore.rule import Rule

@@ -12,9 +12,9 @@ import numpy as np
 
 from lifecore.cells import bounds
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.activity import tally
-from lifecore.kernels.keys import sort
-from lifecore.kernels.transitions import END, mark_neighbourhoods
+from lifecore.kernels.lists.keys import sort
+from lifecore.kernels.objects.activity import tally
+from lifecore.kernels.objects.transitions import END, mark_neighbourhoods
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import prime_factors

@@ -6,7 +6,7 @@ from lifecore.cells import NEAR, Cells, bounds, in_order_by_phase
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.geometry import link, within
+from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import BoundedGrid
 

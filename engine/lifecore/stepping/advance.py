@@ -5,7 +5,7 @@ from collections import deque
 from lifecore.cells import MAX_CELLS, Cells
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
-from lifecore.kernels.blocks import to_blocks, to_cells_in_order
+from lifecore.kernels.lists.blocks import to_blocks, to_cells_in_order
 from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
 from lifecore.stepping.universe import Universe

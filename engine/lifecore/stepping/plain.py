@@ -12,7 +12,7 @@ from lifecore.engines.hashlife import HashLife
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import BLOCKS_LISTED, Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels.blocks import to_blocks, to_cells
+from lifecore.kernels.lists.blocks import to_blocks, to_cells
 from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
 
@@ -61,7 +61,7 @@ class PlainUniverse:
         self._store = self._store or HashLife(self.rule, self.memory)
         return self._store
 
-    def advance(self, generations: int, outlook: int = 0) -> object:
+    def advance(self, generations: int, lookahead: int = 0) -> object:
         """By one step for each binary digit, however much further the caller expects to go."""
         with self._moving():
             for log2 in range(generations.bit_length()):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lifecore.engines.threads import Pacer
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids.tiles import PASS
 from lifecore.rule import Rule
 
 # A longer stretch spends less in Python, and is slower to notice a better engine.

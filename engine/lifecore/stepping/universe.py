@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids.tiles import PASS
 from lifecore.rule import Rule
 from lifecore.stepping.choice import Choice
 from lifecore.stepping.plain import PlainUniverse
@@ -27,7 +27,7 @@ T = TypeVar("T")
 @dataclass
 class _Trip:
     end: int
-    outlook: int
+    lookahead: int
     stride: int
     populations: list[int] = field(default_factory=list)
 
@@ -79,12 +79,12 @@ class Universe(PlainUniverse):
         self.meter.charge(ROUND_TRIP)
         return self.to_store().fingerprint(self.meter)
 
-    def advance(self, generations: int, outlook: int = 0, stride: int = 0) -> list[int]:
+    def advance(self, generations: int, lookahead: int = 0, stride: int = 0) -> list[int]:
         """Run on, and return the population after each `stride`, a power of two from 4 up.
 
-        `outlook` is how much further the caller expects to go afterwards.
+        `lookahead` is how much further the caller expects to go afterwards.
         """
-        trip = _Trip(self.generation + generations, outlook, stride)
+        trip = _Trip(self.generation + generations, lookahead, stride)
         with self._moving():
             while self.generation < trip.end:
                 if self._tile_run:
@@ -130,7 +130,7 @@ class Universe(PlainUniverse):
         if (
             done
             and ahead
-            and self._choice.wants_hashlife(self.generation, ahead + trip.outlook, after or 1)
+            and self._choice.wants_hashlife(self.generation, ahead + trip.lookahead, after or 1)
         ):
             self.to_store()
 
@@ -145,7 +145,7 @@ class Universe(PlainUniverse):
         while remaining := trip.end - self.generation:
             population, trial = store.population, math.inf
             if store.root[1] < _WIDEST_ON_TILES and 0 < population < self._most_on_tiles:
-                trial = choice.trial(self.generation, remaining + trip.outlook, population)
+                trial = choice.trial(self.generation, remaining + trip.lookahead, population)
             # The lowest binary digit of what remains; on trial, at most doubling the time so far.
             digits = remaining | trip.stride
             log2 = (digits & -digits).bit_length() - 1

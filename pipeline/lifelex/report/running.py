@@ -2,7 +2,7 @@
 
 from lifecore import Pattern, TooLargeError
 from lifecore.engines.work import Meter, OutOfWorkError
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids.tiles import PASS
 from lifecore.stepping.bounded import advance_on_grid
 from lifecore.stepping.universe import Universe
 

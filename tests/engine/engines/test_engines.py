@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from drawings import BLOCK, GLIDER, LWSS, together, turned
 from lifecore import LIFE, Pattern, TooLargeError
+from lifecore.compiler.intrinsics import PRIME
 from lifecore.engines import reference
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
-from lifecore.kernels import checksum, nodes
-from lifecore.kernels.blocks import to_blocks, to_cells
-from lifecore.kernels.intrinsics import PRIME
+from lifecore.kernels.lists.blocks import to_blocks, to_cells
+from lifecore.kernels.trees import checksum, nodes
 from strategies import seeded, soups
 
 MEMORY = 1 << 28

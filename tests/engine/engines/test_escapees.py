@@ -9,8 +9,8 @@ from drawings import GLIDER, LWSS, R_PENTOMINO, drawn, together, turned
 from lifecore import Pattern
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
-from lifecore.kernels.blocks import to_cells
-from lifecore.kernels.tiles import PASS, SIDE
+from lifecore.kernels.grids.tiles import PASS, SIDE
+from lifecore.kernels.lists.blocks import to_cells
 
 MOON = drawn("..O O.. O.. ..O", "B2/S")  # flies west
 # With births on two neighbours, things spread as fast as light, which leaves the margins no slack.

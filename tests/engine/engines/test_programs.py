@@ -7,7 +7,7 @@ import pytest
 
 from lifecore import Pattern, Rule, analyze
 from lifecore.engines import programs, reference
-from lifecore.kernels import steppers
+from lifecore.kernels.rules import steppers
 from strategies import spelling
 from support import needs_posix
 

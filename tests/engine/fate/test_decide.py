@@ -172,12 +172,14 @@ def test_the_last_disagreement_counts():
     """The ship passes the oscillator with a spark, and both go on as if nothing had happened."""
     other = PENTADECATHLON.advance(12).moved(20, -7)
     pair = together(LWSS, other)
-    lapses = [
+    mismatches = [
         t for t in range(150) if pair.advance(t) != together(LWSS.advance(t), other.advance(t))
     ]
-    assert 30 < lapses[0] <= lapses[-1] < 60
-    assert analyze(pair).stabilizes_at == lapses[-1] + 1
-    assert analyze(together(pair, turned(GUN, 3).moved(-99, -99))).stabilizes_at == lapses[-1] + 1
+    assert 30 < mismatches[0] <= mismatches[-1] < 60
+    assert analyze(pair).stabilizes_at == mismatches[-1] + 1
+    assert (
+        analyze(together(pair, turned(GUN, 3).moved(-99, -99))).stabilizes_at == mismatches[-1] + 1
+    )
 
 
 def test_a_gun_aimed_at_a_far_block_has_not_settled():

@@ -7,7 +7,7 @@ from drawings import BLINKER, BLOCK, GLIDER, drawn, together, turned
 from lifecore import LIFE, analyze
 from lifecore.engines.work import MEMORY, Meter
 from lifecore.fate import small_patterns
-from lifecore.kernels import settling
+from lifecore.kernels.grids import settling
 from lifecore.objects.constellation import Constellation
 from witnesses import orbit_of
 
@@ -52,7 +52,7 @@ def test_parts_need_two_dead_cells_between_them():
 
 def concluded(pattern, monkeypatch, **changes):
     """With some of the last kernel's arguments changed."""
-    names = "grid run saved starts model lapse offsets cells found points slots"
+    names = "grid run saved starts model mismatch offsets cells found points slots"
     conclude = settling.conclude
 
     def changed(*arguments):
@@ -77,7 +77,7 @@ def test_no_room_to_list_the_meetings_is_no_proof(monkeypatch):
 
 def test_a_hint_that_is_too_late_is_not_taken_for_the_lifespan(monkeypatch):
     assert settled(drawn("OO O.")).stabilizes_at == 1
-    assert concluded(drawn("OO O."), monkeypatch, lapse=lambda lapse: lapse + 8) is None
+    assert concluded(drawn("OO O."), monkeypatch, mismatch=lambda mismatch: mismatch + 8) is None
 
 
 def test_an_orbit_that_is_false_is_not_used(monkeypatch):

@@ -12,13 +12,16 @@ import numpy as np
 import psutil
 import pytest
 
-from lifecore.kernels import blocks, machine_code, nodes, tiles
+from lifecore.compiler import machine_code
+from lifecore.kernels.grids import tiles
+from lifecore.kernels.lists import blocks
+from lifecore.kernels.trees import nodes
 from support import eventually, have_ended, needs_posix
 
 COUNT = """
 import pathlib, sys, numpy
 sys.path.append(pathlib.Path("elsewhere"))
-from lifecore.kernels.blocks import cell_count
+from lifecore.kernels.lists.blocks import cell_count
 print(cell_count(numpy.array([(0, 0, 7)])), "numba" in sys.modules)
 """
 NOISY_AND_SPAWNING = """
@@ -123,7 +126,7 @@ def test_without_owners_no_shared_folder_is_used(tmp_path, monkeypatch):
 AFTER_NUMBA = """
 import numba
 numba.njit(lambda: 1)()
-from lifecore.kernels.blocks import cell_count
+from lifecore.kernels.lists.blocks import cell_count
 try:
     cell_count()
 except TypeError as error:

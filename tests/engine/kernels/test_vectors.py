@@ -3,15 +3,15 @@
 import subprocess
 import sys
 
-from lifecore.kernels.vectors import LANES
+from lifecore.compiler.vectors import LANES
 
 COMPARE = """
-from lifecore.kernels.vectors import LANES
+from lifecore.compiler.vectors import LANES
 from lifecore import Pattern
 from lifecore.engines import programs, reference
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
-from lifecore.kernels.blocks import to_blocks
+from lifecore.kernels.lists.blocks import to_blocks
 
 programs._WAIT = 10**9  # so the first rule after Life is compiled, and the next interpreted
 for rule in ("Life", "tlife", "B2-a/S12", "Life:K44*,41"):

@@ -1,7 +1,7 @@
 from lifecore import Pattern
 from lifecore.engines import tiles
 from lifecore.engines.work import Meter
-from lifecore.kernels.blocks import to_blocks
+from lifecore.kernels.lists.blocks import to_blocks
 from lifecore.stepping.tile_run import TileRun
 
 

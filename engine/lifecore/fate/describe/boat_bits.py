@@ -11,7 +11,7 @@ from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
 from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.growth import Growth
-from lifecore.kernels.keys import Keys, absent
+from lifecore.kernels.lists.keys import Keys, absent
 from lifecore.objects.periods import least_period
 
 

@@ -9,7 +9,7 @@ from lifecore.fate.describe import growing, lifespan, nets, periodic
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, law_of
 from lifecore.fate.history import History
-from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.endings import Ending, members_of
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
@@ -20,11 +20,15 @@ from lifecore.pattern import Pattern
 
 
 def describe(
-    pattern: Pattern, ending: Ending[History], history: History, hunch: Hunch, allowance: float
+    pattern: Pattern,
+    ending: Ending[History],
+    history: History,
+    candidate: Candidate,
+    allowance: float,
 ) -> Analysis:
     """`allowance` is the work for each group of columns."""
     attempt = Attempts(history.meter, allowance)
-    start = attempt("stabilizes_at", lifespan.of, ending, history, hunch)
+    start = attempt("stabilizes_at", lifespan.of, ending, history, candidate)
     first = ending.generation if start is None else start
     law = attempt("law for the population", law_of, ending, history, first)
     population = None

@@ -20,8 +20,8 @@ from lifecore.fate.history import History
 from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.parts import Parts
-from lifecore.kernels.geometry import TIME, components
-from lifecore.kernels.keys import Keys, absent, present, sort
+from lifecore.kernels.lists.geometry import TIME, components
+from lifecore.kernels.lists.keys import Keys, absent, present, sort
 from lifecore.objects.clusters import Clusters, envelope, linked
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of

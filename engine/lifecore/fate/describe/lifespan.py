@@ -9,7 +9,7 @@ from math import inf
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.describe.mismatches import after_last_by_cells
 from lifecore.fate.history import History
-from lifecore.fate.search.hunches import Hunch
+from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.beginnings import (
     is_members_at,
     keeps_together,
@@ -36,16 +36,16 @@ _FAR_WORK = 50  # for each node of a far generation, and each binary digit of it
 _LISTING_SHARE = 20  # of the work allowed, in cells; past it a checksum is far cheaper
 
 
-def of(ending: Ending[History], history: History, hunch: Hunch) -> int:
+def of(ending: Ending[History], history: History, candidate: Candidate) -> int:
     if isinstance(ending, Parts):
-        return of_parts(ending, history, hunch.lapse)
+        return of_parts(ending, history, candidate.mismatch)
     if isinstance(ending, Recurrence):
         return of_recurrence(ending, history)
     if isinstance(ending, Net):
         nodes = len(history.changes(ending.generation, None).nodes)
         history.meter.foresee(_FAR_WORK * nodes * ending.cycle.bit_length())
     if isinstance(ending, Growth | Net):
-        return of_growth(ending, history, hunch)
+        return of_growth(ending, history, candidate)
     return of_collection(ending, history)
 
 
@@ -75,8 +75,8 @@ def of_parts(ending: Parts, history: History, hint: int) -> int:
     every generation is compared."""
     seek = partial(history.seek, ending.constellation, ending.generation)
 
-    def agreement_after(lapse: int, agreed: int) -> int:
-        return first_true(lambda t: seek(range(t, t + 1), True) is not None, lapse, agreed)
+    def agreement_after(mismatch: int, agreed: int) -> int:
+        return first_true(lambda t: seek(range(t, t + 1), True) is not None, mismatch, agreed)
 
     hint = max(hint, 0)
     start = seek(range(hint, hint + _SCAN), True)
@@ -85,15 +85,15 @@ def of_parts(ending: Parts, history: History, hint: int) -> int:
     elif start is None:
         start = agreement_after(hint + _SCAN - 1, ending.generation)
     for first, last in near_stretches(ending, history):
-        while start <= last and (lapse := seek(range(max(first, start) + 1, last + 2), False)):
-            start = agreement_after(lapse, ending.generation)
+        while start <= last and (mismatch := seek(range(max(first, start) + 1, last + 2), False)):
+            start = agreement_after(mismatch, ending.generation)
     return start
 
 
-def of_growth(ending: Growth | Net, history: History, hunch: Hunch) -> int:
+def of_growth(ending: Growth | Net, history: History, candidate: Candidate) -> int:
     """From a list of every generation's cells, or if that is too long, from their checksum."""
-    history.outlook = base = ending.generation  # a checksum would go through them all
-    earliest = _population_settles(ending, history, hunch)
+    history.lookahead = base = ending.generation  # a checksum would go through them all
+    earliest = _population_settles(ending, history, candidate)
     regular = Regular(history, 0, ending.cycle, shifts_in_a_cycle(ending))
     listed = (base + len(regular.shifts) * ending.cycle - earliest) * history.population(base)
     if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
@@ -137,7 +137,7 @@ def of_collection(ending: Collection[History], history: History) -> int:
     )
 
 
-def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) -> int:
+def _population_settles(ending: Growth | Net, history: History, candidate: Candidate) -> int:
     """0, or one past a generation at or after which the population is not always the ending's."""
 
     def agrees(generation: int, until: int = ending.generation) -> bool:
@@ -152,8 +152,12 @@ def _population_settles(ending: Growth | Net, history: History, hunch: Hunch) ->
             for cycles in (ending.degree + 1, -((generation - until) // ending.cycle))
         )
 
-    if hunch.lapse < 0 or agrees(hunch.lapse):
+    if candidate.mismatch < 0 or agrees(candidate.mismatch):
         return _first_until(agrees, -1, ending.generation)
-    if agrees(hunch.lapse + hunch.stride):
-        return first_true(agrees, hunch.lapse, hunch.lapse + hunch.stride, hunch.stride)
-    return first_true(agrees, hunch.lapse + hunch.stride, ending.generation, hunch.stride)
+    if agrees(candidate.mismatch + candidate.stride):
+        return first_true(
+            agrees, candidate.mismatch, candidate.mismatch + candidate.stride, candidate.stride
+        )
+    return first_true(
+        agrees, candidate.mismatch + candidate.stride, ending.generation, candidate.stride
+    )

@@ -9,8 +9,8 @@ from lifecore.cells import bounds
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.verify.checksums import Regular
-from lifecore.kernels.geometry import FOR_EVER
-from lifecore.kernels.keys import Keys, cancel, sort
+from lifecore.kernels.lists.geometry import FOR_EVER
+from lifecore.kernels.lists.keys import Keys, cancel, sort
 
 
 def after_last_by_cells(ending: Regular, start: int, base: int) -> int:

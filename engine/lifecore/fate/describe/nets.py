@@ -20,7 +20,7 @@ from lifecore.fate.history import History
 from lifecore.fate.verify.families import REACH
 from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.nets import Knot, Net, volume
-from lifecore.kernels.geometry import TIME
+from lifecore.kernels.lists.geometry import TIME
 from lifecore.objects.census import census
 from lifecore.objects.periods import prime_factors
 

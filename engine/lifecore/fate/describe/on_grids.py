@@ -38,12 +38,12 @@ def describe_on_grid(
 
 def unsettled_on_grid(pattern: Pattern, history: GridHistory, error: Exception) -> Analysis:
     if isinstance(error, TooLargeError):
-        outlook = f"and then {error}"
+        advice = f"and then {error}"
     elif history.grid.endless_axis is None:
-        outlook = "but a finite grid must repeat in the end, so more effort may help"
+        advice = "but a finite grid must repeat in the end, so more effort may help"
     else:
-        outlook = "and in a tube or strip only endings that do not grow can be proved"
-    detail = f"No ending was proved. It ran for {counted(history.latest, 'generation')}, {outlook}."
+        advice = "and in a tube or strip only endings that do not grow can be proved"
+    detail = f"No ending was proved. It ran for {counted(history.latest, 'generation')}, {advice}."
     return Analysis(pattern, "unsettled", generations_run=history.latest, detail=detail)
 
 

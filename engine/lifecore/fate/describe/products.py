@@ -15,7 +15,7 @@ from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.history import History
 from lifecore.fate.verify.families import Family, to_cells, vector
 from lifecore.fate.verify.growth import Growth
-from lifecore.kernels.keys import Keys
+from lifecore.kernels.lists.keys import Keys
 from lifecore.objects.census import Kind
 from lifecore.objects.orbit import velocity_of
 

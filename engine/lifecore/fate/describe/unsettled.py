@@ -32,7 +32,7 @@ def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Anal
         populations = sorted(populations + irregular)
         exponent = _growth_exponent(irregular if len(irregular) == _IRREGULAR else populations)
     seen = f"After {counted(last, 'generation')} it had {counted(population, 'cell')}"
-    detail = f"No ending was proved. {seen}, {_outlook(search, populations, exponent, error)}"
+    detail = f"No ending was proved. {seen}, {_advice(search, populations, exponent, error)}"
     if search and search.obstacle:
         detail += f" One try was given up because {search.obstacle}."
     return Analysis(
@@ -51,7 +51,7 @@ def _between_powers_of_two(history: History, last: int) -> _Samples:
     return samples
 
 
-def _outlook(
+def _advice(
     search: Search | None, populations: _Samples, exponent: float | None, error: Exception
 ) -> str:
     """Only what was seen: no sample shows that a pattern will settle, or that it will not."""

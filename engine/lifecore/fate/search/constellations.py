@@ -4,7 +4,7 @@ import numpy as np
 
 from lifecore.cells import NEAR, Cells
 from lifecore.fate.history import History
-from lifecore.kernels.geometry import FOR_EVER
+from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, Velocity

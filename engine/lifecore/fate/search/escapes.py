@@ -11,7 +11,7 @@ from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.families import to_cells, to_keys
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
-from lifecore.kernels.keys import absent, present
+from lifecore.kernels.lists.keys import absent, present
 from lifecore.objects.constellation import Constellation
 
 _SPANS = 4, 96  # generations, in which nearly all ships repeat

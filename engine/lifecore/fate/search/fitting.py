@@ -9,7 +9,7 @@ import numpy as np
 
 from lifecore.engines.work import CELLS_LISTED, CELLS_MERGED, CELLS_SCANNED, ROUND_TRIP, Meter
 from lifecore.fate.verify.families import REACH, Family, to_cells, vector
-from lifecore.kernels.keys import Keys, absent, cut_out, follow, largest_triangles, present
+from lifecore.kernels.lists.keys import Keys, absent, cut_out, follow, largest_triangles, present
 
 _MOST_VELOCITIES = 24  # the triangles to try go as the cube of this
 

@@ -3,8 +3,8 @@
 from lifecore.cells import Cells, bounds
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
-from lifecore.kernels.geometry import link, within
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids.tiles import PASS
+from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.clusters import Clusters
 
 _MOST_PIECES = 64

@@ -14,7 +14,7 @@ from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.growth import Exact, Growth
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
-from lifecore.kernels.geometry import components
+from lifecore.kernels.lists.geometry import components
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit

@@ -12,13 +12,13 @@ from lifecore.fate.history import History
 from lifecore.fate.search.constellations import constellation, regrouped
 from lifecore.fate.search.escapes import machine_and_ships
 from lifecore.fate.search.gaps import pieces_apart
-from lifecore.fate.search.hunches import Hunch, NotYet, Watch, spans_for
 from lifecore.fate.search.members import Collector
+from lifecore.fate.search.watching import Candidate, NotYet, Watch, spans_for
 from lifecore.fate.verify.collection import Collection
 from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.parts import Parts
-from lifecore.kernels.geometry import FOR_EVER
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids.tiles import PASS
+from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 
@@ -53,29 +53,29 @@ class Surveys:
         self._has_tried_long = False
         self.is_varied = False  # whether the last survey found a stamp collection
 
-    def within_a_period(self, hunch: Hunch) -> Iterator[Parts | NotYet]:
-        history, generation = self._history, hunch.generation
-        for span in spans_for(hunch.period):
+    def within_a_period(self, candidate: Candidate) -> Iterator[Parts | NotYet]:
+        history, generation = self._history, candidate.generation
+        for span in spans_for(candidate.period):
             if span <= max(self._affordable_span(generation) // _SURVEY_PER_WORK, PASS):
                 clusters = history.clusters(history.cells(generation), span)
                 yield from self._parts(constellation(history, clusters), generation)
 
-    def of_a_machine(self, hunch: Hunch, period: int) -> Iterator[Ending[History] | NotYet]:
+    def of_a_machine(self, candidate: Candidate, period: int) -> Iterator[Ending[History] | NotYet]:
         """Perhaps it is a large one, which something has escaped from."""
-        is_sure = hunch.generation - hunch.lapse >= _SURE_PERIODS * hunch.period
-        if hunch.period > _SHORT_SURVEY and (period, is_sure) not in self._machines:
+        is_sure = candidate.generation - candidate.mismatch >= _SURE_PERIODS * candidate.period
+        if candidate.period > _SHORT_SURVEY and (period, is_sure) not in self._machines:
             self._machines.add((period, is_sure))
-            for whole in (hunch.period, 2 * hunch.period) if self._collector else ():
-                first = hunch.generation - hunch.period
+            for whole in (candidate.period, 2 * candidate.period) if self._collector else ():
+                first = candidate.generation - candidate.period
                 if found := machine_and_ships(self._history, first, whole):
                     self._allow(self._history.meter.spent)
                     yield found
-            if hunch.period > _LONG_SURVEY:
+            if candidate.period > _LONG_SURVEY:
                 # Where little happens, long laws are easily false, and their surveys are dear.
                 if self._has_tried_long or not is_sure:
                     return
                 self._has_tried_long = True
-            yield from self._of_level(hunch.generation, hunch.period)
+            yield from self._of_level(candidate.generation, candidate.period)
 
     def _affordable_span(self, generation: int) -> int:
         """0 if the cells cannot be listed."""
@@ -90,19 +90,19 @@ class Surveys:
                 yield NotYet(generation + min(ahead))
             yield Parts(whole, generation)
 
-    def without_a_law(self, hunch: Hunch, start: int) -> Iterator[Ending[History] | NotYet]:
+    def without_a_law(self, candidate: Candidate, start: int) -> Iterator[Ending[History] | NotYet]:
         """Parts, or else members. Those of a growing pattern are easiest to tell apart at the
         start, and have finished colliding at the end, so those are tried in turn."""
-        generation, self._watch.survey_rest = hunch.generation, _RESTS[0]
-        if hunch.degree and self._history.meter.spent > _LAST_CUT * self._history.meter.budget:
+        generation, self._watch.survey_rest = candidate.generation, _RESTS[0]
+        if candidate.degree and self._history.meter.spent > _LAST_CUT * self._history.meter.budget:
             return
-        origin = 0 if hunch.degree else generation
+        origin = 0 if candidate.degree else generation
         if (pieces := self._pieces(origin)) is not None:
-            yield from self._collection(pieces, origin, (1 + hunch.degree) * self._allowance())
+            yield from self._collection(pieces, origin, (1 + candidate.degree) * self._allowance())
             self._is_envelopes_turn = not self._is_envelopes_turn
             if not self._is_envelopes_turn:
                 return
-        if not hunch.degree:
+        if not candidate.degree:
             span = min(self._affordable_span(generation), generation // 2)
             if span > 4 * _SHORT_SURVEY:
                 yield from self._at_a_glance(generation)

@@ -3,7 +3,7 @@
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
 from lifecore.fate.verify.run import LAST_GENERATION
-from lifecore.kernels.nodes import MOST_COUNTED
+from lifecore.kernels.trees.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget
 _FLAT = 1.75  # times the population at a quarter of the time, at the most

@@ -1,4 +1,4 @@
-"""From hunches to witnesses, until one passes its check."""
+"""From candidates to witnesses, until one passes its check."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,13 +9,13 @@ from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.fits import Fits
-from lifecore.fate.search.horizon import Horizon, hunches_from
-from lifecore.fate.search.hunches import Hunch, NotYet, Watch
 from lifecore.fate.search.members import Collector
+from lifecore.fate.search.nets import NetSearch, candidates_from
 from lifecore.fate.search.surveys import Surveys
+from lifecore.fate.search.watching import Candidate, NotYet, Watch
 from lifecore.fate.verify.endings import Ending, Single
 from lifecore.fate.verify.recurrence import Recurrence
-from lifecore.kernels.tiles import PASS
+from lifecore.kernels.grids.tiles import PASS
 from lifecore.objects.periods import odd_part
 
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
@@ -32,8 +32,8 @@ class Search:
 
     def __init__(self, history: History, budgets: Budgets | None = None, effort: float = 1) -> None:
         self.watch = Watch(history, effort := budgets.effort if budgets else effort)
-        self.obstacle = ""  # the last limit that kept a hunch from being followed
-        self.period_in_hand = 0  # of the hunch that is being followed, if there is hope of it
+        self.obstacle = ""  # the last limit that kept a candidate from being followed
+        self.period_in_hand = 0  # of the candidate that is being followed, if there is hope of it
         self.has_net_in_hand = False
         self.broken_laws = 0  # of growth, that were followed in vain
         self.history, self._budgets = history, budgets
@@ -46,72 +46,80 @@ class Search:
         # Of level and of growing laws; their odd parts, since a stride adds twos.
         self._false_periods: tuple[set[int], set[int]] = set(), set()
 
-    def ending(self) -> tuple[Ending[History], Hunch]:
-        """An ending that has passed its check, and the hunch that led to it."""
+    def ending(self) -> tuple[Ending[History], Candidate]:
+        """An ending that has passed its check, and the candidate that led to it."""
         try:
             return self._while_watching()
         except (OutOfWorkError, TooLargeError):
-            if found := self._from_the_horizon():
+            if found := self._as_a_net():
                 return found
             raise
 
-    def _from_the_horizon(self) -> tuple[Ending[History], Hunch] | None:
+    def _as_a_net(self) -> tuple[Ending[History], Candidate] | None:
         """A net tells less than other endings, so it comes last, and may yet give way to one."""
         history, budgets, net = self.history, self._budgets, None
         if not budgets or self.watch.trend.is_flat():
             return None
-        horizon = Horizon(history, self.watch.trend, budgets)
+        far = NetSearch(history, self.watch.trend, budgets)
         with suppress(OutOfWorkError, TooLargeError):
-            if net := horizon.net():
+            if net := far.net():
                 history.meter.budget = history.meter.spent + budgets.base
                 fits = Fits(history, allow=lambda _: None)
-                for hunch in hunches_from(net):
-                    some = fits.witnesses(hunch) if net.degree else self._witnesses(hunch, 0)
+                for candidate in candidates_from(net):
+                    some = (
+                        fits.witnesses(candidate) if net.degree else self._witnesses(candidate, 0)
+                    )
                     found = next(filter(self._is_final, some), None)
                     if found and not isinstance(found, NotYet):
-                        return found, hunch
-        self.has_net_in_hand = horizon.is_in_hand
+                        return found, candidate
+        self.has_net_in_hand = far.is_in_hand
         if net and net.degree:
-            return net, Hunch(net.generation, net.degree, net.cycle, -1, PASS)
+            return net, Candidate(net.generation, net.degree, net.cycle, -1, PASS)
         return None
 
-    def _while_watching(self) -> tuple[Ending[History], Hunch]:
+    def _while_watching(self) -> tuple[Ending[History], Candidate]:
         meter, start = self.history.meter, 0
         while True:
-            for hunch in self.watch.hunches(start):
-                self._set_budget(hunch)
-                if not hunch:
+            for candidate in self.watch.candidates(start):
+                self._set_budget(candidate)
+                if not candidate:
                     continue
-                self.period_in_hand = hunch.period * (self.broken_laws < 2 or hunch.degree == 2)
+                self.period_in_hand = candidate.period * (
+                    self.broken_laws < 2 or candidate.degree == 2
+                )
                 try:
-                    with meter.within(meter.budget):  # which the hunch may raise
-                        found = next(filter(self._is_final, self._witnesses(hunch, start)), None)
+                    with meter.within(meter.budget):  # which the candidate may raise
+                        found = next(
+                            filter(self._is_final, self._witnesses(candidate, start)), None
+                        )
                 except TooManyCellsError as error:
                     found, self.obstacle = None, str(error)
-                self.period_in_hand = self.history.outlook = 0
-                self.broken_laws += hunch.degree > 0 and hunch.period > 0
-                if hunch.period > _LONG:
-                    self._false_periods[hunch.degree > 0].add(odd_part(hunch.period))
+                self.period_in_hand = self.history.lookahead = 0
+                self.broken_laws += candidate.degree > 0 and candidate.period > 0
+                if candidate.period > _LONG:
+                    self._false_periods[candidate.degree > 0].add(odd_part(candidate.period))
                 if isinstance(found, NotYet):
-                    if hunch.degree and hunch.period:  # it was fitted, however lately it began
+                    if (
+                        candidate.degree and candidate.period
+                    ):  # it was fitted, however lately it began
                         self._note_a_law()
-                    if self.watch.is_worth_a_jump(hunch, found.generation):
+                    if self.watch.is_worth_a_jump(candidate, found.generation):
                         start = found.generation
                         break
                 elif found:
-                    return found, hunch
+                    return found, candidate
 
     def _is_final(self, witness: Ending[History] | NotYet) -> bool:
         return isinstance(witness, NotYet) or witness.holds(self.history)
 
-    def _set_budget(self, hunch: Hunch | None) -> None:
+    def _set_budget(self, candidate: Candidate | None) -> None:
         if budgets := self._budgets:
             meter = self.history.meter
             if (
-                hunch
-                and hunch.period
-                and hunch.degree
-                and hunch.lapse < _LASTING * hunch.generation
+                candidate
+                and candidate.period
+                and candidate.degree
+                and candidate.mismatch < _LASTING * candidate.generation
             ):
                 self._note_a_law()
             base = budgets.base if self._shows_order() else budgets.disorderly
@@ -129,30 +137,31 @@ class Search:
         trend, is_level = self.watch.trend, self.watch.is_level and not self.broken_laws
         return has_members or is_level or trend.is_flat() or trend.spreads()
 
-    def _witnesses(self, hunch: Hunch, start: int) -> Iterator[Ending[History] | NotYet]:
+    def _witnesses(self, candidate: Candidate, start: int) -> Iterator[Ending[History] | NotYet]:
         """The likeliest first. The next is asked for only if the last has failed its check."""
-        if not hunch.period:
-            yield from self._surveys.without_a_law(hunch, start)
+        if not candidate.period:
+            yield from self._surveys.without_a_law(candidate, start)
             return
-        period = hunch.period if hunch.is_twin else PASS * odd_part(hunch.period)
-        if len(self._false_periods[hunch.degree > 0]) < _FALSE_PERIODS:
+        period = candidate.period if candidate.is_repeat else PASS * odd_part(candidate.period)
+        if len(self._false_periods[candidate.degree > 0]) < _FALSE_PERIODS:
             share = max(
-                _PROOF_PERIODS * period / hunch.generation, _LEAST_SHARE * (not hunch.degree)
+                _PROOF_PERIODS * period / candidate.generation,
+                _LEAST_SHARE * (not candidate.degree),
             )
             self._allow(share * self.history.meter.spent)
-        if hunch.degree:
-            yield from self._fits.witnesses(hunch)
+        if candidate.degree:
+            yield from self._fits.witnesses(candidate)
             return
-        if not hunch.is_twin:
-            yield from self._surveys.within_a_period(hunch)
-        yield from self._recurrence(hunch)
-        if not hunch.is_twin:
-            yield from self._surveys.of_a_machine(hunch, period)
+        if not candidate.is_repeat:
+            yield from self._surveys.within_a_period(candidate)
+        yield from self._recurrence(candidate)
+        if not candidate.is_repeat:
+            yield from self._surveys.of_a_machine(candidate, period)
 
-    def _recurrence(self, hunch: Hunch) -> Iterator[Recurrence]:
+    def _recurrence(self, candidate: Candidate) -> Iterator[Recurrence]:
         """Populations and fingerprints hide a half turn, so the period may be twice theirs."""
-        history, earlier = self.history, hunch.generation - hunch.period
-        for period in (hunch.period, 2 * hunch.period):
+        history, earlier = self.history, candidate.generation - candidate.period
+        for period in (candidate.period, 2 * candidate.period):
             ends = earlier, earlier + period
             if len({history.at(end).fingerprint() for end in ends}) == 1:
                 (left, top, _, _), (x, y, _, _) = (history.pattern(end).bounds for end in ends)

@@ -32,7 +32,7 @@ from lifecore.fate.verify.nets import FRAME, Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
-from lifecore.kernels.geometry import FOR_EVER
+from lifecore.kernels.lists.geometry import FOR_EVER
 
 _BATCH = 256  # generations that are listed at once, to be compared with a convoy's
 _FIRST_DRAW = randbits(48)  # so that nobody can build a pattern against the checksum

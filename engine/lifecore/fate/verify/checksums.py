@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from math import ceil, log
 from typing import NamedTuple
 
+from lifecore.compiler.intrinsics import PRIME
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.verify.polynomials import extrapolate_powers
 from lifecore.fate.verify.run import Run
-from lifecore.kernels.checksum import bases
-from lifecore.kernels.intrinsics import PRIME
+from lifecore.kernels.trees.checksum import bases
 
 _ODDS = 1e-12  # of a wrong answer, at the most
 _MOST_COMPARISONS = 256  # in one search, which halves at most 2^52 generations twice

@@ -26,7 +26,7 @@ from lifecore.fate.verify.growth import Exact, Growth
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
-from lifecore.kernels.geometry import FOR_EVER, TIME
+from lifecore.kernels.lists.geometry import FOR_EVER, TIME
 
 _SQUARE = 16  # any size is sound
 _COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from lifecore.cells import Cells
 from lifecore.errors import TooManyCellsError
-from lifecore.kernels.keys import Keys, sort
+from lifecore.kernels.lists.keys import Keys, sort
 
 REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
 

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
+from lifecore.compiler.intrinsics import PRIME
 from lifecore.errors import TooLargeError
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.polynomials import difference
 from lifecore.fate.verify.run import Run
-from lifecore.kernels.checksum import COUNTING
-from lifecore.kernels.intrinsics import PRIME
+from lifecore.kernels.trees.checksum import COUNTING
 
 _HEADROOM = 1024  # times the gain in one phase, which the sums' modulus must exceed
 _SMALL = 1 << 28

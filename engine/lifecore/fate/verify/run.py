@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import NO_CELLS, Cells, in_order, inside
+from lifecore.compiler.intrinsics import PRIME
 from lifecore.cutting import cut, joined
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.replay import STEP, Replay
@@ -15,10 +16,9 @@ from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.formats.centring import recut
-from lifecore.kernels import checksum
-from lifecore.kernels.blocks import cell_count, to_blocks, to_cells
-from lifecore.kernels.intrinsics import PRIME
-from lifecore.kernels.nodes import MOST_COUNTED
+from lifecore.kernels.lists.blocks import cell_count, to_blocks, to_cells
+from lifecore.kernels.trees import checksum
+from lifecore.kernels.trees.nodes import MOST_COUNTED
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.pattern import Pattern
@@ -44,7 +44,7 @@ class Run:
     def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
         self.rule, self.memory, self.meter = rule, memory, meter
         self.most_cells = memory // BYTES_PER_CELL
-        self.outlook = 0  # generations that are sure to be run besides those asked for
+        self.lookahead = 0  # generations that are sure to be run besides those asked for
         self._universe = self._new_universe()
         if isinstance(shape, Quadtree):
             self._universe.load_tree(shape)
@@ -92,7 +92,7 @@ class Run:
                 universe.restore(self._checkpoints[nearest])
             if self._replay and generation - universe.generation > _WORTH_REPLAYING:
                 self._replay_towards(generation, *self._replay)
-            universe.advance(generation - universe.generation, self.outlook)
+            universe.advance(generation - universe.generation, self.lookahead)
             if keep and not universe.is_on_tiles:  # where a checkpoint is free
                 self.save()
         return universe
@@ -258,7 +258,7 @@ class Run:
         return orbit in self._orbits
 
     def checksum(self, start: int, stop: int, draw: int) -> int:
-        """The sum in `kernels.checksum` over the generations from `start`, and before `stop`."""
+        """The kernel's sum over the generations from `start`, and before `stop`."""
         total, now = 0, start
         while now < stop:
             log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1

@@ -25,7 +25,7 @@ def either_way(request, monkeypatch):
     monkeypatch.setattr("lifecore.fate.describe.lifespan._LISTING_SHARE", share)
 
 
-def test_a_lapse_that_changes_no_population(either_way):
+def test_a_mismatch_that_changes_no_population(either_way):
     """A passing ship moves one cell of a spark."""
     ship, other = turned(lifelex.pattern("MWSS"), 1), lifelex.pattern("figure-8").advance(2)
     other = other.moved(30 - other.bounds[0], -9 - other.bounds[1])
@@ -45,7 +45,7 @@ def test_ash_settles_beside_a_gun_when_it_does_alone(seed, either_way):
     )
 
 
-def test_a_checksum_finds_a_lapse_just_before_the_base():
+def test_a_checksum_finds_a_mismatch_just_before_the_base():
     history = history_of(together(GUN, drawn("OO").moved(-50, 0)))
     ending = Regular(history, 0, 60, [(0, 0), (15, 15)])
     assert [has_none_by_checksum(ending, 0, start, 60) for start in (0, 1)] == [False, True]

@@ -13,7 +13,7 @@ from lifecore import Pattern, analyze
 from lifecore.fate.search.escapes import machine_and_ships
 from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.gaps import pieces_apart
-from lifecore.fate.search.hunches import Hunch, Watch
+from lifecore.fate.search.watching import Candidate, Watch
 from lifecore.fate.verify.collection import Collection
 from lifecore.formats import read
 from pattern_files import GOLLY, needs_golly
@@ -48,8 +48,8 @@ def test_a_period_too_long_to_step_through(distance):
 
 def test_baby_steps_and_giant_steps_find_a_period():
     watch = Watch(history_of(relay(1001)), 1)
-    twin = next(filter(None, watch._for_a_twin(0, 1)))
-    assert 2 * twin.period % (60 + 120 * 1001) == 0
+    repeat = next(filter(None, watch._for_a_repeat(0, 1)))
+    assert 2 * repeat.period % (60 + 120 * 1001) == 0
     assert len(watch._seen) < 8 * (120 * 1001) ** 0.5
 
 
@@ -122,8 +122,8 @@ def test_gaps_do_not_part_pieces_that_need_each_other():
 
 def test_a_law_that_is_seen_too_late_to_list_is_fitted_where_it_began():
     history, late = history_of(GUN), 30 << 30
-    hunch = Hunch(2 * late, degree=1, period=30 << 20, lapse=late, stride=1 << 20)
-    witness = next(Fits(history, lambda _: None).witnesses(hunch))
+    candidate = Candidate(2 * late, degree=1, period=30 << 20, mismatch=late, stride=1 << 20)
+    witness = next(Fits(history, lambda _: None).witnesses(candidate))
     assert (witness.period, witness.holds(history)) == (60, True)
 
 

@@ -14,7 +14,7 @@ from lifecore.fate.verify import unions
 from lifecore.fate.verify.families import Family, to_cells, to_keys
 from lifecore.fate.verify.growth import Growth, Shift, summands
 from lifecore.fate.verify.unions import is_union
-from lifecore.kernels.keys import sort
+from lifecore.kernels.lists.keys import sort
 from witnesses import ending_of, history_of
 
 COMPASS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])

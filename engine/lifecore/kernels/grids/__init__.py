@@ -1,0 +1,1 @@
+"""Stepping every generation: tiles on the plane, and patches on a bounded grid."""

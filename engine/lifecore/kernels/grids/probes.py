@@ -1,0 +1,167 @@
+"""Kernels that step tiles one generation at a time and look at the cells of each.
+
+They return early when a grid is full or a slice of work is done; `grid.generation` tells how far
+they got.
+"""
+
+from lifecore.compiler.intrinsics import int8s, int32s, int64s, lowest_bit
+from lifecore.compiler.jit import brief, entry, helper
+from lifecore.compiler.signatures import OutNumbers, OutRows, Rows
+from lifecore.kernels import SLICE
+from lifecore.kernels.grids.tiles import (
+    POPULATION,
+    SIDE,
+    Header,
+    X,
+    Y,
+    address_of,
+    advance,
+    make_tile,
+    rows_of,
+    tile_at,
+)
+from lifecore.kernels.objects.parts import draw
+
+_COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
+
+
+@brief
+def list_cells(grid: Header, out: OutRows, count: int) -> int:
+    """Append the live cells to the `count` in `out`, and return the new count."""
+    for tile in range(1, grid.count):
+        if int32s(address_of(grid, tile))[POPULATION]:
+            place = int64s(address_of(grid, tile))
+            for row in range(SIDE):
+                bits = rows_of(grid, tile)[row] >> 4
+                while bits:
+                    out[count, 0] = SIDE * place[X] + lowest_bit(bits)
+                    out[count, 1] = SIDE * place[Y] + row
+                    bits &= bits - 1
+                    count += 1
+    return count
+
+
+@helper
+def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
+    """Add a tile's cells to `marks`, with its corner on cell (x, y)."""
+    across, down = x % SIDE, y % SIDE
+    for south in range(1 + (down > 0)):
+        first, stop = (SIDE - down, SIDE) if south else (0, SIDE - down)
+        for east in range(1 + (across > 0)):
+            target = make_tile(marks, x // SIDE + east, y // SIDE + south)
+            if target:
+                int32s(address_of(marks, target))[POPULATION] = 1
+                for row in range(first, stop):
+                    bits = (rows_of(grid, tile)[row] + 0 << across) >> SIDE * east
+                    rows_of(marks, target)[row + down - SIDE * south] |= bits & _COLUMNS
+
+
+@brief
+def sweep(
+    grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
+) -> None:
+    """Step to generation `stop`, adding each earlier one to `marks`, moving (dx, dy) in `time`.
+
+    The motion starts from (x0, y0) / `time`, and is rounded down. The marks' populations are not
+    counted.
+    """
+    is_first = True
+    while grid.generation < stop and grid.work <= SLICE:
+        x, y = (x0 + grid.generation * dx) // time, (y0 + grid.generation * dy) // time
+        for tile in range(1, grid.count):
+            is_new = is_first or dx != 0 or dy != 0 or int8s(grid.awake)[tile] != 0
+            if is_new and int32s(address_of(grid, tile))[POPULATION]:
+                place = int64s(address_of(grid, tile))
+                _mark(marks, grid, tile, SIDE * place[X] - x, SIDE * place[Y] - y)
+        grid.work += grid.count >> (2 if dx | dy else 6)
+        is_first = False
+        if marks.is_full or not advance(grid, 1):
+            return
+
+
+@entry
+def long_sweep(
+    grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
+) -> None:
+    """The same, while other threads run."""
+    sweep(grid, marks, stop, dx, dy, time, x0, y0)
+
+
+@helper
+def _is_alive(grid: Header, x: int, y: int) -> bool:
+    return bool(rows_of(grid, tile_at(grid, x // SIDE, y // SIDE))[y % SIDE] >> x % SIDE & 16)
+
+
+@brief
+def recur(grid: Header, cells: Rows, stop: int, scratch: OutRows, shift: OutNumbers) -> bool:
+    """Step, up to generation `stop`, until the grid is `cells` moved by some `shift`.
+
+    `cells` are in reading order, and `scratch` is as large.
+    """
+    while grid.generation < stop and grid.work <= SLICE and advance(grid, 1):
+        if grid.population == len(cells):
+            list_cells(grid, scratch, 0)
+            x, y = scratch[0, 0], scratch[0, 1]
+            for i in range(len(cells)):
+                if scratch[i, 1] < y or (scratch[i, 1] == y and scratch[i, 0] < x):
+                    x, y = scratch[i, 0], scratch[i, 1]
+            shift[0], shift[1] = x - cells[0, 0], y - cells[0, 1]
+            grid.work += len(cells) >> 5
+            for i in range(len(cells)):
+                if not _is_alive(grid, cells[i, 0] + shift[0], cells[i, 1] + shift[1]):
+                    break
+            else:
+                return True
+    return False
+
+
+@brief
+def record_phases(grid: Header, starts: OutNumbers, phase: int, out: OutRows) -> int:
+    """List each generation in `out` and step, from `phase` on. Returns the phase reached."""
+    while phase + 1 < len(starts) and starts[phase] + grid.population <= len(out):
+        starts[phase + 1] = list_cells(grid, out, starts[phase])
+        if not advance(grid, 1):
+            break
+        phase += 1
+    return phase
+
+
+@helper
+def _holds_just(grid: Header, cells: OutRows, count: int) -> bool:
+    """Whether the grid's cells are the first `count` of `cells`, among which some may repeat."""
+    if count < grid.population:
+        return False
+    grid.work += (count + grid.count) >> 4
+    seen, distinct = int32s(grid.scratch), 0
+    for row in range(SIDE * grid.count):
+        seen[row] = 0
+    for i in range(count):
+        x, y = cells[i, 0], cells[i, 1]
+        tile, row, bit = tile_at(grid, x // SIDE, y // SIDE), y % SIDE, 16 << x % SIDE
+        if not rows_of(grid, tile)[row] & bit:
+            return False
+        distinct += seen[SIDE * tile + row] & bit == 0
+        seen[SIDE * tile + row] |= bit
+    return bool(distinct == grid.population)
+
+
+@brief
+def compare(
+    grid: Header,
+    model: Rows,
+    first: int,
+    last: int,
+    wanted: bool,
+    scratch: OutRows,
+) -> bool:
+    """Step until whether the grid equals the model is `wanted`, from its time `first` to `last`.
+
+    Says whether that happened. The grid is left at the last generation that was compared.
+    """
+    for time in range(first, last + 1):
+        count = draw(model, time, scratch)
+        if _holds_just(grid, scratch, count) == wanted:
+            return True
+        if time == last or (grid.work > SLICE and time > first) or not advance(grid, 1):
+            break
+    return False

@@ -1,0 +1,1 @@
+"""Lists of cells: packing, sorting, linking and spelling them."""

@@ -1,0 +1,84 @@
+"""Between lists of cells, rows of (x, y), and of blocks, rows of (x // 8, y // 8, 64 bits).
+
+A byte of a block is a row of cells. A place may have several blocks, which then share no cell.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.compiler.intrinsics import count_bits, lowest_bit
+from lifecore.compiler.jit import brief
+from lifecore.compiler.signatures import OutRows, Rows
+
+
+@brief
+def pack(cells: Rows, out: OutRows) -> int:
+    last = -1
+    for i in range(len(cells)):
+        x, y = cells[i, 0], cells[i, 1]
+        if last < 0 or out[last, 0] != x >> 3 or out[last, 1] != y >> 3:
+            last += 1
+            out[last, 0], out[last, 1], out[last, 2] = x >> 3, y >> 3, 0
+        out[last, 2] |= 1 << 8 * (y & 7) + (x & 7)
+    return last + 1
+
+
+@brief
+def _unpack(blocks: Rows, out: OutRows) -> None:
+    count = 0
+    for i in range(len(blocks)):
+        bits = blocks[i, 2]
+        while bits:
+            bit = lowest_bit(bits)
+            out[count, 0], out[count, 1] = (
+                8 * blocks[i, 0] + (bit & 7),
+                8 * blocks[i, 1] + (bit >> 3),
+            )
+            bits &= bits - 1
+            count += 1
+
+
+def to_blocks(cells: NDArray[np.int64]) -> NDArray[np.int64]:
+    out = np.empty((len(cells), 3), np.int64)
+    return out[: pack(cells, out)]
+
+
+@brief
+def cell_count(blocks: Rows) -> int:
+    count = 0
+    for i in range(len(blocks)):
+        count += count_bits(blocks[i, 2])
+    return count
+
+
+def to_cells(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
+    out = np.empty((cell_count(blocks), 2), np.int64)
+    _unpack(blocks, out)
+    return out
+
+
+@brief
+def _unpack_by_rows(blocks: Rows, out: OutRows) -> None:
+    count = first = 0
+    while first < len(blocks):
+        stop = first
+        while stop < len(blocks) and blocks[stop, 1] == blocks[first, 1]:
+            stop += 1
+        for row in range(8):
+            bits = 0
+            for i in range(first, stop):
+                bits |= blocks[i, 2] >> 8 * row & 255
+                is_last_here = i + 1 == stop or blocks[i + 1, 0] != blocks[i, 0]
+                while bits and is_last_here:
+                    out[count, 0] = 8 * blocks[i, 0] + lowest_bit(bits)
+                    out[count, 1] = 8 * blocks[i, 1] + row
+                    bits &= bits - 1
+                    count += 1
+        first = stop
+
+
+def to_cells_in_order(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
+    """In reading order. Sorting the blocks is quicker than sorting their cells."""
+    out = np.empty((cell_count(blocks), 2), np.int64)
+    _unpack_by_rows(blocks[np.lexsort((blocks[:, 0], blocks[:, 1]))], out)
+    return out

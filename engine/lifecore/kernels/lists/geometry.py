@@ -1,0 +1,159 @@
+"""Which cells belong together, and when moving boxes meet."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.compiler.intrinsics import SPREAD_A, SPREAD_B, lowest_bit
+from lifecore.compiler.jit import brief, entry, helper
+from lifecore.compiler.signatures import Numbers, OutNumbers, OutRows, Rows
+
+SKETCH_SIDE = 16
+FOR_EVER = 1 << 62
+TIME = 2
+
+
+@helper
+def slot_of(points: Rows, slots: OutNumbers, x: int, y: int) -> int:
+    mask = len(slots) - 1
+    # Cells of a short row get slots side by side, and so share a cache line.
+    slot: int = ((((x >> 3) * SPREAD_A + y * SPREAD_B) >> 34) + x) & mask
+    while slots[slot] and (points[slots[slot] - 1, 0] != x or points[slots[slot] - 1, 1] != y):
+        slot = (slot + 1) & mask
+    return slot
+
+
+@helper
+def _unite(parents: OutNumbers, a: int, b: int) -> None:
+    while parents[a] != parents[b]:  # Rem's algorithm; a parent is never after its child
+        if parents[a] < parents[b]:
+            a, b = b, a
+        above = parents[a]
+        parents[a] = parents[b]
+        a = above
+
+
+@brief
+def number_groups(parents: OutNumbers) -> None:
+    """Replace each parent by the number of its group, counting the groups as they come."""
+    count = 0
+    for i in range(len(parents)):
+        is_first = parents[i] == i
+        parents[i] = count if is_first else parents[parents[i]]
+        count += is_first
+
+
+@brief
+def _components(pairs: Rows, labels: OutNumbers) -> None:
+    for i in range(len(pairs)):
+        _unite(labels, pairs[i, 0], pairs[i, 1])
+    number_groups(labels)
+
+
+def components(count: int, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Label the groups into which `pairs` join the numbers below `count`."""
+    labels = np.arange(count)
+    _components(pairs, labels)
+    return labels
+
+
+@brief
+def join_neighbours(points: Rows, offsets: Rows, slots: Numbers, parents: OutNumbers) -> None:
+    """Unite the points, which are in `slots`, that lie one of `offsets` apart; 63 at most."""
+    # A point that is joined to the one on its left can leave to that all that they both reach.
+    shared, joins_rows = 0, False
+    for k in range(len(offsets)):
+        joins_rows |= offsets[k, 0] == 1 and offsets[k, 1] == 0
+        if k and offsets[k, 0] == offsets[k - 1, 0] + 1 and offsets[k, 1] == offsets[k - 1, 1]:
+            shared |= 1 << k - 1
+    for i in range(len(points)):
+        if slots[slot_of(points, slots, points[i, 0], points[i, 1])] != i + 1:
+            continue  # a later point is the same
+        wanted = (1 << len(offsets)) - 1
+        if joins_rows and slots[slot_of(points, slots, points[i, 0] - 1, points[i, 1])]:
+            wanted &= ~shared
+        while wanted:
+            k = lowest_bit(wanted)
+            wanted &= wanted - 1
+            x, y = points[i, 0] + offsets[k, 0], points[i, 1] + offsets[k, 1]
+            other = slots[slot_of(points, slots, x, y)]
+            if other:
+                _unite(parents, i, other - 1)
+
+
+@entry
+def _link(points: Rows, offsets: Rows, slots: OutNumbers, labels: OutNumbers) -> None:
+    for i in range(len(points)):
+        slot = slot_of(points, slots, points[i, 0], points[i, 1])
+        if slots[slot]:
+            _unite(labels, i, slots[slot] - 1)
+        slots[slot] = i + 1
+    join_neighbours(points, offsets, slots, labels)
+    number_groups(labels)
+
+
+def slots_for(count: int) -> NDArray[np.int64]:
+    """An empty table for so many points."""
+    return np.zeros(4 << count.bit_length(), np.int64)
+
+
+def link(
+    points: NDArray[np.int64],
+    offsets: NDArray[np.int64],
+    same_as: NDArray[np.int64] | None = None,
+    slots: NDArray[np.int64] | None = None,
+) -> NDArray[np.int64]:
+    """Label the groups of points that coincide or lie one of `offsets` apart, from 0 as they come.
+
+    Point i also goes with point `same_as[i]`, which is not after it. `slots` is an empty
+    table, if the caller wants the points left in one.
+    """
+    labels = np.arange(len(points)) if same_as is None else same_as
+    _link(points, offsets, slots_for(len(points)) if slots is None else slots, labels)
+    return labels
+
+
+@cache
+def within(distance: int) -> NDArray[np.int64]:
+    """Offsets with which `link` joins all points that far apart. Half of them find every pair."""
+    around = range(-distance, distance + 1)
+    return np.array([(x, y) for y in around for x in around if (y, x) > (0, 0)], np.int64).reshape(
+        -1, 2
+    )
+
+
+@helper
+def while_within(first: int, last: int, speed: int, low: int, high: int) -> tuple[int, int]:
+    """Those of the times from `first` to `last` at which low <= speed * time <= high."""
+    if speed < 0:
+        speed, low, high = -speed, -high, -low
+    if speed:
+        return max(first, -(-low // speed)), min(last, high // speed)
+    return first, last if low <= 0 <= high else -FOR_EVER - 1
+
+
+@brief
+def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) -> int:
+    """Give each group its top left corner, and its 16 x 16 bitmap or -1s if it is larger.
+
+    Returns the number of groups.
+    """
+    count = 0
+    for i in range(len(cells)):
+        count = max(count, labels[i] + 1)
+    for group in range(count):
+        corners[group, 0], corners[group, 1] = FOR_EVER, FOR_EVER
+        for word in range(4):
+            sketches[group, word] = 0
+    for i in range(len(cells)):
+        for axis in range(2):
+            corners[labels[i], axis] = min(corners[labels[i], axis], cells[i, axis])
+    for i in range(len(cells)):
+        x, y = cells[i, 0] - corners[labels[i], 0], cells[i, 1] - corners[labels[i], 1]
+        if x | y < SKETCH_SIDE:
+            sketches[labels[i], y >> 2] |= 1 << SKETCH_SIDE * (y & 3) + x
+        else:
+            for word in range(4):
+                sketches[labels[i], word] = -1
+    return count

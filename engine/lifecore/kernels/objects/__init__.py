@@ -1,0 +1,1 @@
+"""Periodic objects: drawing, measuring and coding them."""

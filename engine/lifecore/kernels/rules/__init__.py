@@ -1,0 +1,1 @@
+"""Applying a rule to a square of cells."""

@@ -1,0 +1,1 @@
+"""Quadtrees, and HashLife on them."""

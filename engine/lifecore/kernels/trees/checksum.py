@@ -1,0 +1,176 @@
+"""Sums of a**x b**y w**t over live cells, modulo a prime, remembered node by node.
+
+Two different sets of (x, y, t) have the same sum only if (a, b, w) is a root of their difference,
+a polynomial whose degree is at most their width plus height plus duration. For random numbers
+the odds of that are at most the degree over the prime. Each *draw* has other numbers.
+
+A node's sums count from its own corner. `store.sums` has two words for each node: what the second
+is the sum of, and the sum.
+"""
+
+from functools import cache
+from hashlib import sha256
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.compiler.intrinsics import PRIME, int8s, int16s, int32s, int64s, times
+from lifecore.compiler.jit import entry, helper
+from lifecore.compiler.signatures import Rows
+from lifecore.kernels.rules.square import step_in_place
+from lifecore.kernels.trees.hashlife import BASE_LEVEL, BASE_WORK, frame_of, step
+from lifecore.kernels.trees.nodes import LEAF_LEVEL, UNKNOWN, Header, record
+
+_X, _Y, _T = range(3)
+COUNTING = -1  # the draw whose sum is that of the populations
+_LEVELS = 64
+_LEAF_BYTES, _LAST = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
+
+
+class Bases(NamedTuple):
+    across: int
+    down: int
+    later: int
+
+
+@cache
+def bases(draw: int) -> Bases:
+    if draw == COUNTING:
+        return Bases(1, 1, 1)
+    digests = (sha256(f"{name} {draw}".encode()).digest() for name in Bases._fields)
+    return Bases(*(int.from_bytes(digest) % PRIME for digest in digests))
+
+
+@cache
+def tables(draw: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each base to the powers 2**n, and the sum for each value of each byte of a leaf.
+
+    The bytes of a leaf that is turned round follow.
+    """
+    across, down, _ = bases(draw)
+    powers = [[pow(base, 1 << n, PRIME) for n in range(_LEVELS)] for base in bases(draw)]
+    of_bytes = np.zeros((2 * _LEAF_BYTES, 256), np.int64)
+    for bit in range(8):
+        cells = [(8 * (byte & 1) + bit, byte >> 1) for byte in range(_LEAF_BYTES)]
+        cells += [(_LAST - x, _LAST - y) for x, y in cells]
+        terms = [[pow(across, x, PRIME) * pow(down, y, PRIME) % PRIME] for x, y in cells]
+        of_bytes[:, 1 << bit : 2 << bit] = (of_bytes[:, : 1 << bit] + terms) % PRIME
+    return np.array(powers), of_bytes
+
+
+@cache
+def over_side(level: int) -> int:
+    """What makes the product of a node's two sums the same at every level, in draw 0."""
+    return pow(bases(0).across * bases(0).down, 1 - (1 << level), PRIME)
+
+
+@helper
+def _reduced(total: int) -> int:
+    return total - PRIME if total >= PRIME else total
+
+
+@helper
+def _of_leaf(address: int, of_bytes: Rows) -> int:
+    total = 0
+    for word in range(_LEAF_BYTES // 8):
+        if int64s(address)[word]:
+            for byte in range(8 * word, 8 * word + 8):
+                total = _reduced(total + of_bytes[byte, int8s(address)[byte] & 255])
+    return total
+
+
+@helper
+def _laid_out(store: Header, node: int) -> int:
+    """The address of a base node's 32 rows."""
+    square: int = store.square
+    for quadrant in range(4):
+        leaf = int16s(record(store, int32s(record(store, node))[quadrant] + 0))
+        for row in range(16):
+            int16s(square)[32 * (quadrant >> 1) + 2 * row + (quadrant & 1)] = leaf[row]
+    return square
+
+
+@helper
+def _of_middle(square: int, of_bytes: Rows) -> int:
+    total = 0
+    for quad in range(0, 16, 2):
+        some = 0  # four terms at a time, which cannot overflow
+        for row in range(quad, quad + 2):
+            bits = int32s(square)[8 + row]
+            some += of_bytes[2 * row, bits >> 8 & 255] + of_bytes[2 * row + 1, bits >> 16 & 255]
+        total += (some & PRIME) + (some >> 61)
+        total = (total & PRIME) + (total >> 61)
+    return _reduced(total)
+
+
+@entry
+def of_step(
+    store: Header, node: int, level: int, log2: int, draw: int, powers: Rows, of_bytes: Rows
+) -> int:
+    """The sum over the generations of a step. Stops, as `step` does, with UNKNOWN.
+
+    Each generation is summed in a square half as wide as the node. The square drifts, but equally
+    for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
+    """
+    if node == 0:
+        return 0
+    memo, stamp = int64s(store.sums + 16 * node), 1 + min(log2, level - 2) + _LEVELS * draw
+    if memo[0] == stamp:
+        return int(memo[1])
+    total, is_full = 0, log2 >= level - 2
+    if level == BASE_LEVEL:
+        weight = times(powers[_X, level - 2], powers[_Y, level - 2])
+        square = _laid_out(store, node)
+        for generation in range(1 << min(log2, level - 2)):
+            if generation:
+                step_in_place(store.rule, square)
+            middle = _of_middle(square, of_bytes)
+            total, weight = _reduced(total + times(weight, middle)), times(weight, powers[_T, 0])
+        store.work += 3 * BASE_WORK
+    else:
+        # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
+        if step(store, node, level, log2) == UNKNOWN:
+            return UNKNOWN
+        # Stage two lies an eighth of the way in, and in a full step starts half a step on.
+        second = times(powers[_X, level - 3], powers[_Y, level - 3])
+        second = times(second, powers[_T, level - 3] if is_full else 1)
+        for turn in range(0 if is_full else 4, 8):
+            east, south = turn & 1, turn >> 1 & 1
+            place, weight = (east + 3 * south, 1) if turn < 4 else (5 + turn, second)
+            part = int32s(frame_of(store, level))[place] + 0
+            part = of_step(store, part, level - 1, log2, draw, powers, of_bytes)
+            if part == UNKNOWN:
+                return UNKNOWN
+            weight = times(weight, powers[_X, level - 2] if east else 1)
+            weight = times(weight, powers[_Y, level - 2] if south else 1)
+            total = _reduced(total + times(weight, part))
+    memo[0], memo[1] = stamp, total
+    return total
+
+
+@entry
+def of_node(store: Header, node: int, level: int, powers: Rows, of_bytes: Rows) -> int:
+    """The address of two words: one more than the sum for a node as it is, and as turned round.
+
+    Moving the cells multiplies one sum by as much as it divides the other.
+    """
+    address: int = store.prints + 16 * node
+    if int64s(address)[0]:
+        return address
+    upright = turned = 0
+    store.work += 1
+    if level == LEAF_LEVEL:
+        upright = _of_leaf(record(store, node), of_bytes)
+        turned = _of_leaf(record(store, node), of_bytes[_LEAF_BYTES:])
+    for quadrant in range(4 if level > LEAF_LEVEL else 0):
+        child = int32s(record(store, node))[quadrant] + 0
+        if child:
+            sums = int64s(of_node(store, child, level - 1, powers, of_bytes))
+            east, south = powers[_X, level - 1], powers[_Y, level - 1]
+            weight = times(east if quadrant & 1 else 1, south if quadrant & 2 else 1)
+            upright = _reduced(upright + times(weight, sums[0] - 1))
+            weight = times(1 if quadrant & 1 else east, 1 if quadrant & 2 else south)
+            turned = _reduced(turned + times(weight, sums[1] - 1))
+    int64s(address)[0], int64s(address)[1] = upright + 1, turned + 1
+    return address
