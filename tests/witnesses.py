@@ -3,10 +3,11 @@
 import numpy as np
 
 from lifecore import LIFE, Pattern
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import MEMORY, Meter, memory_for
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.nets import NetSearch
+from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.trends import Trend
 from lifecore.fate.search.witnesses import Search
 from lifecore.objects.orbit import Orbit
@@ -32,9 +33,17 @@ def ending_of(pattern):
     return ending, history
 
 
+def kind_found(pattern, effort=1):
+    """The kind of ending that the search finds at that effort, with nothing described."""
+    budgets = Budgets.of(pattern.population, effort)
+    history = History.of(pattern, memory_for(effort), Meter(budgets.base))
+    return type(Search(history, budgets).ending()[0]).__name__
+
+
 def net_of(pattern):
     """The net that is found without watching first, or None; and the history."""
     history = history_of(pattern)
-    net = NetSearch(history, Trend(history), Budgets.of(pattern.population, 4)).net()
+    schedule = Schedule(history.meter, Budgets.of(pattern.population, 4))
+    net = NetSearch(history, Trend(history), schedule).net()
     history.meter.budget = float("inf")
     return net, history

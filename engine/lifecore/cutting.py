@@ -48,6 +48,18 @@ def cut(
     return leaves, levels[::-1]
 
 
+def centred(trees: Sequence[Quadtree]) -> tuple[list[Leaves], list[Ids], int]:
+    """As `cut`, in a square around the origin that holds them all. Also its corner's x and y."""
+    edges = (
+        edge
+        for tree in trees
+        for low in (tree.left, tree.top)
+        for edge in (low, low + (1 << tree.level) - 1)
+    )
+    level = 1 + max(max(edge, ~edge).bit_length() for edge in edges)
+    return *cut(trees, corner := -1 << level - 1, corner, level), corner
+
+
 def without_repeats(leaves: Leaves, levels: list[Ids]) -> tuple[Leaves, list[Ids]]:
     """The same tree with each square once."""
     (leaves, places), merged = _distinct(leaves), []

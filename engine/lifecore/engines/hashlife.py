@@ -14,7 +14,7 @@ from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels import SLICE
 from lifecore.kernels.trees import hashlife, nodes
-from lifecore.quadtree import MAX_LEVEL, Quadtree
+from lifecore.quadtree import MAX_LEVEL
 from lifecore.rule import Rule
 
 _ALONE = 40_000  # work that a step does before other threads are worth waking
@@ -133,13 +133,6 @@ class HashLife(Store):
         meter.charge(self.state.work)
         upright, turned = self._notes["prints"][root].tolist()
         return int((upright - 1) * (turned - 1) * checksum.over_side(level) % PRIME)
-
-    def are_same(self, one: Quadtree, other: Quadtree) -> bool:
-        """Whether two trees with the same centre have the same cells. The root is lost."""
-        self.load_tree(one)
-        self.saved[0] = self._prepare(0, 0)
-        self.load_tree(other)
-        return self._prepare(0, 0) == self.saved[0]
 
     def _prepare(self, log2: int, work: float, wider: int = 0) -> tuple[int, int]:
         level = max(self.state.level, log2 + 1) + 2 + wider

@@ -1,8 +1,8 @@
 """Cutting a tree afresh around the origin, since a macrocell file has no other place for it."""
 
-from lifecore.cutting import Ids, Leaves, cut, joined
+from lifecore.cutting import Ids, Leaves, cut
 from lifecore.errors import TooLargeError
-from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
+from lifecore.quadtree import MAX_LEVEL, Quadtree
 
 
 def corner(level: int) -> tuple[int, int]:
@@ -16,12 +16,6 @@ def centred(tree: Quadtree) -> tuple[Leaves, list[Ids]]:
     level = _level_to_hold(tree)
     (leaves,), levels = cut([tree], *corner(level), level)
     return leaves, levels
-
-
-def recut(tree: Quadtree) -> Quadtree:
-    """The same cells, at least one, in a tree whose root is at `corner`."""
-    leaves, levels = centred(tree)
-    return joined(leaves, levels, *corner(LEAF_LEVEL + len(levels)))
 
 
 def _level_to_hold(tree: Quadtree) -> int:

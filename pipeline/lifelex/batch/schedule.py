@@ -13,6 +13,7 @@ from lifelex.batch.cache import StoredResults, key_of
 from lifelex.batch.task import Outcome, Request, Result, failure
 from lifelex.batch.workers import Task, Workers
 from lifelex.sources.collections import Item
+from lifelex.tables.row_types import PatternRow
 from lifelex.tables.rows import Done
 
 _TASKS_PER_WORKER = 3
@@ -33,6 +34,16 @@ def finished(
         yield from queue.take(leaving=0)
     finally:
         queue.cancel()
+
+
+def row_of(item: Item, result: Result) -> PatternRow:
+    return result.row._replace(
+        source=item.source,
+        name=item.name,
+        diagram=item.diagram,
+        title=item.title,
+        description=item.description,
+    )
 
 
 @dataclass(slots=True)
@@ -142,13 +153,7 @@ class _Queue:
             self._stored.trim()
 
     def _fill(self, place: _Place, item: Item, result: Result, was_stored: bool = False) -> None:
-        row = result.row._replace(
-            source=item.source,
-            name=item.name,
-            diagram=item.diagram,
-            title=item.title,
-            description=item.description,
-        )
+        row = row_of(item, result)
         place.done = Done(row, result.census, result.certificate, item.is_diagram, was_stored)
         self._weigh(place, item, _size_of_result(result))
 

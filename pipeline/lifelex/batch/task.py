@@ -10,7 +10,7 @@ from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lifecore import CensusEntry, Pattern, PatternError, analyze
+from lifecore import Analysis, CensusEntry, Pattern, PatternError, analyze
 from lifecore.formats.common import MAX_SPAN
 from lifelex import limits
 from lifelex.batch.version import RESULTS_VERSION
@@ -73,19 +73,7 @@ def work(
 
 def _result(pattern: Pattern, request: Request, stop: Event | None) -> Result:
     try:
-        left, top, width, height = pattern.bounds
-        # Unless the grid is bounded, a result is shared by these cells wherever they lie.
-        if (left or top) and not pattern.rule.grid:
-            pattern = pattern.moved(-left, -top)
-        found = analyze(pattern, request.effort, stop)
-        has_rle = pattern.population <= limits.RLE_CELLS and max(width, height) < MAX_SPAN
-        rle = pattern.to_rle() if has_rle else None
-        values = (str(pattern.rule), rle, pattern.population, width, height, *_of_analysis(found))
-        certificate = found.certificate if request.wants_certificate else None
-        if certificate and not has_rle:
-            whole = json.loads(certificate) | {"macrocell": pattern.to_macrocell()}
-            certificate = json.dumps(whole, separators=(",", ":"))
-        return Result(_row(values), list(map(_census_row, found.census)), certificate)
+        return result_of(analyze(pattern, request.effort, stop), request.wants_certificate)
     except PatternError as error:
         return failure(str(error))
     except MemoryError:
@@ -94,6 +82,22 @@ def _result(pattern: Pattern, request: Request, stop: Event | None) -> Result:
         raise
     except Exception as error:  # a fault of ours costs one row, not the other million
         return failure(f"lifelex failed on this pattern, which is a bug: {error!r}")
+
+
+def result_of(found: Analysis, wants_certificate: bool) -> Result:
+    pattern = found.pattern
+    left, top, width, height = pattern.bounds
+    # Unless the grid is bounded, a result is shared by these cells wherever they lie.
+    if (left or top) and not pattern.rule.grid:
+        pattern = pattern.moved(-left, -top)
+    has_rle = pattern.population <= limits.RLE_CELLS and max(width, height) < MAX_SPAN
+    rle = pattern.to_rle() if has_rle else None
+    values = (str(pattern.rule), rle, pattern.population, width, height, *_of_analysis(found))
+    certificate = found.certificate if wants_certificate else None
+    if certificate and not has_rle:
+        whole = json.loads(certificate) | {"macrocell": pattern.to_macrocell()}
+        certificate = json.dumps(whole, separators=(",", ":"))
+    return Result(_row(values), list(map(_census_row, found.census)), certificate)
 
 
 def _row(values: Sequence[Any]) -> PatternRow:

@@ -2,20 +2,23 @@
 
 import json
 
-from lifelex.jobs.analyze import result_of
+from lifecore import Analysis
+from lifelex.batch.schedule import row_of
+from lifelex.batch.task import result_of
 from lifelex.lexicon.objects import object_name
 from lifelex.sources.collections import Item
 from lifelex.sources.lookup import Found
 from lifelex.tables.row_types import KEY
 
 
-def json_of(found: Found, effort: float) -> str:
+def json_of(found: Found, analysis: Analysis) -> str:
     """The columns of `patterns`, and in `census` the rows of that table less their key."""
     key = found.source, found.name, found.diagram
-    done = result_of(Item(*key, found.description, found.pattern, file=found.file), effort)
+    result = result_of(analysis, wants_certificate=False)
+    row = row_of(Item(*key, found.description, found.pattern, file=found.file), result)
     census = [
         {name: value for name, value in kind._asdict().items() if name not in KEY}
         | {"object": object_name(kind.apgcode, found.pattern.rule)}
-        for kind in done.census
+        for kind in result.census
     ]
-    return json.dumps(done.row._asdict() | {"census": census})
+    return json.dumps(row._asdict() | {"census": census})

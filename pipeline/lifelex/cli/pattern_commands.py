@@ -102,9 +102,9 @@ def show(
     if as_json:
         from lifelex.cli.as_json import json_of
 
-        click.echo(json_of(found, effort))
+        click.echo(json_of(found, analysis := analyze(found.pattern, effort)))
         if output:
-            draw(analyze(found.pattern, effort), step, generations, output)
+            draw(analysis, step, generations, output)
         return
     draw(describe(found, effort), step, generations, output)
     if output:

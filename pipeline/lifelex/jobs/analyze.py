@@ -84,13 +84,6 @@ def patterns_table(source: Source, folder: Path | None, options: Options) -> pa.
         return draft.whole()
 
 
-def result_of(item: Item, effort: float) -> Done:
-    """One pattern's rows, just as the tables would have them."""
-    with workers(1, None) as pool:
-        (done,) = finished([item], pool, Request(effort), None)
-    return done
-
-
 def history_of(folder: Path, sources: Sequence[Source]) -> History:
     found: dict[str, str] = {}
     for stamp in parquet.stamps(folder).values():

@@ -64,7 +64,7 @@ def _advice(
         return f"and for a while its population had kept to a law of period {period}. {_IF_LATER}"
     if exponent is None:
         return "which is too soon to show a trend in a pattern this large. More effort may help."
-    if exponent >= LEVEL and search and search.broken_laws > 1:
+    if exponent >= LEVEL and search and search.schedule.broken_laws > 1:
         return "and had grown by one law after another. More effort is unlikely to help."
     if exponent >= LEVEL:
         return f"and was growing by no visible law. {_IF_LATER}"

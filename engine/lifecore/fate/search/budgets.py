@@ -1,5 +1,4 @@
-"""How much work a search may do. More decides later and slower endings, and is all wasted on a
-pattern that has none, so most of it goes only to patterns that show signs of order."""
+"""The amounts of work that a schedule can give a pattern."""
 
 from dataclasses import dataclass
 from functools import lru_cache

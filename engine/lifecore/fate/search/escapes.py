@@ -1,21 +1,46 @@
-"""A machine that repeats in place, with ships that have escaped from it.
+"""The decider for a machine that repeats in place, with ships that have escaped from it.
 
 The ships are what has changed in a period, so the machine need not be cut up or followed.
 """
+
+from collections.abc import Iterator
 
 from lifecore.cells import NEAR
 from lifecore.fate.history import History
 from lifecore.fate.search.constellations import regrouped
 from lifecore.fate.search.members import parted
+from lifecore.fate.search.schedule import Schedule
+from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.families import to_cells, to_keys
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.kernels.lists.keys import absent, present
 from lifecore.objects.constellation import Constellation
+from lifecore.objects.periods import odd_part
 
 _SPANS = 4, 96  # generations, in which nearly all ships repeat
 _MOST_CHANGED = 1 / 2  # of the cells; with more, the machine itself has moved
+_SHORT = 128  # generations; a survey finds parts of such periods
+_SURE_PERIODS = 3  # for which a law has held
+
+
+class Escapes:
+    def __init__(self, history: History, schedule: Schedule) -> None:
+        self._history, self._schedule = history, schedule
+        self._tried: set[tuple[int, bool]] = set()  # the odd parts of periods, and whether sure
+
+    def witnesses(self, candidate: Candidate) -> Iterator[Collection[History]]:
+        period, last = candidate.period, candidate.generation
+        if candidate.degree or candidate.is_repeat or period <= _SHORT:
+            return
+        attempt = odd_part(period), last - candidate.mismatch >= _SURE_PERIODS * period
+        if attempt not in self._tried:
+            self._tried.add(attempt)
+            for whole in (period, 2 * period):
+                if found := machine_and_ships(self._history, last - period, whole):
+                    self._schedule.allow(self._schedule.spent)
+                    yield found
 
 
 def machine_and_ships(history: History, generation: int, period: int) -> Collection[History] | None:

@@ -1,10 +1,11 @@
-"""Witnesses of growth, from a law of the population."""
+"""The decider for growth, which starts from a law of the population."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from lifecore.fate.history import History
 from lifecore.fate.search.fitting import guess
+from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.separation import separation
 from lifecore.fate.search.watching import Candidate, NotYet
 from lifecore.fate.verify.families import REACH, to_keys, vector
@@ -14,7 +15,7 @@ from lifecore.fate.verify.unions import remnant_size
 from lifecore.kernels.grids.tiles import PASS
 
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
-_MULTIPLES = (1, 2, 4, 8, 12, 20, 28)  # of the population's period, that the cells' may be
+_MULTIPLES = 1, 2, 4  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
 _SNAPSHOT_SHARE = 8  # of the cells that can be listed; a fit goes through them many times
 _USUAL_WAIT = 64  # periods, or twice that for areas; in a longer one something is on its way
@@ -24,18 +25,15 @@ _MOST_LISTS = 16  # times the cells that can be listed at once, in a generation 
 
 
 class Fits:
-    """`allow` raises the budget, so that about that much more work may be done."""
-
-    def __init__(self, history: History, allow: Callable[[float], None]) -> None:
-        self._history, self._allow = history, allow
-        self._disturbed = 0  # a generation by which a law was broken
+    def __init__(self, history: History, schedule: Schedule) -> None:
+        self._history, self._allow = history, schedule.allow
         self._unkept: set[tuple[int, int, int]] = set()  # laws, as degree, period and mismatch
         self._populations: dict[int, int] = {}
 
     def witnesses(self, candidate: Candidate) -> Iterator[Growth | NotYet]:
         """Try the shortest period that the candidate allows, then multiples that it could hide."""
-        if candidate.generation < self._disturbed:  # the same fit again would fail again
-            candidate = replace(candidate, generation=self._disturbed, mismatch=self._disturbed)
+        if not (candidate.degree and candidate.period):
+            return
         history, spent = self._history, self._history.meter.spent
         if (law := (candidate.degree, candidate.period, candidate.mismatch)) in self._unkept:
             return
@@ -43,12 +41,9 @@ class Fits:
             self._unkept.add(law)
             return
         self._allow(2 * (history.meter.spent - spent))  # it has now held for several periods
-        candidate = self._backdated(candidate, least)
         history.lookahead = _USUAL_WAIT * least
         for multiple in _MULTIPLES:
             period = least * multiple
-            if multiple > 4 and candidate.generation - candidate.mismatch < _WARM_UP * period:
-                break  # a long shot is not worth running on for
             start = self._first_look(candidate, period)
             if multiple == 1:
                 self._allow(_FITTING_PER_CELL * min(history.population(start), history.most_cells))
@@ -71,8 +66,7 @@ class Fits:
             start += apart.wait * period
             families = [family.after(apart.wait) for family in apart.witness.families]
             yield replace(apart.witness, families=families, generation=start)
-            self._disturbed = start  # something happened on the way
-            yield NotYet(start)
+            yield NotYet(start)  # something happened on the way
 
     def _least_period(self, candidate: Candidate) -> int:
         """The candidate's, times a power of two, if the population keeps to it; or else 0."""
@@ -81,18 +75,6 @@ class Fits:
             periods.insert(0, periods[0] // 2)
         periods += [2 * candidate.period, 4 * candidate.period]
         return next((one for one in periods if self._keeps_to(candidate, one)), 0)
-
-    def _backdated(self, candidate: Candidate, period: int) -> Candidate:
-        """A law that was first seen when there were too many cells may have begun long before."""
-        history, first = self._history, candidate.mismatch + candidate.stride
-        while first > period and _SNAPSHOT_SHARE * history.population(first) > history.most_cells:
-            first //= 2
-            if not self._begins_to(
-                earlier := replace(candidate, mismatch=first - PASS, stride=PASS), period
-            ):
-                break
-            candidate = earlier
-        return candidate
 
     def _first_look(self, candidate: Candidate, period: int) -> int:
         """A multiple of the period: late enough for every stream to be a few units long, and as

@@ -10,6 +10,7 @@ from lifecore.cells import NEAR, Cells, in_order
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
+from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.growth import Exact, Growth
 from lifecore.fate.verify.parts import Parts
@@ -32,8 +33,8 @@ _STRETCHES = 16  # a moving hull is too long by this part of its shift
 class Collector:
     """Remembers the members that it has proved, which a later cut will probably meet again."""
 
-    def __init__(self, history: History, prove: Prove, ceiling: float) -> None:
-        self._history, self._prove, self._ceiling = history, prove, ceiling
+    def __init__(self, history: History, prove: Prove, schedule: Schedule) -> None:
+        self._history, self._prove, self._schedule = history, prove, schedule
         self._allowance = self._limit = 0.0
         self._members: dict[bytes, Member[History]] = {}
 
@@ -45,14 +46,18 @@ class Collector:
         self, clusters: Clusters, origin: int, allowance: float
     ) -> Collection[History] | None:
         """From the clusters of generation `origin`. Each member may take `allowance`."""
-        meter = self._history.meter
-        self._limit = min(meter.spent + _ALLOWANCES * allowance, self._ceiling)
+        schedule = self._schedule
+        self._limit = min(schedule.spent + _ALLOWANCES * allowance, schedule.budgets.ceiling)
         self._allowance = allowance
         try:
-            with meter.within(min(meter.spent + allowance, self._limit)):
+            with schedule.within(self._share()):
                 return self._collect(clusters, origin)
         except (OutOfWorkError, TooLargeError):
             return None
+
+    def _share(self) -> float:
+        """The work for the next member."""
+        return min(self._allowance, self._limit - self._schedule.spent)
 
     def _collect(self, clusters: Clusters, origin: int) -> Collection[History] | None:
         """Join the clusters that do not keep apart, and try again."""
@@ -82,7 +87,7 @@ class Collector:
         if key not in self._members:
             history = self._history.branch(cells)
             ending = Recurrence(0, *motion) if motion else self._prove(history)
-            history.meter.budget = min(history.meter.spent + self._allowance, self._limit)
+            self._schedule.grant(self._share())
             self._members[key] = Member(ending, history, _STRETCHES)
         return self._members[key]
 

@@ -12,8 +12,8 @@ from math import lcm
 
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
-from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.knots import FINENESS, knots_of
+from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.trends import Trend
 from lifecore.fate.search.triangles import triangles_of
 from lifecore.fate.search.watching import Candidate
@@ -28,15 +28,16 @@ _STEADY = 1.6  # times the work of the dearest doubling so far, that the next ma
 class NetSearch:
     """Goes on from the furthest generation that the trend has."""
 
-    def __init__(self, history: History, trend: Trend, budgets: Budgets) -> None:
-        self._history, self._trend, self._budgets = history, trend, budgets
+    def __init__(self, history: History, trend: Trend, schedule: Schedule) -> None:
+        self._history, self._trend, self._schedule = history, trend, schedule
         self._reached, self._dearest = trend.furthest, 0
         self.is_in_hand = False  # whether it is looking for a net, or was when the work ran out
 
     def net(self) -> Net | None:
         """One that has passed its check."""
-        history, meter = self._history, self._history.meter
-        history.lookahead, meter.budget = LAST_GENERATION, meter.spent + self._budgets.net
+        history, schedule = self._history, self._schedule
+        history.lookahead = LAST_GENERATION
+        schedule.grant(schedule.budgets.net)
         now = max(history.pattern(0).bounds[2:]) << FINENESS  # before which it is all one head
         for far in _FAR_GENERATIONS:
             if far <= now:
@@ -44,7 +45,7 @@ class NetSearch:
             now, self.is_in_hand = self._travel(far), True
             is_clear = partial(repeats, history, now, blur=now >> FINENESS)
             if (knots := knots_of(history, now)) and (triangles := triangles_of(knots, is_clear)):
-                meter.budget += self._budgets.net  # there is now little doubt
+                schedule.grant(schedule.left + schedule.budgets.net)  # there is now little doubt
                 net = Net(triangles, self._travel(earliest(triangles)), 0)
                 if (net := replace(net, degree=net.degree_in(history))).holds(history):
                     return net
@@ -53,13 +54,16 @@ class NetSearch:
 
     def _travel(self, generation: int) -> int:
         """To that generation or beyond, in single steps of HashLife."""
-        history, meter = self._history, self._history.meter
+        history, schedule = self._history, self._schedule
         while self._reached < generation:
             self._reached += 1 << self._reached.bit_length() >> 1 or 1
-            spent, allowance = meter.spent, max(self._budgets.doubling, _STEADY * self._dearest)
-            with meter.within(min(spent + allowance, meter.budget)):
+            spent, allowance = (
+                schedule.spent,
+                max(schedule.budgets.doubling, _STEADY * self._dearest),
+            )
+            with schedule.within(min(allowance, schedule.left)):
                 history.at(self._reached).to_store()
-            self._dearest = max(self._dearest, meter.spent - spent)
+            self._dearest = max(self._dearest, schedule.spent - spent)
             with suppress(TooLargeError):  # a net needs no count of the cells
                 self._trend.note(self._reached)
         return self._reached

@@ -7,7 +7,6 @@ from lifecore.kernels.trees.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget
 _FLAT = 1.75  # times the population at a quarter of the time, at the most
-_RISING = 1.15  # times the population at half the time
 _ITSELF = 5  # times its first population, below which it is still mostly machinery
 _SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
 _PAST_FITTING = 64  # lists of cells; a law that shows only then began too late to be fitted
@@ -31,11 +30,6 @@ class Trend:
     def is_flat(self) -> bool:
         (_, now), _, (_, quarter) = self._halvings(LAST_GENERATION)
         return now < _FLAT * quarter
-
-    def rises(self) -> bool:
-        """Whether it has gained steadily, which an uneven population hides over a short time."""
-        (_, now), (_, half), (_, quarter) = self._halvings(LAST_GENERATION)
-        return now > _RISING * half > _RISING**2 * quarter > 0
 
     def spreads(self, end: int = LAST_GENERATION) -> bool:
         """Whether it was growing faster than streams do, and could still be fitted."""

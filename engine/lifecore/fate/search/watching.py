@@ -39,12 +39,10 @@ LEAST_EVIDENCE = 8  # samples that a law must foretell; each failure doubles tha
 _EVIDENCE_SHARE = 4  # up to this part of all the samples
 # While the time doubles. More samples find longer periods, and keep HashLife's steps short.
 _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
-_LARGE, _FIRST_SAMPLES = 30_000, 32  # cells, for which a short period is looked for that soon
+_LARGE = 30_000  # cells
 _SERIES_SHARE = 8  # of the memory
 _FIT_GROWTH = 2  # by which the population rises, at the least, between a candidate and its fit
 _LEARNT, _AHEAD = 8, 16  # times a doubling's work in all the leaps, and the others' generation
-# While the steady watcher runs on tiles, HashLife may as well be left to learn.
-_LONG_LOOKAHEAD, _PATIENCE = 64, 3_000_000  # stretches, after that much work from afar
 _CHEAP = 1_000_000  # work that is not worth saving
 _LOOKS = 4  # for a law, while the time doubles
 _LEAPS_IF_LARGE = 16  # in place of those; they find a period whose odd part is up to 100 or so
@@ -56,8 +54,8 @@ _REPLAY_LEVELS = 14  # doublings of the time before the start is taken afresh
 # Every look at a large pattern is dear, so for those the leaps get most of the work.
 _CELLS_PER_LEAP_SHARE, _MOST_LEAP_SHARE = 20_000, 6
 _SLOW, _SHORT_PERIODS = 5000, 512  # work a generation at which only such periods can be stepped to
-_LONG_FLIGHT, _MOST_FLIGHTS = 1 << 17, 24  # generations between meetings, and jumps over them
 _SLOW_SURVEYS = 16  # times as seldom, for a pattern that is as slow as that
+_LONG_FLIGHT, _MOST_FLIGHTS = 1 << 17, 24  # generations between meetings, and jumps over them
 _LAST = LAST_GENERATION >> 2  # which leaves a proof room to go on
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
 _SHORTEST_JUMP = 1024  # generations
@@ -124,9 +122,10 @@ class Watch:
         shares[replays := self._by_replay()] = _REPLAY_SHARE
         spent, survey_at = dict.fromkeys(shares, 0), float(_FIRST_SURVEY)
         while True:
-            allowance = self._effort * (_STEADY_PER_CELL * size + _STEADY_IF_LEVEL * self.is_level)
+            allowance = _STEADY_PER_CELL * size + (_STEADY_IF_LEVEL if self.is_level else 0)
             is_slow = spent[steady] > _SLOW * (self._watched - start) > _SLOW * _SHORT_PERIODS
-            self._is_steady = steady in shares and spent[steady] < allowance and not is_slow
+            has_work = spent[steady] < self._effort * allowance
+            self._is_steady = steady in shares and has_work and not is_slow
             if self._learnt and len(repeats) == 1:
                 onwards = self._learnt, self._leap(self._learnt - start)
                 repeats.append(self._for_a_repeat(*onwards))
@@ -135,8 +134,11 @@ class Watch:
             if {replays, repeats[0]} <= shares.keys():
                 pair = sorted((_REPLAY_SHARE, _REPEAT_SHARE), reverse=self._is_replay_in_vain)
                 shares[repeats[0]], shares[replays] = pair
-            resting = [steady] * (not self._is_steady) + [*repeats, leaps] * (not self.is_level)
-            resting += [replays] * (self._furthest < _REPLAY_FROM or not self.is_level)
+            resting = [] if self.is_level else [*repeats, leaps, replays]
+            if not self._is_steady:
+                resting.append(steady)
+            if self._furthest < _REPLAY_FROM:
+                resting.append(replays)
             if not (ready := [watcher for watcher in shares if watcher not in resting]):
                 raise TooLargeError("it had not settled by generation 2^50")
             watcher, before = min(ready, key=lambda one: spent[one] / shares[one]), meter.spent
@@ -147,8 +149,7 @@ class Watch:
             spent[watcher] += meter.spent - before
             if (watching := sum(spent.values())) > survey_at * (_SLOW_SURVEYS if is_slow else 1):
                 before = meter.spent
-                grows = not self.is_level or self.trend.rises()
-                yield Candidate(self._furthest, int(grows), 0, -1, PASS)
+                yield Candidate(self._furthest, 0 if self.is_level else 1, 0, -1, PASS)
                 survey_at = watching + self.survey_rest * max(meter.spent - before, watching / 4)
 
     def looks_like_a_machine(self, budget: float) -> bool:
@@ -162,11 +163,11 @@ class Watch:
         if generation > factor * candidate.generation + _SHORTEST_JUMP:
             return True
         # Unless it is too long to watch: then the meetings themselves may show the period.
-        is_far = generation - candidate.generation > max(
-            _LONG_FLIGHT, candidate.generation - self._start
-        )
-        self._flights += is_far and not candidate.degree
-        return is_far and not candidate.degree and self._flights <= _MOST_FLIGHTS
+        flight, so_far = generation - candidate.generation, candidate.generation - self._start
+        if candidate.degree or flight <= max(_LONG_FLIGHT, so_far):
+            return False
+        self._flights += 1
+        return self._flights <= _MOST_FLIGHTS
 
     def _evidence(self, samples: int) -> int:
         most = samples // _EVIDENCE_SHARE
@@ -223,8 +224,7 @@ class Watch:
         """For as long as a law that showed could still be fitted."""
         most_cells = max(self._history.most_cells // _FIT_GROWTH, 2 * series[0])
         while series[-1] < most_cells and series.nbytes < self._history.memory // _SERIES_SHARE:
-            least = max(len(series), _FIRST_SAMPLES) if series[0] > _LARGE else _FEWEST_SAMPLES
-            more = PASS * max(len(series) // (2 * _LOOKS), min(least, _FEWEST_SAMPLES))
+            more = PASS * max(len(series) // (2 * _LOOKS), _FEWEST_SAMPLES)
             lookahead = max(more, PASS * (2 * _FEWEST_SAMPLES - len(series)))
             series = np.append(
                 series, self._history.at(self._watched).advance(more, lookahead, PASS)
@@ -247,10 +247,7 @@ class Watch:
             series, own_work = series[::-thinning][::-1] if thinning else series[-1:], 0
             for _ in range(_LOOKS):
                 spent, universe = history.meter.spent, history.at(reached)
-                lookahead = stretch * (
-                    _LONG_LOOKAHEAD if self._is_steady and in_all > _PATIENCE else 1
-                )
-                series = np.append(series, universe.advance(stretch // _LOOKS, lookahead, stride))
+                series = np.append(series, universe.advance(stretch // _LOOKS, stretch, stride))
                 reached += stretch // _LOOKS
                 own_work += history.meter.spent - spent
                 repeat = self.is_level and not universe.is_on_tiles and self._repeat(reached)

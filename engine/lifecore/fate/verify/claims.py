@@ -5,7 +5,8 @@ from threading import Event
 from typing import Any
 
 from lifecore.analysis import CERTIFICATE_VERSION, CLAIMS, CLAIMS_OF_GROWTH
-from lifecore.cutting import cut, joined
+from lifecore.cells import Cells
+from lifecore.cutting import centred, joined
 from lifecore.engines.work import Meter, OutOfWorkError, check_effort, memory_for
 from lifecore.errors import CertificateError, PatternError
 from lifecore.fate.verify import reading
@@ -100,16 +101,12 @@ def _on_the_plane(
     return found | motion_of_members(members, period)
 
 
-def _placed(pattern: Pattern, left: int, top: int) -> Any:
+def _placed(pattern: Pattern, left: int, top: int) -> Cells | Quadtree:
     """Its cells, or its tree with the centre at the origin, and the corner of its box there."""
     shape = pattern.moved(left - pattern.bounds[0], top - pattern.bounds[1]).shape
     if not isinstance(shape, Quadtree):
         return shape
-    level = max(
-        shape.level, 1 + (abs(left) + abs(top) + pattern.width + pattern.height).bit_length()
-    )
-    corner = -1 << level - 1
-    (leaves,), levels = cut([shape], corner, corner, level)
+    (leaves,), levels, corner = centred([shape])
     return joined(leaves, levels, corner, corner)
 
 

@@ -9,13 +9,11 @@ from numpy.typing import NDArray
 
 from lifecore.cells import NO_CELLS, Cells, in_order, inside
 from lifecore.compiler.intrinsics import PRIME
-from lifecore.cutting import cut, joined
-from lifecore.engines.hashlife import HashLife
+from lifecore.cutting import centred, joined, without_repeats
 from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.formats.centring import recut
 from lifecore.kernels.lists.blocks import cell_count, to_blocks, to_cells
 from lifecore.kernels.trees import checksum
 from lifecore.kernels.trees.nodes import MOST_COUNTED
@@ -160,11 +158,8 @@ class Run:
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
         """Whether one generation is another, moved. Trees are compared, of any population."""
-        trees = self.pattern(earlier).moved(dx, dy).tree, self.pattern(later).tree
-        self.meter.charge(_RECUT_NODE * sum(len(tree.nodes) for tree in trees))
-        if not (trees[0].population and trees[1].population):
-            return trees[0].population == trees[1].population
-        return HashLife(self.rule, self.memory).are_same(*map(recut, trees))
+        trees = self.pattern(earlier).tree, self.pattern(later).tree
+        return not self._difference(*trees, -dx, -dy, _RECUT_NODE).population
 
     def changes(self, generation: int, motion: tuple[int, int, int] | None) -> Quadtree:
         """Where a generation differs from the cells dx and dy further on and some time later, or
@@ -173,12 +168,8 @@ class Run:
             self._changes, self._compared = {None: self.pattern(generation).tree}, generation
         if motion and motion not in self._changes:
             dx, dy, time = motion
-            trees = self._changes[None], self.pattern(generation + time).moved(-dx, -dy).tree
-            self.meter.charge(_COMPARED_NODE * sum(len(tree.nodes) for tree in trees))
-            level = 2 + max(dx.bit_length(), dy.bit_length(), *(tree.level for tree in trees))
-            corner = -1 << level - 1
-            (now, later), levels = cut(trees, corner, corner, level)
-            self._changes[motion] = joined(now ^ later, levels, corner, corner)
+            trees = self._changes[None], self.pattern(generation + time).tree
+            self._changes[motion] = self._difference(*trees, -dx, -dy, _COMPARED_NODE)
         return self._changes[motion]
 
     def remnant(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
@@ -186,11 +177,18 @@ class Run:
 
         None if that is more than `most`.
         """
-        pattern = self.pattern(generation)
+        tree = self.pattern(generation).tree
         for shift in shifts:
-            self.meter.charge(_RECUT_NODE * len(pattern.tree.nodes))
-            pattern ^= pattern.moved(*shift)
-        return pattern.cells if pattern.population <= most else None
+            tree = self._difference(tree, tree, *shift, _RECUT_NODE / 2)
+        return Pattern.from_tree(tree).cells if tree.population <= most else None
+
+    def _difference(
+        self, one: Quadtree, other: Quadtree, dx: int, dy: int, work: float
+    ) -> Quadtree:
+        """The cells that are in just one of a tree and another, moved. `work` is for each node."""
+        self.meter.charge(int(work * (len(one.nodes) + len(other.nodes))))
+        (ours, theirs), levels, corner = centred([one, Pattern.from_tree(other).moved(dx, dy).tree])
+        return joined(*without_repeats(ours ^ theirs, levels), corner, corner)
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
         """The first of some generations whose cells are, or are not, the model's.

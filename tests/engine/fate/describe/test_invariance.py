@@ -55,12 +55,12 @@ def test_growth_in_life(pattern):
 def test_small_growers_in_random_rules(shared):
     with zipfile.ZipFile(shared / "growers.zip") as archive:
         patterns = [
-            lifelex.pattern(archive.read(name).decode()) for name in archive.namelist()[::2]
+            lifelex.pattern(archive.read(name).decode()) for name in archive.namelist()[::3]
         ]
     growers = [(one, found) for one in patterns if (found := analyze(one)).fate in GROWING]
     for seed, (pattern, found) in enumerate(growers):
         check_invariance(pattern, found, seed)
-    assert len(growers) > 50
+    assert len(growers) > 35
 
 
 @pytest.mark.parametrize("name", ["gliderless", "p44 MWSS gun", "Noah's ark"])

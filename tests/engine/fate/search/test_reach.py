@@ -11,9 +11,8 @@ import lifelex
 from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, drawn, relay, together, turned
 from lifecore import Pattern, analyze
 from lifecore.fate.search.escapes import machine_and_ships
-from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.gaps import pieces_apart
-from lifecore.fate.search.watching import Candidate, Watch
+from lifecore.fate.search.watching import Watch
 from lifecore.fate.verify.collection import Collection
 from lifecore.formats import read
 from pattern_files import GOLLY, needs_golly
@@ -118,13 +117,6 @@ def test_gaps_do_not_part_pieces_that_need_each_other():
     assert sorted(np.bincount(pieces.labels)) == [4, relay(5).population, 36]
     assert pieces_apart(history_of(relay(5)), 0, 8) is None
     assert pieces_apart(history_of(Pattern.from_cells([(0, 0)])), 1, 8) is None
-
-
-def test_a_law_that_is_seen_too_late_to_list_is_fitted_where_it_began():
-    history, late = history_of(GUN), 30 << 30
-    candidate = Candidate(2 * late, degree=1, period=30 << 20, mismatch=late, stride=1 << 20)
-    witness = next(Fits(history, lambda _: None).witnesses(candidate))
-    assert (witness.period, witness.holds(history)) == (60, True)
 
 
 @needs_golly

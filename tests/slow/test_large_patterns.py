@@ -1,0 +1,62 @@
+"""Large patterns that each need a heuristic or an effort: `make test ARGS=tests/slow`."""
+
+import zipfile
+
+import pytest
+
+import lifelex
+from pattern_files import GOLLY, needs_golly
+from witnesses import kind_found
+
+NEEDS = {
+    "more work for a stamp collection": ("DRH-oscillators.rle", 1, "Collection"),
+    "less work for members that were tried in vain": ("Turing-Machine-3-state.rle", 1, "Parts"),
+    "more work while laws of growth appear": ("switch-engine-breeder-MR.rle", 1, "Growth"),
+    "no steady watch of what is too slow": ("loafer-gun-p8388608-linear.mc.gz", 10, "Growth"),
+    "baby steps and giant steps": ("white-whale.rle", 200, "Recurrence"),
+}
+# The table in docs/fates.md.
+EFFORTS = {
+    1: "p103079214841.rle metapixel-galaxy.mc.gz pi-blink-breeder1.rle elbow-ladders.rle",
+    3: "mosquito5.mc wedge-grow.mc metapixel-parity64.mc.gz metapixel-p216-gun.mc.gz",
+    10: "ark2.rle demonoid-c512-hashlife-friendly.mc.gz hexadecimal.mc.gz catacryst.mc"
+    " pi-blink-breeder2.rle",
+    20: "high-bandwidth-telegraph.rle.gz Cambrian-Explosion.rle",
+}
+
+
+def gollys(name):
+    return lifelex.pattern(next(GOLLY.rglob(name)))
+
+
+def member_of(archive, name):
+    with zipfile.ZipFile(archive) as files:
+        (path,) = (path for path in files.namelist() if path.endswith(name))
+        return lifelex.pattern(files.read(path).decode())
+
+
+@needs_golly
+@pytest.mark.parametrize("heuristic", NEEDS)
+def test_gollys_patterns_that_need(heuristic):
+    name, effort, kind = NEEDS[heuristic]
+    assert kind_found(gollys(name), effort) == kind
+
+
+@pytest.mark.shared
+def test_a_jump_must_gain_more_while_a_long_period_is_looked_for(shared):
+    assert kind_found(member_of(shared / "jslife.zip", "puffer-3c7-p48664.rle")) == "Growth"
+
+
+@pytest.mark.shared
+def test_leaps_find_families_where_there_would_be_only_a_net(shared):
+    assert kind_found(member_of(shared / "lifewiki.zip", "22cellquadraticgrowth.rle")) == "Growth"
+
+
+@needs_golly
+@pytest.mark.parametrize(
+    ("effort", "name"), [(effort, name) for effort in EFFORTS for name in EFFORTS[effort].split()]
+)
+def test_each_effort_gives_a_certificate_that_holds(effort, name):
+    found = lifelex.analyze(pattern := gollys(name), effort)
+    assert found.evidence == "proved"
+    assert lifelex.verify(pattern, found.certificate, effort)["fate"] == found.fate
