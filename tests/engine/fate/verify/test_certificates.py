@@ -12,7 +12,11 @@ from certificates import KINDS, analysis_of, places_in, with_value
 from drawings import BLOCK, GLIDER, GUN, drawn, together
 from lifecore import CertificateError, Pattern, analyze, verify
 from lifecore.engines.tiles import Grid
+from lifecore.engines.work import Meter
+from lifecore.fate.verify import beginnings
+from lifecore.fate.verify.run import Run
 from strategies import FINITE, grid_spelling, soup_on
+from witnesses import ending_of
 
 NONSENSE = [
     ...,
@@ -239,3 +243,23 @@ def test_a_sum_that_passes_the_modulus_still_gives_its_rate(monkeypatch):
     monkeypatch.setattr("lifecore.fate.verify.rates._HEADROOM", 1 << 70)
     found = analyze(lifelex.pattern("Noah's ark"))
     assert verify(found.pattern, found.certificate)["growth_rate"] == "559/1344"
+
+
+def test_the_generation_after_parts_were_near_is_compared_too(monkeypatch):
+    ending, history = ending_of(analysis_of("passing").pattern)
+    differs = history.seek(ending.constellation, ending.generation, range(999), agrees=False)
+    monkeypatch.setattr(beginnings, "near_stretches", lambda *_: [(differs - 1, differs - 1)])
+    assert not beginnings.begins_at(0, ending, history)
+
+
+def test_a_cell_cannot_belong_to_two_pieces():
+    run = Run(BLOCK.cells, BLOCK.rule, 1 << 24, Meter())
+    assert run.consists_of(0, [BLOCK.cells[:1], BLOCK.cells[1:]])
+    assert not run.consists_of(0, [BLOCK.cells[:2], BLOCK.cells[1:]])
+
+
+def test_a_member_that_moves_must_be_measured():
+    found = analysis_of("collection")
+    path = "proof", "members", 0, "stretches"
+    with pytest.raises(CertificateError, match="stretches must be"):
+        verify(found.pattern, with_value(json.loads(found.certificate), path, 0))
