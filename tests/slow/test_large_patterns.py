@@ -12,6 +12,9 @@ NEEDS = {
     "more work for a stamp collection": ("DRH-oscillators.rle", 1, "Collection"),
     "less work for members that were tried in vain": ("Turing-Machine-3-state.rle", 1, "Parts"),
     "more work while laws of growth appear": ("switch-engine-breeder-MR.rle", 1, "Growth"),
+    "ends of streams that have no head": ("2c5-spaceship-rake-p240.rle", 1, "Growth"),
+    "a track is cut at the head that runs along it": ("p100-H-track-puffer.rle", 1, "Growth"),
+    "more samples from afar while they are cheap": ("LWSS-breeder.rle", 1, "Growth"),
     "no steady watch of what is too slow": ("loafer-gun-p8388608-linear.mc.gz", 10, "Growth"),
     "baby steps and giant steps": ("white-whale.rle", 200, "Recurrence"),
 }
@@ -45,6 +48,11 @@ def test_gollys_patterns_that_need(heuristic):
 @pytest.mark.shared
 def test_a_jump_must_gain_more_while_a_long_period_is_looked_for(shared):
     assert kind_found(member_of(shared / "jslife.zip", "puffer-3c7-p48664.rle")) == "Growth"
+
+
+@pytest.mark.shared
+def test_a_candidate_that_failed_is_not_tried_again_at_once(shared):
+    assert kind_found(member_of(shared / "jslife.zip", "p27turners.rle")) == "Growth"
 
 
 @pytest.mark.shared

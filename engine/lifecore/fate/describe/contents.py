@@ -101,7 +101,7 @@ def contents(
 def _recognised(
     history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
 ) -> tuple[list[Thing], int, int | None]:
-    for span in (*_SPANS, *[period] * (period > _SPANS[-1])):
+    for span in (*_SPANS, period) if period > _SPANS[-1] else _SPANS:
         lattice = _Lattice(steps, span, history)
         things, rest = lattice.far_apart(unit)
         if len(rest) > _MANY and span == _SPANS[1]:

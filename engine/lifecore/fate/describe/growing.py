@@ -96,5 +96,6 @@ def _counts(
                     stream.has(thing.at(generation - parts.generation) + corner)
                     for stream, generation in streams
                 )
-                counts[kind_of(thing)] += not is_output
-    return +counts
+                if not is_output:
+                    counts[kind_of(thing)] += 1
+    return counts

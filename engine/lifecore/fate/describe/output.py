@@ -113,7 +113,8 @@ class Output:
             flows = {k: outwards * n * steps_gained(_velocity(k), end) for k, n in kinds.items()}
             for kind, flow in flows.items():
                 self._outflow[end, line, kind] += flow
-            left += [end] * (not joined and all(flow > 0 for flow in flows.values()))
+            if not joined and all(flow > 0 for flow in flows.values()):
+                left.append(end)
         for kind, count in kinds.items():
             self.made[kind] += count * steps_gained(ends[1], ends[0])
         return left

@@ -19,36 +19,6 @@ def constellation(history: History, clusters: Clusters) -> Constellation | None:
     return _with_flotillas(history, Constellation(orbits, clusters.corners), clusters.span)
 
 
-def regrouped(history: History, clusters: Clusters) -> Constellation | None:
-    """Ships in single file cover the same ground, so here a cluster that does not recur is cut up
-    again as seen from on board."""
-    placed: _Placed = []
-    for cluster in range(len(clusters)):
-        if orbit := clusters.orbit(cluster):
-            placed.append((orbit, clusters.corners[cluster]))
-            continue
-        cells = clusters.cells[clusters.members(cluster)]
-        drift = None if cluster in clusters.unlisted else _drift(history, cells, clusters.span)
-        if not (drift and (ships := _flotilla(history, cells, clusters.span, drift))):
-            return None
-        placed += ships
-    return _with_flotillas(history, _of(placed), clusters.span)
-
-
-def _drift(history: History, cells: Cells, span: int) -> Velocity | None:
-    """The simplest velocity that fits cells which move further than they change."""
-    later = history.branch(cells).cells(span)
-    if not len(later):
-        return None
-    low, high = later.min(axis=0) - cells.min(axis=0), later.max(axis=0) - cells.max(axis=0)
-    shift, doubt = (low + high) / 2, np.abs(high - low).max() / 2 + NEAR
-    for time in range(1, span + 1):
-        dx, dy = cells_moved = np.rint(shift * time / span)
-        if np.abs(cells_moved * span / time - shift).max() <= doubt:
-            return (int(dx), int(dy), time) if dx or dy else None
-    return None
-
-
 def _flotilla(history: History, cells: Cells, span: int, velocity: Velocity) -> _Placed | None:
     clusters = history.clusters(cells, span, velocity)
     return (

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from lifecore.cells import NEAR
 from lifecore.fate.history import History
-from lifecore.fate.search.constellations import regrouped
+from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.members import parted
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.watching import Candidate
@@ -51,7 +51,7 @@ def machine_and_ships(history: History, generation: int, period: int) -> Collect
     if not 0 < len(changed) <= _MOST_CHANGED * len(after):
         return None
     for span in _SPANS:
-        ships = regrouped(history, history.clusters(to_cells(changed), span))
+        ships = constellation(history, history.clusters(to_cells(changed), span))
         if ships and _fly_apart(ships, history):
             machine = history.branch(to_cells(present(after, 0, before)))
             members = [

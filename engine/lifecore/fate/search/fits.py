@@ -27,7 +27,6 @@ _MOST_LISTS = 16  # times the cells that can be listed at once, in a generation 
 class Fits:
     def __init__(self, history: History, schedule: Schedule) -> None:
         self._history, self._allow = history, schedule.allow
-        self._unkept: set[tuple[int, int, int]] = set()  # laws, as degree, period and mismatch
         self._populations: dict[int, int] = {}
 
     def witnesses(self, candidate: Candidate) -> Iterator[Growth | NotYet]:
@@ -35,10 +34,7 @@ class Fits:
         if not (candidate.degree and candidate.period):
             return
         history, spent = self._history, self._history.meter.spent
-        if (law := (candidate.degree, candidate.period, candidate.mismatch)) in self._unkept:
-            return
         if not (least := self._least_period(candidate)):
-            self._unkept.add(law)
             return
         self._allow(2 * (history.meter.spent - spent))  # it has now held for several periods
         history.lookahead = _USUAL_WAIT * least

@@ -14,7 +14,6 @@ from lifecore.objects.periods import odd_part
 
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the budget ends
-_LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 6  # broken laws of growth, after which neither another nor its size earns more work
 _FALSE_PERIODS = 3  # long ones, after which another earns no more work
 _LONG = 1024  # generations
@@ -40,7 +39,7 @@ class Schedule:
         return self._meter.budget - self._meter.spent
 
     @property
-    def is_hopeful(self) -> bool:
+    def _is_hopeful(self) -> bool:
         return len(self._false_level_periods) < _FALSE_PERIODS and self.broken_laws < _FICKLE
 
     def grant(self, work: float) -> None:
@@ -57,19 +56,18 @@ class Schedule:
             wanted = min(self.spent + work * max(self.budgets.effort, 1), self.budgets.ceiling)
             self._meter.budget = max(self._meter.budget, wanted)
 
-    def review(self, shows_order: bool, machines: int) -> None:
-        """Set the budget by what has been seen: no large machine, one, or 2 for a collection."""
+    def review(self, shows_order: bool, is_machine: bool, is_stamp_collection: bool) -> None:
+        """Set the budget by what has been seen."""
         budgets = self.budgets
         budget = budgets.base if shows_order else budgets.disorderly
         budget += min(2 * self._last_law, budgets.base)
-        if machines and self.is_hopeful and budgets.machine > budget:
-            budget = budgets.machine * machines
+        if is_machine and self._is_hopeful and budgets.machine > budget:
+            budget = 2 * budgets.machine if is_stamp_collection else budgets.machine
         self._meter.budget = budget
 
-    def note_a_law(self, candidate: Candidate, is_fitted: bool = False) -> None:
-        """One of growth earns more work, if it has lasted or its families have been found."""
-        has_lasted = candidate.mismatch < _LASTING * candidate.generation
-        if candidate.degree and candidate.period and (has_lasted or is_fitted):
+    def note_a_law(self, candidate: Candidate) -> None:
+        """One of growth earns more work."""
+        if candidate.degree and candidate.period:
             self._last_law = self.spent if self.broken_laws < _FICKLE else 0
 
     def follow(self, candidate: Candidate) -> None:

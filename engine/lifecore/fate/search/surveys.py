@@ -8,7 +8,7 @@ import numpy as np
 from lifecore.cells import NEAR
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.history import History
-from lifecore.fate.search.constellations import constellation, regrouped
+from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.gaps import pieces_apart
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.schedule import Schedule
@@ -139,7 +139,7 @@ class Surveys:
     ) -> Generator[Parts, None, NotYet | None]:
         """Returns the next meeting, which may be one of many between members."""
         meeting = None
-        for witness in self._parts(regrouped(self._history, clusters), generation):
+        for witness in self._parts(constellation(self._history, clusters), generation):
             if isinstance(witness, NotYet):
                 meeting = witness
                 break

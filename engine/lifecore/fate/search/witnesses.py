@@ -69,7 +69,7 @@ class Search:
                     return found, candidate
                 schedule.note_a_failure(candidate)
                 if found:
-                    schedule.note_a_law(candidate, is_fitted=True)
+                    schedule.note_a_law(candidate)
                     if self.watch.is_worth_a_jump(candidate, found.generation):
                         start = found.generation
                         break
@@ -81,10 +81,8 @@ class Search:
         has_members = self._collector is not None and self._collector.has_proved_any
         is_level = watch.is_level and not schedule.broken_laws
         shows_order = has_members or is_level or watch.trend.is_flat() or watch.trend.spreads()
-        machines = 0
-        if watch.looks_like_a_machine(schedule.budgets.machine):
-            machines = 2 if self._surveys.is_varied else 1
-        schedule.review(shows_order, machines)
+        is_machine = watch.looks_like_a_machine(schedule.budgets.machine)
+        schedule.review(shows_order, is_machine, self._surveys.is_varied)
 
     def _followed(self, candidate: Candidate) -> Ending[History] | NotYet | None:
         schedule, found = self.schedule, None

@@ -195,7 +195,8 @@ class Run:
 
         The model's time 0 is generation `origin`.
         """
-        self.meter.foresee(ROUND_TRIP * len(among) * (not agrees))
+        if not agrees:
+            self.meter.foresee(ROUND_TRIP * len(among))
         for generation in among:
             self.meter.charge(ROUND_TRIP)
             if self.consists_of(generation, [model.draw(generation - origin)]) == agrees:

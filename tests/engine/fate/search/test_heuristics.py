@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 import lifelex
-from drawings import GLIDER, LWSS, relay, together, turned
+from drawings import BLOCK, GLIDER, GUN, LWSS, relay, together, turned
 from pattern_files import GOLLY, needs_golly
 from witnesses import kind_found
 
@@ -33,3 +33,13 @@ def test_a_level_law_that_shows_as_the_budget_ends_is_followed(shared):
     with zipfile.ZipFile(shared / "lifewiki.zip") as archive:
         (name,) = (name for name in archive.namelist() if name.endswith("50095m.rle"))
         assert kind_found(lifelex.pattern(archive.read(name).decode())) == "Parts"
+
+
+def test_a_stream_may_pass_between_far_objects_of_one_velocity():
+    far = 10**7
+    blocks = BLOCK.moved(far, 0), BLOCK.moved(0, far), BLOCK.moved(far + 50, far - 5000)
+    assert kind_found(together(GUN, *blocks)) == "Growth"
+
+
+def test_ships_that_fly_close_together_are_one_part():
+    assert kind_found(lifelex.pattern("clock insertion")) == "Parts"
