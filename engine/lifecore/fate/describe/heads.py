@@ -1,6 +1,6 @@
 """A growing pattern's heads: the period of their machinery, and the objects that stand free."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -175,7 +175,7 @@ class _Head:
         return self._orbits(self._whole_survey, False)
 
     def _orbits(self, clusters: Clusters, must_be_all: bool) -> list[tuple[Orbit, Cells]]:
-        is_in_core = np.all((clusters.cells >= self.core[0]) & (clusters.cells <= self.core[1]), 1)
+        is_in_core = self._are_in_core(clusters.cells)
         is_attached, found = self._are_attached(clusters), []
         for cluster in np.unique(clusters.labels[is_in_core]).tolist():
             orbit = None if is_attached[cluster] else clusters.orbit(cluster)
@@ -217,10 +217,20 @@ class _Head:
             keys = absent(keys, 0, to_keys(stream.clear_of(to_cells(keys), *self.core, self._pace)))
         history, cells, window = self._history, to_cells(keys), (self._low, self._high)
         run = history.rule, span, history.memory, history.meter
-        envelopes = (
-            inside(envelope(cells, *run, self._pace, lead), *window) for lead in _leads(self._pace)
+
+        def swept(lead: tuple[int, int]) -> Cells:
+            return inside(envelope(cells, *run, self._pace, lead), *window)
+
+        seen = inside(cells, *window)
+        return survey(
+            seen,
+            self._are_in_core(seen),
+            [partial(swept, lead) for lead in _leads(self._pace)],
+            *run,
         )
-        return survey(inside(cells, *window), envelopes, *run)
+
+    def _are_in_core(self, cells: Cells) -> NDArray[np.bool_]:
+        return np.asarray(np.all((cells >= self.core[0]) & (cells <= self.core[1]), axis=1))
 
     def _surroundings(self, span: int) -> tuple[Keys, History]:
         """Enough of the pattern for the window to come back after `span`, one of its periods."""
@@ -254,19 +264,30 @@ def _leads(pace: Velocity) -> Iterator[tuple[int, int]]:
 
 
 def survey(
-    cells: Cells, envelopes: Iterator[Cells], rule: Rule, span: int, memory: int, meter: Meter
+    cells: Cells,
+    is_wanted: NDArray[np.bool_],
+    envelopes: Sequence[Callable[[], Cells]],
+    rule: Rule,
+    span: int,
+    memory: int,
+    meter: Meter,
 ) -> Clusters:
     """The groups that are not NEAR in any of some envelopes, which differ only by rounding.
 
-    With just one, the groups would depend on the phase that happens to come first.
+    With just one, the groups would depend on the phase that happens to come first. Only the
+    groups of the cells that are wanted are sure to be whole.
     """
-    used, count = next(envelopes), len(cells)
+    first, *others = envelopes
+    used, count = first(), len(cells)
     labels = linked(cells, used, meter)
-    fewest = None
-    for other in envelopes:
-        fewest = fewest or 1 + linked(cells, used, meter, NEAR + 1)[:count].max()
-        if 1 + labels[:count].max() == fewest:
+    loose = None
+    for make in others:
+        if loose is None:  # no rounding joins what is further apart than that
+            loose = linked(cells, used, meter, NEAR + 1)[:count]
+            matters = np.isin(loose, loose[is_wanted])
+        if len(np.unique(labels[:count][matters])) == len(np.unique(loose[matters])):
             break
+        other = make()
         pairs = np.stack(
             [labels[:count], labels.max() + 1 + linked(cells, other, meter)[:count]], 1
         )

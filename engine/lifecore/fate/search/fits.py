@@ -15,7 +15,7 @@ from lifecore.fate.verify.unions import remnant_size
 from lifecore.kernels.grids.tiles import PASS
 
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
-_MULTIPLES = 1, 2, 4  # of the population's period, that the cells' may be
+_MULTIPLES = 1, 2, 4, 8, 12, 20, 28  # of the population's period, that the cells' may be
 _WARM_UP = 6  # periods; with fewer, streams are too short to tell from chance alignments
 _SNAPSHOT_SHARE = 8  # of the cells that can be listed; a fit goes through them many times
 _USUAL_WAIT = 64  # periods, or twice that for areas; in a longer one something is on its way
@@ -40,6 +40,8 @@ class Fits:
         history.lookahead = _USUAL_WAIT * least
         for multiple in _MULTIPLES:
             period = least * multiple
+            if multiple > 4 and candidate.generation - candidate.mismatch < _WARM_UP * period:
+                break  # a long shot is not worth running on for
             start = self._first_look(candidate, period)
             if multiple == 1:
                 self._allow(_FITTING_PER_CELL * min(history.population(start), history.most_cells))

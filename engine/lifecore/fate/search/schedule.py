@@ -14,6 +14,7 @@ from lifecore.objects.periods import odd_part
 
 _PROOF_PERIODS = 24  # that a proof may run past the budget, at the cost of those so far
 _LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the budget ends
+_LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 6  # broken laws of growth, after which neither another nor its size earns more work
 _FALSE_PERIODS = 3  # long ones, after which another earns no more work
 _LONG = 1024  # generations
@@ -65,9 +66,10 @@ class Schedule:
             budget = 2 * budgets.machine if is_stamp_collection else budgets.machine
         self._meter.budget = budget
 
-    def note_a_law(self, candidate: Candidate) -> None:
-        """One of growth earns more work."""
-        if candidate.degree and candidate.period:
+    def note_a_law(self, candidate: Candidate, is_fitted: bool = False) -> None:
+        """One of growth earns more work, if it has lasted or its families have been found."""
+        has_lasted = candidate.mismatch < _LASTING * candidate.generation
+        if candidate.degree and candidate.period and (has_lasted or is_fitted):
             self._last_law = self.spent if self.broken_laws < _FICKLE else 0
 
     def follow(self, candidate: Candidate) -> None:

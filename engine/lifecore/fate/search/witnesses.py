@@ -69,7 +69,7 @@ class Search:
                     return found, candidate
                 schedule.note_a_failure(candidate)
                 if found:
-                    schedule.note_a_law(candidate)
+                    schedule.note_a_law(candidate, is_fitted=True)
                     if self.watch.is_worth_a_jump(candidate, found.generation):
                         start = found.generation
                         break

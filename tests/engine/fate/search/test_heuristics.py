@@ -43,3 +43,10 @@ def test_a_stream_may_pass_between_far_objects_of_one_velocity():
 
 def test_ships_that_fly_close_together_are_one_part():
     assert kind_found(lifelex.pattern("clock insertion")) == "Parts"
+
+
+@pytest.mark.shared
+def test_the_cells_period_may_be_an_odd_multiple_of_the_populations(shared):
+    with zipfile.ZipFile(shared / "growers.zip") as archive:
+        pattern = lifelex.pattern(archive.read("grower-104.rle").decode())
+    assert kind_found(pattern, 0.02) == "Growth"
