@@ -157,9 +157,10 @@ class Run:
         return Pattern.from_tree(store.tree(0, 0), self.rule)
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
-        """Whether one generation is another, moved. Trees are compared, of any population."""
+        """Whether one generation has cells, and is another, moved. They may be of any size."""
         trees = self.pattern(earlier).tree, self.pattern(later).tree
-        return not self._difference(*trees, -dx, -dy, _RECUT_NODE).population
+        difference = self._difference(*trees, -dx, -dy, _RECUT_NODE)
+        return bool(trees[0].population) and not difference.population
 
     def changes(self, generation: int, motion: tuple[int, int, int] | None) -> Quadtree:
         """Where a generation differs from the cells dx and dy further on and some time later, or

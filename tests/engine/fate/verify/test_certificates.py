@@ -164,6 +164,13 @@ def test_one_that_is_written_by_hand():
             {},
             "first come back",
         ),
+        (  # empty space is itself again however it is moved
+            drawn("OO"),
+            "spaceship",
+            {"kind": "recurrence", "generation": 1, "period": 1, "dx": 1, "dy": 0},
+            {},
+            "does not hold",
+        ),
         (BLOCK, "still_life", parts(A_BLOCK | {"at": [[0, 0], [0, 0]]}), {}, "does not hold"),
         (
             drawn("OOO"),
