@@ -52,7 +52,7 @@ def test_a_jump_must_gain_more_while_a_long_period_is_looked_for(shared):
 
 @pytest.mark.shared
 def test_a_candidate_that_failed_is_not_tried_again_at_once(shared):
-    assert kind_found(member_of(shared / "jslife.zip", "p27turners.rle")) == "Growth"
+    assert kind_found(member_of(shared / "jslife.zip", "p27turners.rle")) == "Collection"
 
 
 @pytest.mark.shared

@@ -112,6 +112,8 @@ class Watch:
         """Candidates from generation `start` on, without end."""
         meter, self._failures, size = self._history.meter, 0, self._history.population(start)
         self._is_steady, self._furthest, self._start, self._learnt = False, start, start, 0
+        if start and (repeat := self._repeat(start)):  # a jump lands just before something happens
+            yield repeat
         series = yield from self._closely(start)
         steady, leaps = self._steadily(start, series), self._in_leaps()
         repeats = [self._for_a_repeat(self._watched, 1)]
