@@ -5,6 +5,8 @@ import re
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+import click
+
 if TYPE_CHECKING:
     from lifecore import Rule
 
@@ -59,5 +61,5 @@ def step(text: str) -> int:
 def address(text: str) -> str:
     """Any but an empty one, as from a variable that is not set."""
     if not text.strip():
-        raise ValueError("it is empty")
+        raise click.BadParameter("it is empty")
     return text
