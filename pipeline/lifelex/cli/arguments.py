@@ -1,4 +1,4 @@
-"""Values as people write them on a command line. Each reader raises ValueError with advice."""
+"""Values as people write them on a command line. Each reader refuses a bad one with advice."""
 
 import math
 import re
