@@ -39,6 +39,17 @@ class Constellation:
         self.most_cells, self._ships = most_cells, ships
         self._meetings: dict[int, list[list[int]]] = {}
 
+    @classmethod
+    def of(cls, placed: Sequence[tuple[Orbit, Cells | Sequence[int]]]) -> "Constellation":
+        """From each orbit with its corner."""
+        corners = np.array([corner for _, corner in placed], np.int64).reshape(-1, 2)
+        return cls([orbit for orbit, _ in placed], corners)
+
+    @classmethod
+    def in_place(cls, *orbits: Orbit) -> "Constellation":
+        """Of orbits whose cells are already where they belong."""
+        return cls.of([(orbit, (0, 0)) for orbit in orbits])
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Constellation, (self.orbits, self.corners)  # addresses mean nothing elsewhere
 

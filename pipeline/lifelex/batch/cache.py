@@ -33,7 +33,7 @@ _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def key_of(pattern: Pattern, request: Request) -> str:
     """All that a result depends on."""
-    asked = f"{float(request.effort)}{'+' * request.wants_certificate}"
+    asked = f"{float(request.effort)}{'+' if request.wants_certificate else ''}"
     return f"{pattern.digest} {pattern.rule} {asked} {RESULTS_VERSION}"
 
 

@@ -202,9 +202,8 @@ class _Lattice:
 
     def period(self, unit: Cells) -> int | None:
         """When all its cells are back in their places, if that is within the span."""
-        history, count = self._history, self._span + 1
-        machine = history.memory, history.meter
-        cells, starts = phases_of(self._sample(unit, count), history.rule, count, *machine)
+        count = self._span + 1
+        cells, starts = self._history.phases(self._sample(unit, count), count)
         first, *later = (one[is_in_unit(one, self._steps)] for one in np.split(cells, starts[1:-1]))
         return next((t for t, one in enumerate(later, 1) if np.array_equal(first, one)), None)
 

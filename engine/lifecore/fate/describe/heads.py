@@ -72,8 +72,7 @@ class Heads:
         found: list[tuple[Orbit, Cells]] = []
         for velocity, head in self._heads.items():
             found += head.free_objects(is_likely_all=velocity not in self._at_work)
-        corners = np.array([corner for _, corner in found], np.int64).reshape(-1, 2)
-        return Parts(Constellation([orbit for orbit, _ in found], corners), self._ending.generation)
+        return Parts(Constellation.of(found), self._ending.generation)
 
     def _of_output(self, velocity: int) -> int:
         """A divisor of the machinery's period, since output repeats whenever its maker does."""

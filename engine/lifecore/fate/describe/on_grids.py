@@ -63,7 +63,7 @@ def _of_cycle(ending: Cycle, history: GridHistory, attempt: Attempts) -> Columns
     if lap := attempt("min_population or max_population", history.run, base, period):
         columns["min_population"], columns["max_population"] = lap[1].population_range
     if phases := attempt("census or statistics", history.phases, settled.cells, period):
-        whole = _in_place(Orbit(history.rule, *phases, 0, 0))
+        whole = Constellation.in_place(Orbit(history.rule, *phases, 0, 0))
         columns |= _of_objects(whole, columns["fate"], history, attempt)
     return columns
 
@@ -80,10 +80,6 @@ def _of_convoy(ending: Convoy, history: GridHistory, attempt: Attempts) -> Colum
     if columns["fate"] != "disperses":
         columns |= figures.population_range(whole, attempt)
     return columns | _of_objects(whole, columns["fate"], history, attempt)
-
-
-def _in_place(*orbits: Orbit) -> Constellation:
-    return Constellation(orbits, np.zeros((len(orbits), 2), np.int64))
 
 
 def _cycle_begins(ending: Cycle, history: GridHistory) -> tuple[int, int]:
@@ -115,7 +111,9 @@ def _of_objects(
 
 
 def _unfolded(whole: Constellation, history: GridHistory) -> Constellation:
-    return _in_place(*(unfolded(orbit, history.memory, history.meter) for orbit in whole.orbits))
+    return Constellation.in_place(
+        *(unfolded(orbit, history.memory, history.meter) for orbit in whole.orbits)
+    )
 
 
 def _lies_flat(whole: Constellation, flat: Constellation) -> bool:

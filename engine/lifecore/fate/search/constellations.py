@@ -1,7 +1,5 @@
 """Finding the periodic parts that some cells are made of."""
 
-import numpy as np
-
 from lifecore.cells import NEAR, Cells
 from lifecore.fate.history import History
 from lifecore.kernels.lists.geometry import FOR_EVER
@@ -36,12 +34,7 @@ def _with_flotillas(history: History, whole: Constellation, span: int) -> Conste
     anew = [part for number, part in enumerate(placed) if number not in close]
     for velocity in sorted({whole.orbits[number].velocity for number in close}):
         parts = [placed[n] for n in sorted(close) if whole.orbits[n].velocity == velocity]
-        if not (ships := _flotilla(history, _of(parts).draw(0), span, velocity)):
+        if not (ships := _flotilla(history, Constellation.of(parts).draw(0), span, velocity)):
             return None
         anew += ships
-    return _of(anew)
-
-
-def _of(placed: _Placed) -> Constellation:
-    corners = np.array([corner for _, corner in placed], np.int64).reshape(-1, 2)
-    return Constellation([orbit for orbit, _ in placed], corners)
+    return Constellation.of(anew)

@@ -22,7 +22,7 @@ class Convoy:
 
     @cached_property
     def constellation(self) -> Constellation:
-        return Constellation(self.parts, np.zeros((len(self.parts), 2), np.int64))
+        return Constellation.in_place(*self.parts)
 
     def holds(self, history: GridHistory) -> bool:
         """The grid is alike all along its axis, and a seam joins only cells that are level on it.

@@ -85,8 +85,7 @@ def _objects(
 
 def _parts(generation: int, data: Any, run: Run) -> Parts:
     found = _objects(data, 2 * run.most_cells, lambda cells, _, *motion: run.orbit(cells, *motion))
-    corners = np.array([corner for _, corner in found], np.int64).reshape(-1, 2)
-    return Parts(Constellation([orbit for orbit, _ in found], corners), generation)
+    return Parts(Constellation.of(found), generation)
 
 
 def _growth(generation: int, data: Any, run: Run) -> Growth:

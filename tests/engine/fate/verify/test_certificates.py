@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 from fractions import Fraction
+from typing import get_args
 
 import pytest
 
@@ -11,6 +12,7 @@ import lifelex
 from certificates import KINDS, analysis_of, places_in, with_value
 from drawings import BLOCK, GLIDER, GUN, drawn, together
 from lifecore import CertificateError, Pattern, analyze, verify
+from lifecore.analysis import Fate
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.fate.verify import beginnings
@@ -77,15 +79,7 @@ def test_an_unsettled_pattern_has_none():
 def test_every_other_claim_is_refused(kind):
     found = analysis_of(kind)
     data = json.loads(found.certificate)
-    fates = (
-        "dies",
-        "still_life",
-        "oscillator",
-        "spaceship",
-        "disperses",
-        "linear_growth",
-        "quadratic_growth",
-    )
+    fates = get_args(Fate)
     for name, true in data["claims"].items():
         others = fates if name == "fate" else ["1/7", "0", 1] if name == "growth_rate" else []
         for false in others or [
