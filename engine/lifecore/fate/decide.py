@@ -5,14 +5,16 @@ from contextlib import suppress
 
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter, OutOfWorkError, memory_for
-from lifecore.errors import TooLargeError
+from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.columns import describe, describe_parts
-from lifecore.fate.describe.unsettled import unsettled
+from lifecore.fate.describe.unsettled import unsettled, unsettled_on_grid
 from lifecore.fate.history import History
-from lifecore.fate.on_grids import decide_on_grid
 from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.search.on_grids import ending_on_grid
+from lifecore.fate.search.watching import Candidate
 from lifecore.fate.search.witnesses import Search
 from lifecore.fate.small_patterns import MOST_CELLS, settle
+from lifecore.fate.verify.grid_run import GridRun
 from lifecore.pattern import Pattern
 
 _SOON = 300_000  # work, in which all but one 16 x 16 soup in thousands settles
@@ -23,7 +25,7 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
     meter, search = Meter(budgets.base, stop), None
     memory = memory_for(effort)
     if pattern.rule.grid:
-        return decide_on_grid(pattern, memory, meter, budgets)
+        return _on_a_grid(pattern, GridRun(pattern, memory, meter.free()), budgets)
     if max(pattern.population, *pattern.bounds[2:]) <= MOST_CELLS:
         quick = Meter(min(_SOON, budgets.disorderly), stop)
         with suppress(OutOfWorkError):
@@ -36,3 +38,15 @@ def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Ana
     except (OutOfWorkError, TooLargeError) as error:
         return unsettled(pattern, search, error)
     return describe(pattern, ending, history, candidate, max(budgets.describing, meter.spent))
+
+
+def _on_a_grid(pattern: Pattern, run: GridRun, budgets: Budgets) -> Analysis:
+    """A grid that is too large to run is an error."""
+    try:
+        ending = ending_on_grid(run, budgets)
+    except (OutOfWorkError, TooLargeError) as error:
+        if not (run.latest or isinstance(error, OutOfWorkError | TooManyCellsError)):
+            raise
+        return unsettled_on_grid(pattern, run, error)
+    candidate = Candidate(ending.generation, 0, 0, -1, 1)
+    return describe(pattern, ending, run, candidate, max(budgets.describing, run.meter.spent))

@@ -4,6 +4,7 @@ from lifecore.cells import Cells, bounds
 from lifecore.engines.board import Board
 from lifecore.engines.work import Meter
 from lifecore.rule import Rule
+from lifecore.stepping.plain import PlainUniverse
 
 _FIRST_SPAN = 4096  # generations; longer spends less on new boards, and sees repetition later
 
@@ -20,3 +21,13 @@ def advance_on_grid(cells: Cells, rule: Rule, generations: int, memory: int, met
             generations %= board.generation
         span = 2 * span if axis is None else max(_FIRST_SPAN, bounds(cells)[2 + axis] // 2)
     return cells
+
+
+class BoundedUniverse(PlainUniverse):
+    """The store only holds the cells, and a board steps them."""
+
+    def advance(self, generations: int, lookahead: int = 0) -> None:
+        with self._moving():
+            after = advance_on_grid(self.cells(), self.rule, generations, self.memory, self.meter)
+            self.load_cells(after)
+        self.generation += generations

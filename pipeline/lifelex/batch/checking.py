@@ -9,6 +9,7 @@ from typing import Any
 import lifecore
 from lifecore import CertificateError, Pattern, PatternError, formats
 from lifecore.analysis import CLAIMS, CLAIMS_OF_GROWTH
+from lifelex.batch.task import storable
 from lifelex.tables.row_types import KEY
 
 Row = dict[str, Any]
@@ -59,10 +60,9 @@ def _pattern(row: Row) -> Pattern:
 
 def _differences(row: Row, facts: Row, whose: str) -> str | None:
     wrong = []
-    for name, fact in facts.items():
-        stored = float(Fraction(fact)) if fact and name == "growth_rate" else fact
-        fits = not isinstance(fact, int) or abs(fact) < 2**63
-        if row[name] != (stored if fits else None):
+    exact = [Fraction(one) if one and name == "growth_rate" else one for name, one in facts.items()]
+    for (name, fact), stored in zip(facts.items(), storable([*facts], exact)[0], strict=True):
+        if row[name] != stored:
             said, true = ("null" if one is None else str(one)[:80] for one in (row[name], fact))
             wrong.append(f"{name} is {said}, but {whose} gives {true}")
     return "; ".join(wrong) or None

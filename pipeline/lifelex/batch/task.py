@@ -102,8 +102,8 @@ def result_of(found: Analysis, wants_certificate: bool) -> Result:
 
 def _row(values: Sequence[Any]) -> PatternRow:
     """From values for `_COLUMNS`. `detail` gets the digits of those that fit no column."""
-    storable, notes = _storable(_COLUMNS, values)
-    row = PatternRow._make(_in_row_order((*storable, *_BLANK)))
+    fitting, notes = storable(_COLUMNS, values)
+    row = PatternRow._make(_in_row_order((*fitting, *_BLANK)))
     if notes:
         row = row._replace(detail="; ".join(filter(None, [(row.detail or "").rstrip("."), *notes])))
     return row
@@ -111,18 +111,19 @@ def _row(values: Sequence[Any]) -> PatternRow:
 
 @lru_cache(maxsize=4096)
 def _census_row(entry: CensusEntry) -> CensusRow:
-    values, _ = _storable(_OF_OBJECT, [getattr(entry, name) for name in _OF_OBJECT])
+    values, _ = storable(_OF_OBJECT, [getattr(entry, name) for name in _OF_OBJECT])
     return CensusRow(**dict(zip(_OF_OBJECT, values, strict=True)))
 
 
-def _storable(names: Sequence[str], values: Sequence[Any]) -> tuple[list[Any], list[str]]:
-    storable, notes = list(values), []
+def storable(names: Sequence[str], values: Sequence[Any]) -> tuple[list[Any], list[str]]:
+    """The values as their columns hold them, and notes of those that are too large."""
+    fitting, notes = list(values), []
     for place, value in enumerate(values):
         if value is None:
             continue
         if type(value) is Fraction:
-            storable[place] = float(value)
+            fitting[place] = float(value)
         elif type(value) is int and not -(2**63) <= value < 2**63:
-            storable[place] = None
+            fitting[place] = None
             notes.append(f"{names[place]} is {value}")
-    return storable, notes
+    return fitting, notes

@@ -9,9 +9,10 @@ import pytest
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 from lifecore import Pattern, analyze
 from lifecore.engines.work import Meter
-from lifecore.fate.verify.convoy import Convoy
-from lifecore.fate.verify.cycle import Cycle
-from lifecore.fate.verify.grid_history import GridHistory
+from lifecore.fate.verify.grid_run import GridRun
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from strategies import FINITE, soup_on
 
@@ -20,7 +21,7 @@ EASTWARD, WESTWARD = LWSS, turned(LWSS, 1)
 
 
 def history_of(pattern):
-    return GridHistory(pattern.cells, pattern.rule, 1 << 28, Meter())
+    return GridRun(pattern, 1 << 28, Meter())
 
 
 def counts(found):
@@ -122,16 +123,23 @@ def test_a_tube_is_alike_all_along():
 
 def test_false_cycles_fail():
     history = history_of(together(BLINKER, drawn("O").moved(-4, -4)).with_rule("Life:T12,12"))
-    assert Cycle(1, 2).holds(history)
-    assert not any(Cycle(*false).holds(history) for false in [(0, 2), (1, 1), (1, 3), (1, 4)])
+    assert Recurrence(1, 2, 0, 0).holds(history)
+    assert not any(Recurrence(*false, 0, 0).holds(history) for false in [(0, 2), (1, 1), (1, 3)])
+
+
+def test_a_move_across_a_grid_proves_nothing():
+    history = history_of(GLIDER.with_rule("Life:P30,30"))
+    assert history.pattern(4) == history.pattern(0).moved(1, 1)
+    assert not Recurrence(0, 4, 1, 1).holds(history)
 
 
 def test_false_convoys_fail():
     def holds(*patterns, change=lambda parts: parts):
         history = history_of(together(*patterns).with_rule(TUBE))
         parts = [history.orbit_along(0, pattern.cells, 9) for pattern in patterns]
-        return Convoy(0, tuple(change(parts))).holds(history)
+        return Parts(Constellation.in_place(*change(parts)), 0).holds(history)
 
+    assert holds(EASTWARD)
     assert holds(BLOCK, BLOCK.moved(4, 0), EASTWARD.moved(20, 0))
     assert not holds(BLOCK, BLOCK.moved(3, 0))
     assert not holds(BLOCK, WESTWARD.moved(900, 0))

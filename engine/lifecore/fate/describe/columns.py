@@ -1,50 +1,70 @@
 """A proved ending as an analysis."""
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
+from typing import NamedTuple
 
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter
-from lifecore.fate.describe import growing, lifespan, nets, periodic
+from lifecore.fate.describe import growing, lifespan, nets, on_grids, periodic
 from lifecore.fate.describe.attempts import Attempts
-from lifecore.fate.describe.population import Law, law_of
+from lifecore.fate.describe.population import Law, law_of_members, law_of_net
 from lifecore.fate.history import History
 from lifecore.fate.search.watching import Candidate
-from lifecore.fate.verify.endings import Ending, members_of
+from lifecore.fate.verify.collection import Collection
+from lifecore.fate.verify.endings import Ending, Single, fastest_growing, members_of
 from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.verify.run import Run
 from lifecore.fate.verify.writing import data_of, proof_of
 from lifecore.pattern import Pattern
 
 
+def _of_members(
+    ending: Single | Collection[History], history: History, attempt: Attempts
+) -> Columns:
+    members, _ = members_of(ending, history)
+    find = growing.columns if fastest_growing(members) else periodic.columns
+    return find(members, attempt)
+
+
+class _Description(NamedTuple):
+    """Each takes an ending and its run, and then the candidate, the start or the attempts."""
+
+    stabilizes_at: Callable[..., int]
+    law: Callable[..., Law] = law_of_members
+    columns: Callable[..., Columns] = _of_members
+
+
+_DESCRIPTIONS = {
+    Parts: _Description(lifespan.of_parts),
+    Recurrence: _Description(lifespan.of_recurrence),
+    Growth: _Description(lifespan.of_growth),
+    Collection: _Description(lifespan.of_collection),
+    Net: _Description(lifespan.of_net, law_of_net, nets.columns),
+}
+
+
 def describe(
-    pattern: Pattern,
-    ending: Ending[History],
-    history: History,
-    candidate: Candidate,
-    allowance: float,
+    pattern: Pattern, ending: Ending[Run], history: Run, candidate: Candidate, allowance: float
 ) -> Analysis:
     """`allowance` is the work for each group of columns."""
-    attempt = Attempts(history.meter, allowance)
-    start = attempt("stabilizes_at", lifespan.of, ending, history, candidate)
+    attempt, kind = Attempts(history.meter, allowance), _DESCRIPTIONS[type(ending)]
+    start = attempt("stabilizes_at", kind.stabilizes_at, ending, history, candidate)
     first = ending.generation if start is None else start
-    law = attempt("law for the population", law_of, ending, history, first)
+    law = attempt("law for the population", kind.law, ending, history, first)
     population = None
     if start is not None:
         count = law if law and law.is_free else history.exact_population
         population = attempt("final_population", count, start)
-    if isinstance(ending, Net):
-        columns = nets.columns(ending, history, attempt)
-    else:
-        members, _ = members_of(ending, history)
-        grows = any(isinstance(member.ending, Growth) for member in members)
-        columns = (growing if grows else periodic).columns(members, attempt)
+    find: Callable[..., Columns] = on_grids.columns if history.rule.grid else kind.columns
+    columns = find(ending, history, attempt)
     if isinstance(ending, Recurrence) and start is not None and columns.get("period"):
-        ending = Recurrence(
-            start, columns["period"], columns["dx"], columns["dy"]
-        )  # the least to run
+        ending = Recurrence(start, columns["period"], columns["dx"], columns["dy"])  # less to check
     history.meter.budget = inf
     return Analysis(
         pattern,

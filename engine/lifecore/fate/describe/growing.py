@@ -13,6 +13,7 @@ from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.describe.products import Products, products
 from lifecore.fate.history import History
 from lifecore.fate.verify.collection import Member
+from lifecore.fate.verify.endings import fastest_growing
 from lifecore.fate.verify.families import vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import Columns
@@ -23,11 +24,8 @@ _Growers = Sequence[tuple[Growth, History]]
 
 def columns(members: Sequence[Member[History]], attempt: Attempts) -> Columns:
     """Of the members that grow fastest, and of those that do not grow."""
-    growers = [(m.ending, m.run) for m in members if isinstance(m.ending, Growth)]
-    degree = max(ending.degree for ending, _ in growers)
-    growers = [
-        (when_parted(one, history), history) for one, history in growers if one.degree == degree
-    ]
+    growers = [(when_parted(one, history), history) for one, history in fastest_growing(members)]
+    degree = growers[0][0].degree
     found: Columns = {"fate": "linear_growth" if degree == 1 else "quadratic_growth"}
     made = attempt("growth_kind, period or census", lambda: [products(*one) for one in growers])
     if not made:

@@ -1,6 +1,6 @@
 """A growing pattern's heads: the period of their machinery, and the objects that stand free."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.cells import NEAR, Cells, inside
-from lifecore.engines.work import Meter
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.boat_bits import without_boat_bits
 from lifecore.fate.describe.contents import Contents
@@ -26,7 +25,6 @@ from lifecore.objects.clusters import Clusters, envelope, linked
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of
 from lifecore.objects.periods import least_period
-from lifecore.rule import Rule
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _LARGE = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
@@ -211,22 +209,30 @@ class _Head:
         return self._survey(self._surroundings(self.period)[0], self.period)
 
     def _survey(self, keys: Keys, span: int) -> Clusters:
-        """Of the window, when those cells are run."""
+        """The window's groups, when those cells are run, that no rounding of the motion joins.
+
+        With just one rounding, they would depend on the phase that happens to come first. Only the
+        groups in the core are sure to be whole.
+        """
         for stream in self._streams:  # or the window's edge would cut some of its objects
             keys = absent(keys, 0, to_keys(stream.clear_of(to_cells(keys), *self.core, self._pace)))
         history, cells, window = self._history, to_cells(keys), (self._low, self._high)
         run = history.rule, span, history.memory, history.meter
-
-        def swept(lead: tuple[int, int]) -> Cells:
-            return inside(envelope(cells, *run, self._pace, lead), *window)
-
-        seen = inside(cells, *window)
-        return survey(
-            seen,
-            self._are_in_core(seen),
-            [partial(swept, lead) for lead in _leads(self._pace)],
-            *run,
-        )
+        swept = (inside(envelope(cells, *run, self._pace, n), *window) for n in _leads(self._pace))
+        seen, used, meter = inside(cells, *window), next(swept), history.meter
+        labels, count = linked(seen, used, meter), len(seen)
+        if self._pace[TIME] > 1:  # no rounding joins what is further apart than NEAR + 1
+            loose = linked(seen, used, meter, NEAR + 1)[:count]
+            matters = np.isin(loose, loose[self._are_in_core(seen)])
+            fewest = len(np.unique(loose[matters]))
+            while len(np.unique(labels[:count][matters])) > fewest and len(
+                other := next(swept, ())
+            ):
+                others = labels.max() + 1 + linked(seen, np.asarray(other), meter)[:count]
+                labels = components(others.max() + 1, np.stack([labels[:count], others], 1))[labels]
+        clusters = Clusters(seen, labels[:count], *run)
+        clusters.envelope, clusters.envelope_labels = used, labels[count:]
+        return clusters
 
     def _are_in_core(self, cells: Cells) -> NDArray[np.bool_]:
         return np.asarray(np.all((cells >= self.core[0]) & (cells <= self.core[1]), axis=1))
@@ -254,43 +260,7 @@ class _Head:
         return keys
 
 
-def _leads(pace: Velocity) -> Iterator[tuple[int, int]]:
+def _leads(pace: Velocity) -> list[tuple[int, int]]:
     """The ways to round a motion: from each of its phases, and alike in opposite directions."""
     dx, dy, time = pace
-    for phase in range(time):
-        x, y = ((phase * shift - (shift < 0)) % time for shift in (dx, dy))
-        yield x, y
-
-
-def survey(
-    cells: Cells,
-    is_wanted: NDArray[np.bool_],
-    envelopes: Sequence[Callable[[], Cells]],
-    rule: Rule,
-    span: int,
-    memory: int,
-    meter: Meter,
-) -> Clusters:
-    """The groups that are not NEAR in any of some envelopes, which differ only by rounding.
-
-    With just one, the groups would depend on the phase that happens to come first. Only the
-    groups of the cells that are wanted are sure to be whole.
-    """
-    first, *others = envelopes
-    used, count = first(), len(cells)
-    labels = linked(cells, used, meter)
-    loose = None
-    for make in others:
-        if loose is None:  # no rounding joins what is further apart than that
-            loose = linked(cells, used, meter, NEAR + 1)[:count]
-            matters = np.isin(loose, loose[is_wanted])
-        if len(np.unique(labels[:count][matters])) == len(np.unique(loose[matters])):
-            break
-        other = make()
-        pairs = np.stack(
-            [labels[:count], labels.max() + 1 + linked(cells, other, meter)[:count]], 1
-        )
-        labels = components(pairs.max() + 1, pairs)[labels]
-    clusters = Clusters(cells, labels[:count], rule, span, memory, meter)
-    clusters.envelope, clusters.envelope_labels = used, labels[count:]
-    return clusters
+    return [((n * dx - (dx < 0)) % time, (n * dy - (dy < 0)) % time) for n in range(time)]

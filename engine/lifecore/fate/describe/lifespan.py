@@ -1,13 +1,10 @@
 """When an ending began: one past the last generation whose cells are not the ending's, run back."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import inf
 
-from lifecore.errors import TooManyCellsError
-from lifecore.fate.describe.mismatches import after_last_by_cells
 from lifecore.fate.history import History
 from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.beginnings import (
@@ -24,29 +21,15 @@ from lifecore.fate.verify.checksums import (
     is_members_by_checksum,
 )
 from lifecore.fate.verify.collection import Collection
-from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.polynomials import extrapolate
 from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.verify.run import Run
 
 _SCAN = 64  # generations that are compared one by one before searching
 _FAR_WORK = 50  # for each node of a far generation, and each binary digit of its cycle
-_LISTING_SHARE = 20  # of the work allowed, in cells; past it a checksum is far cheaper
-
-
-def of(ending: Ending[History], history: History, candidate: Candidate) -> int:
-    if isinstance(ending, Parts):
-        return of_parts(ending, history, candidate.mismatch)
-    if isinstance(ending, Recurrence):
-        return of_recurrence(ending, history)
-    if isinstance(ending, Net):
-        nodes = len(history.changes(ending.generation, None).nodes)
-        history.meter.foresee(_FAR_WORK * nodes * ending.cycle.bit_length())
-    if isinstance(ending, Growth | Net):
-        return of_growth(ending, history, candidate)
-    return of_collection(ending, history)
 
 
 def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1) -> int:
@@ -64,12 +47,12 @@ def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1)
     return high
 
 
-def of_recurrence(ending: Recurrence, history: History) -> int:
+def of_recurrence(ending: Recurrence, history: Run, _: Candidate) -> int:
     """What repeats once repeats from then on."""
     return first_true(lambda t: replace(ending, generation=t).holds(history), -1, ending.generation)
 
 
-def of_parts(ending: Parts, history: History, hint: int) -> int:
+def of_parts(ending: Parts, history: Run, candidate: Candidate) -> int:
     """While no parts are near each other, they evolve as real cells do, so agreement once is
     agreement from then on. Only in the stretches where some are can it be lost again, and there
     every generation is compared."""
@@ -78,7 +61,7 @@ def of_parts(ending: Parts, history: History, hint: int) -> int:
     def agreement_after(mismatch: int, agreed: int) -> int:
         return first_true(lambda t: seek(range(t, t + 1), True) is not None, mismatch, agreed)
 
-    hint = max(hint, 0)
+    hint = max(candidate.mismatch, 0)
     start = seek(range(hint, hint + _SCAN), True)
     if start == hint:
         start = agreement_after(-1, hint)
@@ -90,15 +73,16 @@ def of_parts(ending: Parts, history: History, hint: int) -> int:
     return start
 
 
+def of_net(net: Net, history: History, candidate: Candidate) -> int:
+    nodes = len(history.changes(net.generation, None).nodes)
+    history.meter.foresee(_FAR_WORK * nodes * net.cycle.bit_length())
+    return of_growth(net, history, candidate)
+
+
 def of_growth(ending: Growth | Net, history: History, candidate: Candidate) -> int:
-    """From a list of every generation's cells, or if that is too long, from their checksum."""
     history.lookahead = base = ending.generation  # a checksum would go through them all
     earliest = _population_settles(ending, history, candidate)
     regular = Regular(history, 0, ending.cycle, shifts_in_a_cycle(ending))
-    listed = (base + len(regular.shifts) * ending.cycle - earliest) * history.population(base)
-    if listed * _LISTING_SHARE <= history.meter.budget - history.meter.spent:
-        with suppress(TooManyCellsError):
-            return after_last_by_cells(regular, earliest, base)
     holds = partial(has_none_by_checksum, regular)
     start = _first_until(partial(holds, 0), earliest - 1, base)
     return _confirmed(holds, start, base, history, [regular])
@@ -126,7 +110,7 @@ def _first_until(holds: Callable[[int, int], bool], low: int, base: int) -> int:
     return first_true(lambda t: holds(t, base), low, base)
 
 
-def of_collection(ending: Collection[History], history: History) -> int:
+def of_collection(ending: Collection[History], history: History, _: Candidate) -> int:
     base = ending.generation
     if keeps_together(ending):
         return first_true(partial(is_members_at, ending, history), -1, base)

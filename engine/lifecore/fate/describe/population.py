@@ -6,12 +6,13 @@ from fractions import Fraction
 
 from lifecore.engines.work import ROUND_TRIP
 from lifecore.fate.history import History
-from lifecore.fate.verify.collection import Member
-from lifecore.fate.verify.endings import Ending, members_of
+from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.endings import Single, members_of
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.polynomials import difference, extrapolate
+from lifecore.fate.verify.run import Run
 from lifecore.objects.constellation import Constellation
 from lifecore.pattern import Pattern
 
@@ -52,16 +53,17 @@ class Law:
         return sum(term.population(generation - zero) for zero, term in self.terms)
 
 
-def law_of(ending: Ending[History], history: History, start: int) -> Law:
-    if isinstance(ending, Net):  # whose own generation is far off
-        return Law(
-            start, [(start, Polynomials(history.pattern(start), ending.cycle, ending.degree))]
-        )
+def law_of_net(net: Net, run: Run, start: int) -> Law:
+    """From the start, since its own generation is far off."""
+    return Law(start, [(start, Polynomials(run.pattern(start), net.cycle, net.degree))])
+
+
+def law_of_members(ending: Single | Collection[Run], history: Run, start: int) -> Law:
     members, origin = members_of(ending, history)
     return Law(start, [(origin + member.ending.generation, _term(member)) for member in members])
 
 
-def _term(member: Member[History]) -> Constellation | Polynomials:
+def _term(member: Member[Run]) -> Constellation | Polynomials:
     ending = member.ending
     if isinstance(ending, Parts):
         return ending.constellation

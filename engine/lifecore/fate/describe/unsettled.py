@@ -10,6 +10,7 @@ from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
 from lifecore.fate.search.witnesses import Search
+from lifecore.fate.verify.grid_run import GridRun
 from lifecore.pattern import Pattern
 
 _DOUBLINGS = 6  # of the time, over which a trend is measured
@@ -38,6 +39,17 @@ def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Anal
     return Analysis(
         pattern, "unsettled", growth_exponent=exponent, generations_run=last, detail=detail
     )
+
+
+def unsettled_on_grid(pattern: Pattern, run: GridRun, error: Exception) -> Analysis:
+    if isinstance(error, TooLargeError):
+        advice = f"and then {error}"
+    elif run.axis is None:
+        advice = "but a finite grid must repeat in the end, so more effort may help"
+    else:
+        advice = "and in a tube or strip only endings that do not grow can be proved"
+    detail = f"No ending was proved. It ran for {counted(run.latest, 'generation')}, {advice}."
+    return Analysis(pattern, "unsettled", generations_run=run.latest, detail=detail)
 
 
 def _between_powers_of_two(history: History, last: int) -> _Samples:

@@ -1,48 +1,63 @@
 """Looking for an ending on a bounded grid, in stretches that double."""
 
 from collections.abc import Iterator
-from math import isqrt
+from math import inf, isqrt
 
 import numpy as np
 
 from lifecore.cells import in_order
 from lifecore.errors import TooManyCellsError
-from lifecore.fate.verify.convoy import Convoy
-from lifecore.fate.verify.cycle import Cycle
-from lifecore.fate.verify.grid_history import GridHistory
+from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.verify.grid_run import GridRun
+from lifecore.fate.verify.parts import Parts
+from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.objects.constellation import Constellation
 
 _FIRST_SPAN = 256  # generations; longer spends less on new boards, and overshoots short lives
 _NARROW_GAP = 6  # cells between parts; narrower parts more periods, and cuts more objects in two
 _FREE_CELLS = 200_000  # that a look for orbits may list however little has been spent
 
 
-def grid_witnesses(history: GridHistory) -> Iterator[Cycle | Convoy]:
-    """Without end. The next is asked for only if the last has failed its check."""
-    generation, span, axis = 0, _FIRST_SPAN, history.grid.endless_axis
+def ending_on_grid(run: GridRun, budgets: Budgets) -> Recurrence | Parts:
+    """One that has passed its check. On a finite grid an ending is sure, and worth more work."""
+    run.meter.budget = (
+        max(budgets.machine, budgets.describing) if run.axis is None else budgets.base
+    )
+
+    def holds(witness: Recurrence | Parts) -> bool:
+        with run.meter.within(inf):  # a check runs no further than its search
+            return witness.holds(run)
+
+    return next(filter(holds, _witnesses(run)))
+
+
+def _witnesses(run: GridRun) -> Iterator[Recurrence | Parts]:
+    generation, span = 0, _FIRST_SPAN
     while True:
-        is_back, board = history.run(generation, span)
+        is_back, board = run.lap(generation, span)
+        if not run.population(generation):
+            yield Parts(Constellation.of([]), generation)
         if is_back:
-            yield Cycle(generation, board.generation)
+            yield Recurrence(generation, board.generation, 0, 0)
         generation, span = generation + span, 2 * span
         # Ships leave any gap behind in the end, even one that grows with the root of the time.
-        for gap in () if axis is None else (_NARROW_GAP, isqrt(generation)):
-            if convoy := _convoy(history, generation, gap):
-                yield convoy
+        for gap in _NARROW_GAP, isqrt(generation):
+            if parts := _in_a_line(run, generation, gap):
+                yield parts
 
 
-def _convoy(history: GridHistory, generation: int, gap: int) -> Convoy | None:
+def _in_a_line(run: GridRun, generation: int, gap: int) -> Parts | None:
     """Cut the pattern wherever it has such a gap. None unless each piece recurs alone."""
-    cells, axis, parts = history.cells(generation), history.grid.endless_axis, []
-    if axis is None or not len(cells):
+    if (axis := run.axis) is None or not len(cells := run.cells(generation)):
         return None
-    longest = min(generation, max(history.meter.spent, _FREE_CELLS) // len(cells))
+    longest, orbits = min(generation, max(run.meter.spent, _FREE_CELLS) // len(cells)), []
     cells = cells[cells[:, axis].argsort()]
     for piece in np.split(cells, np.flatnonzero(np.diff(cells[:, axis]) > gap) + 1):
         try:
-            orbit = history.orbit_along(axis, in_order(piece), longest)
+            orbit = run.orbit_along(axis, in_order(piece), longest)
         except TooManyCellsError:
             orbit = None
         if not orbit:
             return None
-        parts.append(orbit)
-    return Convoy(generation, tuple(parts))
+        orbits.append(orbit)
+    return Parts(Constellation.in_place(*orbits), generation)

@@ -12,8 +12,7 @@ from secrets import randbits
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, in_order
-from lifecore.engines.work import ROUND_TRIP
+from lifecore.cells import Cells
 from lifecore.fate.verify.checksums import (
     Regular,
     draws_needed,
@@ -21,11 +20,8 @@ from lifecore.fate.verify.checksums import (
     is_members_by_checksum,
 )
 from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.convoy import Convoy
-from lifecore.fate.verify.cycle import Cycle
 from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.families import vector
-from lifecore.fate.verify.grid_history import GridHistory
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import velocities_of
 from lifecore.fate.verify.nets import FRAME, Net
@@ -34,7 +30,6 @@ from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER
 
-_BATCH = 256  # generations that are listed at once, to be compared with a convoy's
 _FIRST_DRAW = randbits(48)  # so that nobody can build a pattern against the checksum
 
 
@@ -73,7 +68,7 @@ def _is_parts_from(ending: Parts, run: Run, start: int) -> bool:
 def near_stretches(ending: Parts, run: Run) -> list[tuple[int, int]]:
     """The first and last generation of each stretch in which parts, run back, are near."""
     merged: list[tuple[int, int]] = []
-    for first, last, _, _ in sorted(ending.constellation.meetings(NEAR, run.meter)):
+    for first, last in sorted(run.meetings(ending.constellation)):
         if -ending.generation <= last < FOR_EVER:
             first, last = ending.generation + first, ending.generation + last
             if merged and first <= merged[-1][1] + 1:
@@ -133,22 +128,3 @@ def shifts_in_a_cycle(ending: Growth | Net) -> list[tuple[int, int]]:
     shifts = [vector(velocity * periods) for family in families for velocity in family.velocities]
     shifts += [(x * periods // m, y * periods // m) for x, y, m in sorted(ending.shifts)]
     return list(dict.fromkeys(shifts))
-
-
-def comes_back(ending: Cycle, history: GridHistory, generation: int) -> bool:
-    """As all after it then do."""
-    return np.array_equal(history.cells(generation), history.cells(generation + ending.period))
-
-
-def convoy_begins(ending: Convoy, history: GridHistory) -> int:
-    """Go back through every generation, until one is not the parts, each run back on its own."""
-    whole, base = ending.constellation, ending.generation
-    for stop in range(base, 0, -_BATCH):
-        first = max(stop - _BATCH, 0)
-        cells, starts = history.phases(history.cells(first), stop - first)
-        for time in reversed(range(stop - first)):
-            real = cells[starts[time] : starts[time + 1]]
-            history.meter.charge(ROUND_TRIP)
-            if not np.array_equal(in_order(real), in_order(whole.draw(first + time - base))):
-                return first + time + 1
-    return 0

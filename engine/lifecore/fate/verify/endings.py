@@ -1,4 +1,4 @@
-"""The kinds of ending on the plane."""
+"""The kinds of ending."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -21,3 +21,9 @@ def members_of(ending: Single | Collection[R], run: R) -> tuple[Sequence[Member[
     if isinstance(ending, Collection):
         return ending.members, ending.origin
     return [Member(ending, run)], 0
+
+
+def fastest_growing(members: Sequence[Member[R]]) -> Sequence[tuple[Growth, R]]:
+    growing = [(one.ending, one.run) for one in members if isinstance(one.ending, Growth)]
+    degree = max((ending.degree for ending, _ in growing), default=0)
+    return [(ending, run) for ending, run in growing if ending.degree == degree]

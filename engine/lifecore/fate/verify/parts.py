@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from lifecore.cells import NEAR
 from lifecore.engines.work import CELLS_MERGED
 from lifecore.fate.verify.run import Run
 from lifecore.objects.constellation import Constellation
@@ -24,6 +23,6 @@ class Parts:
         return (
             all(orbit.rule == run.rule for orbit in whole.copies)
             and all(run.is_true(orbit) for orbit in whole.copies)
-            and whole.keeps_apart(NEAR, run.meter)
+            and run.keeps_apart(whole)
             and run.seek(whole, self.generation, now, agrees=True) is not None
         )

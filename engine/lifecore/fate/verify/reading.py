@@ -4,7 +4,7 @@ Every number is held to the range in which the checks' arithmetic is exact.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,17 +12,15 @@ import numpy as np
 from lifecore.cells import Cells, bounds
 from lifecore.errors import CertificateError
 from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.convoy import Convoy
-from lifecore.fate.verify.cycle import Cycle
 from lifecore.fate.verify.endings import Ending, Single
 from lifecore.fate.verify.families import REACH, Family, to_keys
 from lifecore.fate.verify.fields import fields, items, numbers, placed, require, shape, whole
-from lifecore.fate.verify.grid_history import GridHistory
+from lifecore.fate.verify.grid_run import GridRun
 from lifecore.fate.verify.growth import MOST_PERIODS, Growth, Plan, Shift
 from lifecore.fate.verify.nets import Knot, Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
-from lifecore.fate.verify.run import BYTES_PER_CELL, LAST_GENERATION, Run
+from lifecore.fate.verify.run import LAST_GENERATION, Run
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 
@@ -31,15 +29,17 @@ _PIECE = re.compile("[01]{0,16}")
 _MOST_STRETCHES = 64
 
 
-def on_the_plane(data: Any, run: Run) -> Ending[Run]:
-    return _by_kind(data, {**_SINGLE, "collection": _collection, "net": _net}, run)  # type: ignore[no-any-return]
+def ending(data: Any, run: Run) -> Ending[Run]:
+    on_the_plane: dict[str, Callable[..., Any]] = {
+        **_SINGLE,
+        "collection": _collection,
+        "net": _net,
+    }
+    found: Ending[Run] = _by_kind(data, _ON_A_GRID if run.rule.grid else on_the_plane, run)
+    return found
 
 
-def on_a_grid(data: Any, history: GridHistory) -> Cycle | Convoy:
-    return _by_kind(data, {"cycle": _cycle, "convoy": _convoy}, history)  # type: ignore[no-any-return]
-
-
-def _by_kind(data: Any, readers: dict[str, Callable[..., Any]], run: Run | GridHistory) -> Any:
+def _by_kind(data: Any, readers: Mapping[str, Callable[..., Any]], run: Run) -> Any:
     kind = data.get("kind") if isinstance(data, dict) else None
     require(kind in list(readers), f"the kind of a proof here must be one of {', '.join(readers)}")
     rest = {key: value for key, value in data.items() if key not in ("kind", "generation")}
@@ -168,19 +168,25 @@ def _net(generation: int, data: Any, run: Run) -> Net:
     return Net(triangles, generation, degree)
 
 
-def _cycle(generation: int, data: Any, history: GridHistory) -> Cycle:
-    return Cycle(generation, _period(*fields(data, "a cycle", "period")))
+def _cycle(generation: int, data: Any, run: GridRun) -> Recurrence | Parts:
+    period = _period(*fields(data, "a cycle", "period"))
+    if run.population(generation):
+        return Recurrence(generation, period, 0, 0)
+    return Parts(Constellation.of([]), generation)
 
 
-def _convoy(generation: int, data: Any, history: GridHistory) -> Convoy:
-    if (axis := history.grid.endless_axis) is None:
+def _convoy(generation: int, data: Any, run: GridRun) -> Parts:
+    if (axis := run.axis) is None:
         raise CertificateError("a convoy needs a tube or a strip")
 
     def find(cells: Cells, corner: list[int], period: int, dx: int, dy: int) -> Orbit | None:
-        history.grid.check(bounds(cells + corner))
-        orbit = history.orbit_along(axis, cells + corner, period)
+        run.grid.check(bounds(cells + corner))
+        orbit = run.orbit_along(axis, cells + corner, period)
         return orbit if orbit and (orbit.period, orbit.dx, orbit.dy) == (period, dx, dy) else None
 
-    orbits = tuple(orbit for orbit, _ in _objects(data, history.memory // BYTES_PER_CELL, find))
+    orbits = [orbit for orbit, _ in _objects(data, run.most_cells, find)]
     require(0 < len(set(orbits)) == len(orbits), "a convoy must list its objects one by one")
-    return Convoy(generation, orbits)
+    return Parts(Constellation.in_place(*orbits), generation)
+
+
+_ON_A_GRID: dict[str, Callable[..., Single]] = {"cycle": _cycle, "convoy": _convoy}

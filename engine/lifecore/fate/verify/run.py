@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NO_CELLS, Cells, in_order, inside
+from lifecore.cells import NEAR, NO_CELLS, Cells, in_order, inside
 from lifecore.compiler.intrinsics import PRIME
 from lifecore.cutting import centred, joined, without_repeats
 from lifecore.engines.replay import STEP, Replay
@@ -190,6 +190,14 @@ class Run:
         self.meter.charge(int(work * (len(one.nodes) + len(other.nodes))))
         (ours, theirs), levels, corner = centred([one, Pattern.from_tree(other).moved(dx, dy).tree])
         return joined(*without_repeats(ours ^ theirs, levels), corner, corner)
+
+    def keeps_apart(self, whole: Constellation) -> bool:
+        """Whether no two of its parts are ever NEAR each other, from its time 0 on."""
+        return whole.keeps_apart(NEAR, self.meter)
+
+    def meetings(self, whole: Constellation) -> list[tuple[int, int]]:
+        """The first and last time of each stretch in which two of its parts may be NEAR."""
+        return [(first, last) for first, last, _, _ in whole.meetings(NEAR, self.meter)]
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
         """The first of some generations whose cells are, or are not, the model's.

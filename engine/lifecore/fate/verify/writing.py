@@ -7,8 +7,6 @@ import numpy as np
 
 from lifecore.cells import Cells, bounds, in_order
 from lifecore.fate.verify.collection import Collection
-from lifecore.fate.verify.convoy import Convoy
-from lifecore.fate.verify.cycle import Cycle
 from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.families import Family, to_cells, vector
 from lifecore.fate.verify.growth import Growth, Plan
@@ -25,8 +23,16 @@ Data = dict[str, Any]
 
 def proof_of(ending: Ending[Run], run: Run) -> Data:
     """With where the run has put the pattern, unless that is at the origin."""
+    if run.rule.grid:
+        return _on_a_grid(data_of(ending))
     corner = run.pattern(0).bounds[:2] if run.is_from_a_tree else (0, 0)
     return _with_replay(ending, run) | ({"corner": corner} if any(corner) else {})
+
+
+def _on_a_grid(data: Data) -> Data:
+    if data.get("objects"):
+        return data | {"kind": "convoy"}
+    return {"kind": "cycle", "generation": data["generation"], "period": data.get("period", 1)}
 
 
 def _with_replay(ending: Ending[Run], run: Run) -> Data:
@@ -34,7 +40,7 @@ def _with_replay(ending: Ending[Run], run: Run) -> Data:
     return data_of(ending) | ({"replay": True} if is_counter else {})
 
 
-def data_of(ending: Ending[Run] | Cycle | Convoy) -> Data:
+def data_of(ending: Ending[Run]) -> Data:
     head = {"kind": type(ending).__name__.lower(), "generation": ending.generation}
     match ending:
         case Recurrence(period=period, dx=dx, dy=dy):
@@ -55,10 +61,6 @@ def data_of(ending: Ending[Run] | Cycle | Convoy) -> Data:
             return head | {"origin": origin, "members": listed}
         case Net(triangles=triangles):
             return head | {"triangles": triangles}
-        case Cycle(period=period):
-            return head | {"period": period}
-        case Convoy(parts=parts):
-            return head | {"objects": [_object(part, [[0, 0]]) for part in parts]}
 
 
 def _shape(cells: Cells) -> Data:
