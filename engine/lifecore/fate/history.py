@@ -1,5 +1,6 @@
 """The search's view of a pattern: a `Run` that also uses tiles, wherever those are quicker."""
 
+from functools import cached_property
 from typing import cast
 from weakref import WeakSet
 
@@ -39,6 +40,17 @@ class History(Run):
 
     def at(self, generation: int, keep: bool = True) -> Universe:
         return cast(Universe, super().at(generation, keep))
+
+    def sample(self, generation: int) -> int:
+        """Its exact population, kept for all who ask again, with a checkpoint to go on from."""
+        if generation not in self._samples:
+            self._samples[generation] = self.exact_population(generation)
+            self.save()
+        return self._samples[generation]
+
+    @cached_property
+    def _samples(self) -> dict[int, int]:
+        return {}
 
     def glimpse(self, generation: int, time: int, x: int, y: int) -> Cells:
         """The cells close to a point, counted from there, that long after a generation."""

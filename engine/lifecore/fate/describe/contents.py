@@ -38,12 +38,10 @@ class Contents:
     """Of the least unit, which repeats along `steps`, and of which a given unit has `copies`.
 
     Its `joined` cells belong to no object, but to their own copies, as in a wick or an agar.
-    `period` is one of its population, if that was seen.
     """
 
     things: list[Thing]
     joined: int
-    period: int | None
     steps: Cells
     copies: int
 
@@ -93,32 +91,28 @@ def contents(
     size, origin, unit = len(unit), unit[0], unit - unit[0]
     for axis in range(len(steps)):
         unit, steps = _shortened(unit, steps, axis)
-    things, joined, seen = _recognised(history, unit, steps, period, paces)
+    things, joined = _recognised(history, unit, steps, period, paces)
     things = [Thing(orbit, cells + origin) for orbit, cells in things]
-    return Contents(things, joined, seen, steps, size // len(unit))
+    return Contents(things, joined, steps, size // len(unit))
 
 
 def _recognised(
     history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
-) -> tuple[list[Thing], int, int | None]:
+) -> tuple[list[Thing], int]:
     for span in (*_SPANS, period) if period > _SPANS[-1] else _SPANS:
         lattice = _Lattice(steps, span, history)
         things, rest = lattice.far_apart(unit)
         if len(rest) > _MANY and span == _SPANS[1]:
             for pace in paces:
                 if ships := _Lattice(steps, _SPAN_ON_BOARD, history).in_file(unit, pace):
-                    return ships, 0, _period_of(ships)
+                    return ships, 0
         if close := lattice.close_together(rest) if len(rest) else ([], 0):
             things, joined = things + close[0], close[1]
-            seen = lattice.period(unit) if joined else _period_of(things)
+            seen = lattice.period(unit) if joined else lcm(*(one.period for one, _ in things))
             # In a phase not yet seen, a wick may take in what looks like an object.
             if span >= min(period, seen or period) or not things:
-                return things, joined, seen
+                return things, joined
     raise NotEstablishedError("its output was not recognised")
-
-
-def _period_of(things: Sequence[Thing]) -> int:
-    return lcm(*(orbit.period for orbit, _ in things))
 
 
 def _shortened(unit: Cells, steps: Cells, axis: int) -> tuple[Cells, Cells]:

@@ -9,7 +9,6 @@ from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.heads import Heads, when_parted
 from lifecore.fate.describe.output import first_kind
 from lifecore.fate.describe.periodic import as_parts
-from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.describe.products import Products, products
 from lifecore.fate.history import History
 from lifecore.fate.verify.collection import Member
@@ -17,6 +16,7 @@ from lifecore.fate.verify.endings import fastest_growing
 from lifecore.fate.verify.families import vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import Columns
+from lifecore.fate.verify.rates import mean_rate
 from lifecore.objects.census import WORK_PER_CELL, Kind, census, kind_of, things_in
 
 _Growers = Sequence[tuple[Growth, History]]
@@ -29,20 +29,12 @@ def columns(members: Sequence[Member[History]], attempt: Attempts) -> Columns:
     found: Columns = {"fate": "linear_growth" if degree == 1 else "quadratic_growth"}
     made = attempt("growth_kind, period or census", lambda: [products(*one) for one in growers])
     if not made:
-        return found | {"growth_rate": attempt("growth_rate", _rate, growers)}
+        rate = attempt("growth_rate", lambda: sum(mean_rate(*one) for one in growers))
+        return found | {"growth_rate": rate}
     others = [member for member in members if not isinstance(member.ending, Growth)]
     found["growth_kind"] = first_kind(one.kind for one in made)
     found["growth_rate"] = sum(one.rate for one in made)
     return found | (attempt("period or census", _of_heads, growers, made, others, attempt) or {})
-
-
-def _rate(growers: _Growers) -> Fraction:
-    """Over a whole cycle, since the period of the output is not known."""
-    rates = (
-        growth_rate(history, one.generation, one.cycle, one.degree, one.cycle)
-        for one, history in growers
-    )
-    return sum(rates, Fraction())
 
 
 def _of_heads(

@@ -126,10 +126,9 @@ def _population_settles(ending: Growth | Net, history: History, candidate: Candi
 
     def agrees(generation: int, until: int = ending.generation) -> bool:
         """The next cycles, which are cheap to run to, usually show if it does not."""
-        populations = []
-        for cycles in range(ending.degree + 1):
-            populations.append(history.exact_population(generation + cycles * ending.cycle))
-            history.save()  # the next try is usually a little later
+        populations = [
+            history.sample(generation + n * ending.cycle) for n in range(ending.degree + 1)
+        ]
         return all(
             history.exact_population(generation + cycles * ending.cycle)
             == extrapolate(populations, cycles)

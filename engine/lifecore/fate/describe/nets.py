@@ -15,11 +15,12 @@ from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.contents import is_in_unit
 from lifecore.fate.describe.output import Output, first_kind
-from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.history import History
 from lifecore.fate.verify.families import REACH
 from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.nets import Knot, Net, volume
+from lifecore.fate.verify.polynomials import difference
+from lifecore.fate.verify.rates import mean_rate
 from lifecore.kernels.lists.geometry import TIME
 from lifecore.objects.census import census
 from lifecore.objects.periods import prime_factors
@@ -36,14 +37,10 @@ def columns(net: Net, history: History, attempt: Attempts) -> Columns:
         found |= {"growth_kind": made.kind, "growth_rate": made.rate}
         found |= attempt("period or census", made.columns) or {}
     else:
-        found["growth_rate"] = attempt("growth_rate", _rate, net, history, net.cycle)
+        found["growth_rate"] = attempt("growth_rate", mean_rate, net, history)
     if "census" in found and net.degree == 1:
         attempt.reasons.append("No count in the census: only its streams were listed.")
     return found
-
-
-def _rate(net: Net, history: History, phases: int) -> Fraction:
-    return growth_rate(history, net.generation, net.cycle, net.degree, phases)
 
 
 class _Unit(NamedTuple):
@@ -62,7 +59,10 @@ class _Unit(NamedTuple):
 def _units(net: Net, history: History) -> list[_Unit]:
     """Those of the areas, or with none, of the streams. They are whole if they give the rate
     of growth in their phase."""
-    rate = _rate(net, history, 1)
+    counts = [
+        history.exact_population(net.generation + n * net.cycle) for n in range(net.degree + 1)
+    ]
+    rate = Fraction(difference(counts), net.degree * net.cycle**net.degree)
     filled = sorted(net.carriers(history.changes(net.generation, None), net.degree + 1))
     for margin in _MARGINS if net.degree == 1 else [0]:
         units = [_unit(net, history, knots, min(margin, net.blur)) for knots in filled]
@@ -102,7 +102,7 @@ class _Made:
         producers = self._output.producers()
         self.kind = first_kind(kind for _, kind in producers)
         self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
-        self.rate = self._output.rate(net.generation, net.cycle, net.degree)
+        self.rate = self._output.rate(net)
 
     def _passes(self, stream: _Unit, knot: Knot) -> bool:
         """Whether another stream ends at that knot in line with this one, and may be part of it."""

@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import gcd, lcm
+from math import gcd
 
 from lifecore.analysis import GrowthKind
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.contents import Contents, contents
-from lifecore.fate.describe.population import growth_rate
 from lifecore.fate.history import History
+from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.nets import Net
+from lifecore.fate.verify.rates import mean_rate
 from lifecore.objects.census import Kind, kind_of
 from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
 
@@ -39,11 +41,12 @@ class Output:
         self._outflow: defaultdict[tuple[Velocity, _Line, Kind], Fraction] = defaultdict(Fraction)
         self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
-    def rate(self, generation: int, cycle: int, degree: int) -> Fraction:
+    def rate(self, ending: Growth | Net) -> Fraction:
         """The growth rate of the real cells, which the objects that are made must add up to."""
-        has_joined = any(one.joined for one in self.contents)
-        phases = gcd(cycle, lcm(*(one.period or cycle for one in self.contents)))
-        rate = growth_rate(self._history, generation, cycle, degree, phases)
+        has_joined, rate = (
+            any(one.joined for one in self.contents),
+            mean_rate(ending, self._history),
+        )
         rest = rate - sum(n * self._mean_populations[kind] for kind, n in self.made.items())
         if not (rest > 0 if has_joined else rest == 0):
             raise NotEstablishedError("its output does not add up to its growth")

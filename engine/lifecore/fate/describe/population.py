@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
-from lifecore.engines.work import ROUND_TRIP
-from lifecore.fate.history import History
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.endings import Single, members_of
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
-from lifecore.fate.verify.polynomials import difference, extrapolate
+from lifecore.fate.verify.polynomials import extrapolate
 from lifecore.fate.verify.run import Run
 from lifecore.objects.constellation import Constellation
 from lifecore.pattern import Pattern
@@ -71,15 +68,3 @@ def _term(member: Member[Run]) -> Constellation | Polynomials:
     if isinstance(ending, Growth):
         return Polynomials(settled, ending.cycle, ending.degree)
     return Polynomials(settled, ending.period, 0)
-
-
-def growth_rate(
-    history: History, generation: int, cycle: int, degree: int, phases: int
-) -> Fraction:
-    """The leading coefficient of the population, as a mean over so many phases from that one."""
-    history.meter.foresee(ROUND_TRIP * phases * (degree + 1))
-    totals = []
-    for start in range(generation, generation + degree * cycle + 1, cycle):
-        history.meter.charge(ROUND_TRIP * phases)
-        totals.append(sum(map(history.exact_population, range(start, start + phases))))
-    return Fraction(difference(totals), phases * degree * cycle**degree)

@@ -67,7 +67,7 @@ def products(ending: Growth, history: History) -> Products:
     producers = output.producers()
     made = {kind: count * period**ending.degree for kind, count in output.made.items()}
     kind = first_kind(kind for _, kind in producers)
-    rate = output.rate(ending.generation, ending.cycle, ending.degree)
+    rate = output.rate(ending)
     makers, meetings = {keys[head] for head, _ in producers}, {keys[h] for h in output.meetings()}
     return Products(kind, rate, makers, meetings, made, output.contents, outlets, sides)
 

@@ -27,7 +27,6 @@ _MOST_LISTS = 16  # times the cells that can be listed at once, in a generation 
 class Fits:
     def __init__(self, history: History, schedule: Schedule) -> None:
         self._history, self._allow = history, schedule.allow
-        self._populations: dict[int, int] = {}
 
     def witnesses(self, candidate: Candidate) -> Iterator[Growth | NotYet]:
         """Try the shortest period that the candidate allows, then multiples that it could hide."""
@@ -97,11 +96,9 @@ class Fits:
         )
 
     def _foretells(self, candidate: Candidate, period: int, periods: int) -> bool:
-        def after(periods: int) -> int:
-            generation = candidate.mismatch + candidate.stride + periods * period
-            if generation not in self._populations:
-                self._populations[generation] = self._history.population(generation)
-                self._history.save()
-            return self._populations[generation]
-
-        return extrapolate([*map(after, range(candidate.degree + 1))], periods) == after(periods)
+        first = candidate.mismatch + candidate.stride
+        *known, later = (
+            self._history.sample(first + n * period)
+            for n in (*range(candidate.degree + 1), periods)
+        )
+        return extrapolate(known, periods) == later

@@ -18,10 +18,9 @@ class Trend:
         self.populations: list[tuple[int, int]] = []  # each after its generation
 
     def note(self, generation: int) -> None:
-        if (population := self._history.population(generation)) >= MOST_COUNTED:
+        if (population := self._history.sample(generation)) >= MOST_COUNTED:
             raise TooLargeError("it passed 2^60 cells")
         self.populations.append((generation, population))
-        self._history.save()
 
     @property
     def furthest(self) -> int:

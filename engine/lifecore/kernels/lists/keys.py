@@ -72,28 +72,6 @@ def absent(keys: Keys, shift: int, among: Keys) -> Keys:
 
 
 @entry
-def _cancel(added: OutNumbers, taken: OutNumbers) -> int:
-    pairs = place = 0
-    for i in range(len(added)):
-        while place < len(taken) and taken[place] < added[i]:
-            taken[place - pairs] = taken[place]
-            place += 1
-        if place < len(taken) and taken[place] == added[i]:
-            pairs, place = pairs + 1, place + 1
-        else:
-            added[i - pairs] = added[i]
-    for rest in range(place, len(taken)):
-        taken[rest - pairs] = taken[rest]
-    return pairs
-
-
-def cancel(added: Keys, taken: Keys) -> tuple[Keys, Keys]:
-    """Both arrays, which may repeat keys and are overwritten, less all that they have in common."""
-    pairs = _cancel(added, taken)
-    return added[: len(added) - pairs], taken[: len(taken) - pairs]
-
-
-@entry
 def _largest(keys: Numbers, u: int, v: int, sizes: OutNumbers, out: OutNumbers) -> None:
     along_u = along_v = len(keys) - 1
     for i in range(len(keys) - 1, -1, -1):

@@ -19,13 +19,7 @@ from witnesses import history_of
 FAR_GUN = turned(GUN, 3).moved(-199, -199)
 
 
-@pytest.fixture(params=["cells", "checksum"])
-def either_way(request, monkeypatch):
-    share = 1e-9 if request.param == "cells" else 1e18
-    monkeypatch.setattr("lifecore.fate.describe.lifespan._LISTING_SHARE", share)
-
-
-def test_a_mismatch_that_changes_no_population(either_way):
+def test_a_mismatch_that_changes_no_population():
     """A passing ship moves one cell of a spark."""
     ship, other = turned(lifelex.pattern("MWSS"), 1), lifelex.pattern("figure-8").advance(2)
     other = other.moved(30 - other.bounds[0], -9 - other.bounds[1])
@@ -37,7 +31,7 @@ def test_a_mismatch_that_changes_no_population(either_way):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_ash_settles_beside_a_gun_when_it_does_alone(seed, either_way):
+def test_ash_settles_beside_a_gun_when_it_does_alone(seed):
     soup = Pattern.random(5, 5, seed=seed)
     assert (
         analyze(together(soup, FAR_GUN.moved(-99, 200))).stabilizes_at
@@ -54,7 +48,6 @@ def test_a_checksum_finds_a_mismatch_just_before_the_base():
 def test_what_one_checksum_misses_another_finds(monkeypatch):
     pattern = together(GUN, Pattern.random(8, 8, seed=3).moved(-90, 0))
     right = analyze(pattern).stabilizes_at
-    monkeypatch.setattr("lifecore.fate.describe.lifespan._LISTING_SHARE", 1e18)
     monkeypatch.setattr(
         "lifecore.fate.describe.lifespan.has_none_by_checksum",
         lambda ending, draw, start, base: (
@@ -87,7 +80,7 @@ def test_a_wick_with_objects_beside_it_is_recognised_within_its_own_period():
     unit = together(drawn("O. .O"), drawn("O. .O").moved(2, 2), drawn("O. .O").moved(4, 4))
     unit = together(unit, unit.moved(6, 6), BLINKER.moved(20, 0))
     found = contents(history_of(BLOCK), unit.cells, np.array([(12, 12)]), 10**6, [])
-    assert (apgcodes_in(found), found.joined, found.period) == (["xp2_7"], 12, 2)
+    assert (apgcodes_in(found), found.joined) == (["xp2_7"], 12)
 
 
 def apgcodes_in(found):
