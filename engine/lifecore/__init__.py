@@ -3,9 +3,10 @@
 import threading
 from typing import Any
 
-from lifecore.analysis import Analysis
+from lifecore.analysis import Analysis, PlacedObject
 from lifecore.census_entry import CensusEntry
 from lifecore.errors import CertificateError, PatternError, TooLargeError
+from lifecore.mechanism import Mechanism
 from lifecore.pattern import Pattern
 from lifecore.rule import LIFE, Rule
 
@@ -14,11 +15,14 @@ __all__ = [
     "Analysis",
     "CensusEntry",
     "CertificateError",
+    "Mechanism",
     "Pattern",
     "PatternError",
+    "PlacedObject",
     "Rule",
     "TooLargeError",
     "analyze",
+    "mechanism_of",
     "verify",
 ]
 
@@ -31,6 +35,15 @@ def analyze(pattern: Pattern, effort: float = 1.0, stop: threading.Event | None 
     from lifecore.fate.decide import decide  # loads the kernels
 
     return decide(pattern, effort, stop)
+
+
+def mechanism_of(
+    analysis: Analysis, effort: float = 1.0, stop: threading.Event | None = None
+) -> Mechanism | None:
+    """What the pattern is for, if it shows a mechanism."""
+    from lifecore.mechanisms.recognising import recognise
+
+    return recognise(analysis, effort, stop)
 
 
 def verify(

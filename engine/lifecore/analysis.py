@@ -5,10 +5,11 @@ import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import gcd
+from functools import cached_property
 from typing import Any, Literal
 
 from lifecore.census_entry import CensusEntry
+from lifecore.display.words import speed
 from lifecore.pattern import Pattern
 
 Fate = Literal[
@@ -27,6 +28,20 @@ CERTIFICATE_VERSION = 1
 # The attributes that a certificate vouches for.
 CLAIMS = "fate", "stabilizes_at", "final_population", "period", "dx", "dy"
 CLAIMS_OF_GROWTH = "fate", "stabilizes_at", "final_population", "growth_rate"
+
+
+@dataclass(frozen=True)
+class PlacedObject:
+    """An object of an ending. At `stabilizes_at` it is `pattern`, whose corner is (x, y)."""
+
+    apgcode: str
+    x: int
+    y: int
+    dx: int
+    dy: int
+    period: int
+    appears_at: int | None  # None if it takes too much work to find
+    pattern: Pattern = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -70,6 +85,17 @@ class Analysis:
     # Gives the proof in a certificate, which most callers never ask for.
     proof: Callable[[], dict[str, Any]] | None = field(default=None, repr=False, compare=False)
 
+    barrels: int | None = None
+    output_period: int | None = None
+    whereabouts: Callable[[], tuple[PlacedObject, ...]] | None = field(
+        default=None, repr=False, compare=False
+    )
+
+    @cached_property
+    def objects(self) -> tuple[PlacedObject, ...] | None:
+        """Those that the census counts, the earliest first. None if they are not known."""
+        return self.whereabouts() if self.whereabouts else None
+
     @property
     def certificate(self) -> str | None:
         """JSON from which `verify` checks the ending with no search; None if it is unsettled."""
@@ -88,13 +114,7 @@ class Analysis:
     @property
     def speed(self) -> str | None:
         """`c/4`, `2c/5` or `(2,1)c/6`, reduced; None for what does not move as one."""
-        if self.period is None or not (self.dx or self.dy):
-            return None
-        minor, major = sorted((abs(self.dx or 0), abs(self.dy or 0)))
-        common = gcd(minor, major, self.period)
-        minor, major, period = minor // common, major // common, self.period // common
-        shift = f"({major},{minor})" if 0 < minor < major else str(major) if major > 1 else ""
-        return f"{shift}c/{period}" if period > 1 else f"{shift}c"
+        return speed(self.dx or 0, self.dy or 0, self.period) if self.period else None
 
     @property
     def direction(self) -> Literal["orthogonal", "diagonal", "oblique"] | None:

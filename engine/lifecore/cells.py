@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.errors import TooManyCellsError
+
 Cells = NDArray[np.int64]
 
 MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
@@ -53,3 +55,15 @@ def bounds(cells: Cells) -> tuple[int, int, int, int]:
     x, y = cells[:, 0], cells[:, 1]
     left, top = x.item(x.argmin()), y.item(y.argmin())  # a third of the time of min, on few cells
     return left, top, x.item(x.argmax()) - left + 1, y.item(y.argmax()) - top + 1
+
+
+def in_space_and_time(
+    cells: Cells, starts: NDArray[np.int64], box: tuple[int, int, int, int]
+) -> NDArray[np.int64]:
+    """A number for each cell of some phases, which lie in a box: its place in the box, in reading
+    order, and the box's area for each earlier phase."""
+    left, top, width, height = box
+    if width * height * len(starts) >> 62:
+        raise TooManyCellsError("it is too wide to list")
+    earlier = np.repeat(np.arange(len(starts) - 1) * (width * height), np.diff(starts))
+    return earlier + (cells[:, 1] - top) * width + (cells[:, 0] - left)

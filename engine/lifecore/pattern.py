@@ -2,7 +2,9 @@
 
 import hashlib
 import operator
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -163,6 +165,22 @@ class Pattern:
         shape = self.cells if self._rule.grid else self._shape
         return Pattern(advance(shape, self._rule, generations, jobs, memory), self._rule)
 
+    def sizes(
+        self, generations: int, step: int = 1, memory: int | None = None
+    ) -> Iterator[NDArray[Any]]:
+        """Rows of the population, left, top, width and height, a few at a time: for generation 0,
+        and after every step up to `generations`."""
+        generations, step = map(operator.index, (generations, step))
+        if generations < 0 or step < 1:
+            raise PatternError("a history has 0 generations or more, in steps of 1 or more")
+        from lifecore.engines.work import Meter
+        from lifecore.stepping.advance import DEFAULT_MEMORY
+        from lifecore.stepping.course import Course
+
+        shape = self.cells if self._rule.grid else self._shape
+        course = Course(shape, self._rule, (memory or DEFAULT_MEMORY) * 2 // 3, Meter())
+        return chain([course.size()], course.sizes(step, generations // step))
+
     def moved(self, dx: int, dy: int) -> "Pattern":
         return self._with(shapes.moved(self._shape, operator.index(dx), operator.index(dy)))
 
@@ -187,9 +205,39 @@ class Pattern:
 
         return Pattern(canonical(self._shape, self._rule), LIFE).fitted_to(self._rule)
 
-    def find(self, wanted: "Pattern") -> list[tuple[int, int]]:
-        """The left and top of each copy of `wanted`, not turned, that no other cell touches."""
-        return finding.places(self._shape, wanted.cells_in_box())
+    def rewound(self, generations: int) -> "Pattern":
+        """Its ships, oscillators and still lifes as they were that many generations earlier."""
+        if (generations := operator.index(generations)) < 0 or self._rule.grid:
+            raise PatternError("a pattern is run backwards on the plane, by 0 generations or more")
+        from lifecore.building.rewinding import rewound
+
+        earlier = self._with(rewound(self._shape, self._rule, generations))
+        if earlier.advance(generations) != self:
+            raise PatternError(
+                f"its objects would have met in the last {generations:,} generations"
+            )
+        return earlier
+
+    def find(
+        self, wanted: "Pattern", phases: bool = False, orientations: bool = False
+    ) -> list[tuple[int, int]]:
+        """The left and top of each copy of `wanted` that no other cell touches.
+
+        It may be in any of its `phases` in this rule, and any of the rule's `orientations`.
+        """
+        forms = [wanted.cells_in_box()]
+        if phases and wanted.population:
+            from lifecore.building.rewinding import orbit_of
+
+            orbit = orbit_of(forms[0], self._rule.unbounded())
+            forms = [in_order(orbit.phase(phase)) for phase in range(orbit.period)]
+        if orientations:
+            forms = [
+                turning.turned_cells(one, turn)
+                for one in forms
+                for turn in self._rule.symmetries.tolist()
+            ]
+        return finding.places(self._shape, forms)
 
     def components(self) -> list["Pattern"]:
         """Its separate objects, in place, as a census would split them."""

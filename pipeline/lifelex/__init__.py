@@ -15,10 +15,11 @@ if TYPE_CHECKING:
         CertificateError,
         Pattern,
         PatternError,
+        PlacedObject,
         Rule,
         TooLargeError,
     )
-    from lifelex.api import analyze, analyze_all, pattern, verify
+    from lifelex.api import analyze, analyze_all, history, pattern, verify
     from lifelex.errors import LifelexError
     from lifelex.lexicon.objects import object_name
     from lifelex.tables.parquet import load
@@ -30,10 +31,12 @@ __all__ = [
     "LifelexError",
     "Pattern",
     "PatternError",
+    "PlacedObject",
     "Rule",
     "TooLargeError",
     "analyze",
     "analyze_all",
+    "history",
     "load",
     "object_name",
     "pattern",
@@ -45,6 +48,7 @@ _HOMES = dict.fromkeys(__all__, "lifecore") | {
     "LifelexError": "lifelex.errors",
     "analyze": "lifelex.api",
     "analyze_all": "lifelex.api",
+    "history": "lifelex.api",
     "load": "lifelex.tables.parquet",
     "object_name": "lifelex.lexicon.objects",
     "pattern": "lifelex.api",

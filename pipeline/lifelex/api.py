@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import lifecore
-from lifecore import Analysis, Pattern, Rule
+from lifecore import Analysis, Pattern, Rule, TooLargeError
 from lifecore.cores import thread_count
 from lifecore.engines.work import check_effort
+from lifelex import limits
 from lifelex.errors import LifelexError
 from lifelex.lexicon.objects import object_name
 from lifelex.pictures.notebook import for_notebooks
@@ -37,6 +38,23 @@ def pattern(what: PatternLike, diagram: int = 1, rule: Rule | str | None = None)
 def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:
     """Prove how a pattern ends. `effort` multiplies the work allowed before `unsettled`."""
     return for_notebooks(lifecore.analyze(pattern(what), effort), object_name)
+
+
+def history(what: PatternLike, generations: int, step: int = 1) -> "pd.DataFrame":
+    """The population and the box at generation 0, and after every `step` up to `generations`."""
+    import numpy as np
+    import pandas as pd
+
+    sizes = pattern(what).sizes(generations, step)
+    if generations // step > limits.HISTORY_ROWS:
+        raise TooLargeError(
+            f"a history has at most {limits.HISTORY_ROWS:,} steps; take longer ones"
+        )
+    rows = np.concatenate(list(sizes))
+    table = pd.DataFrame(rows, columns=["population", "left", "top", "width", "height"])
+    times = np.arange(len(rows), dtype=object if max(generations, step) >> 63 else np.int64) * step
+    table.insert(0, "generation", times)
+    return table.infer_objects()
 
 
 def verify(what: PatternLike, certificate: str, effort: float = 1.0) -> dict[str, Any]:

@@ -9,6 +9,7 @@ ARCHIVE_DEPTH = 4
 RLE_CELLS = 2_000_000  # a larger pattern is analysed, but its `rle` column is null
 BYTES_IN_FLIGHT = 256 << 20  # patterns and results that have been read and not yet written
 TRUSTED_EFFORT = 256  # the most that `verify` takes from the tables themselves
+HISTORY_ROWS = 20_000_000
 STORED_BYTES = 1024 << 20  # of results in the cache
 
 

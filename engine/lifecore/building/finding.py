@@ -13,13 +13,19 @@ from lifecore.rule.neighbourhoods import OFFSETS
 _AT_ONCE = 4  # trees laid over the places that are left; memory grows with them
 
 
-def places(shape: Shape, wanted: Cells) -> list[tuple[int, int]]:
-    """Each move that puts the `wanted` cells on live ones, and their other neighbours on dead."""
+def places(shape: Shape, forms: list[Cells]) -> list[tuple[int, int]]:
+    """The corners of the copies of some forms, in reading order. Each is in that order itself."""
+    shape, at_origin = shapes.listed_if_few(shape), (one - bounds(one)[:2] for one in forms)
+    distinct = {wanted.tobytes(): wanted for wanted in at_origin}.values()
+    return [(x, y) for y, x in sorted(at for one in distinct for at in _places(shape, one))]
+
+
+def _places(shape: Shape, wanted: Cells) -> list[list[int]]:
+    """The y and x of each move that puts `wanted` on live cells, and its neighbours on dead."""
     if not len(wanted):
         raise PatternError("an empty pattern cannot be looked for")
     near = in_order((wanted[:, None] + np.array([*OFFSETS.values()])).reshape(-1, 2))
     around = shapes.points(combined(near, wanted, without))
-    shape = shapes.listed_if_few(shape)
     _, _, width, height = shapes.box_of(shape)
     if bounds(wanted)[2] > width or bounds(wanted)[3] > height:
         return []
@@ -27,7 +33,8 @@ def places(shape: Shape, wanted: Cells) -> list[tuple[int, int]]:
         found = shapes.points(_in_tree(shapes.as_tree(shape), wanted, around))
     else:
         found = _in_list(shape, wanted, around)
-    return [(x, y) for y, x in sorted(found[:, ::-1].tolist())]
+    places: list[list[int]] = found[:, ::-1].tolist()
+    return places
 
 
 def _in_list(cells: Cells, alive: Cells, dead: Cells) -> Cells:

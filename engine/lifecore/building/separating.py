@@ -17,9 +17,9 @@ from lifecore.cells import MAX_COORDINATE, NEAR, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
-from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit
+from lifecore.objects.ships import ships_and_rest
 from lifecore.objects.splitting import finest_groups, split
 from lifecore.objects.unfolding import rejoined
 from lifecore.rule import Rule
@@ -87,9 +87,10 @@ def _objects(cells: Cells, rule: Rule, spans: Sequence[int], meter: Meter) -> It
             if orbit:
                 yield from [thing.phase(0) + clusters.corners[cluster] for thing in split(orbit)]
             else:
-                ships, rest = _ships_and_rest(own, rule, meter.free())
-                yield from ships
-                if not ships:
+                ships, rest = ships_and_rest(own, NEAR, rule, DEFAULT_MEMORY, meter.free())
+                closer, rest = ships_and_rest(rest, 1, rule, DEFAULT_MEMORY, meter.free())
+                yield from [ship.phase(0) for ship in ships + closer]
+                if not (ships or closer):
                     yield from _for_a_while(own, rule)
                 elif len(rest):
                     yield from _objects(rest, rule, _SPANS, meter)
@@ -111,20 +112,6 @@ def _look(cells: Cells, rule: Rule, span: int, meter: Meter) -> tuple[Clusters, 
         if merged.orbit(0):
             return merged, [merged.orbit(0), *filter(None, orbits)]
     return apart, orbits
-
-
-def _ships_and_rest(cells: Cells, rule: Rule, meter: Meter) -> tuple[list[Cells], Cells]:
-    """The ships that are near nothing else, and then those that touch nothing else."""
-    ships = []
-    for distance in NEAR, 1:
-        pieces = Clusters(cells, link(cells, within(distance)), rule, _SHORT, DEFAULT_MEMORY, meter)
-        orbits = [pieces.orbit(piece) for piece in range(len(pieces))]
-        for orbit, corner in zip(orbits, pieces.corners, strict=True):
-            if orbit and orbit.moves:
-                ships += [ship.phase(0) + corner for ship in split(orbit)]
-        is_ship = np.array([bool(orbit and orbit.moves) for orbit in orbits], np.bool_)
-        cells = cells[~is_ship[pieces.labels]]
-    return ships, cells
 
 
 def _for_a_while(cells: Cells, rule: Rule) -> list[Cells]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifecore.building.combining import filled, overlaid, without
 from lifecore.building.shapes import Shape, moved_tree
-from lifecore.cells import in_order
+from lifecore.cells import Cells, in_order
 from lifecore.quadtree import Quadtree
 
 QUARTER_TURNS = (1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0)  # clockwise
@@ -17,7 +17,11 @@ def turned(shape: Shape, turn: Sequence[int]) -> Shape:
     """By any symmetry of the square or the hexagon, about the origin."""
     if isinstance(shape, Quadtree):
         return _turned_tree(shape, *turn)
-    return in_order(shape @ np.reshape(turn, (2, 2)).T)
+    return turned_cells(shape, turn)
+
+
+def turned_cells(cells: Cells, turn: Sequence[int]) -> Cells:
+    return in_order(cells @ np.reshape(turn, (2, 2)).T)
 
 
 def _turned_tree(tree: Quadtree, a: int, b: int, c: int, d: int) -> Quadtree:

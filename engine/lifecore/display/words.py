@@ -1,8 +1,9 @@
 """Patterns and their fates in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from math import gcd
 from typing import Any
 
 LEVEL = 0.1  # a growth exponent nearer to 0 than this is no trend
@@ -29,6 +30,21 @@ def heading(dx: int, dy: int) -> str:
     return _COMPASS[(dy > 0) - (dy < 0) + 1][(dx > 0) - (dx < 0) + 1]
 
 
+def speed(dx: int, dy: int, period: int) -> str | None:
+    """`c/4`, `2c/5` or `(2,1)c/6`, reduced; None for no shift."""
+    if not (dx or dy):
+        return None
+    common = gcd(dx, dy, period)
+    minor, major = sorted((abs(dx) // common, abs(dy) // common))
+    shift = f"({major},{minor})" if 0 < minor < major else str(major) if major > 1 else ""
+    return f"{shift}c/{period // common}" if period > common else f"{shift}c"
+
+
+def listed(words: Sequence[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def ratio(value: float | Fraction) -> str:
     """`1/6` for a number that is a simple fraction, and a decimal for any other."""
     simple = Fraction(value).limit_denominator(10_000)
@@ -37,7 +53,9 @@ def ratio(value: float | Fraction) -> str:
 
 def facts_of(analysis: Any) -> dict[str, Any]:
     """An `Analysis` as `fate_in_words` takes it."""
-    return {**vars(analysis), "speed": analysis.speed}
+    output = ((kind.dx, kind.dy) for kind in analysis.census if kind.per_period)
+    fires = sorted({heading(*shift) for shift in output}) if analysis.barrels else []
+    return {**vars(analysis), "speed": analysis.speed, "fires": fires}
 
 
 def fate_in_words(facts: Mapping[str, Any]) -> str:
@@ -88,4 +106,9 @@ def _ending(facts: Mapping[str, Any]) -> str:
     power = "t" if fate == "linear_growth" else "t\N{SUPERSCRIPT TWO}"
     rate = facts["growth_rate"]
     law = f"{ratio(rate)} \N{MULTIPLICATION SIGN} {power}" if rate else f"a multiple of {power}"
+    if (output_period := facts.get("output_period")) and output_period != period:
+        kind = f"pseudo-period {number(output_period)} {kind}"
+    if fires := facts.get("fires"):
+        streams = f" {counted(facts['barrels'], 'stream')}" if facts["barrels"] > 1 else ""
+        moving += f" {'and' if moving else 'that'} fires{streams} {listed(fires)}"
     return f"a {kind}{of_period}{moving}. Its population grows for ever, as {law} at generation t"

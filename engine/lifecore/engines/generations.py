@@ -8,6 +8,8 @@ from lifecore.engines.tiles import Grid
 from lifecore.engines.work import CELLS_SCANNED, Meter
 from lifecore.errors import TooManyCellsError
 from lifecore.kernels.grids import probes
+from lifecore.kernels.grids.tiles import PASS
+from lifecore.kernels.lists.blocks import to_cells
 from lifecore.rule import Rule
 
 _BYTES_PER_CELL = 128  # of each phase, while it is being split or measured
@@ -39,3 +41,11 @@ def phases_of(
         phase = grid.probe(meter, probes.record_phases, starts, phase, phases)
     meter.charge(int(starts[-1]) // CELLS_SCANNED)
     return phases[: starts[-1]], starts
+
+
+def after(cells: Cells, rule: Rule, generations: int, memory: int, meter: Meter) -> Cells:
+    """In no particular order. For a few cells and a short time, this has the least overhead."""
+    grid = Grid.of(cells, rule, memory)
+    while left := generations - grid.generation:
+        grid.run(left // min(left, PASS), min(left, PASS), meter)
+    return to_cells(grid.blocks())

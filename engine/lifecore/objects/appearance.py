@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.objects import turns, wechsler, wholes
 from lifecore.objects.constellation import Constellation
@@ -25,17 +24,11 @@ class Appearance:
         self._whole, self._period, first = whole, whole.period, whole.orbits[0]
         self._rule, self._moves = first.rule, first.moves
         self._times = _times_of_likeness(self._period)
-        self._cells, self._starts = self._drawn(self._times)
+        self._cells, self._starts = whole.phases(self._times)
         slots = np.zeros(2 << whole.most_cells.bit_length(), np.int64)
         found = np.empty(len(self._times), np.int64)
         turns.congruences(self._cells, self._starts, self._rule.symmetries, slots, found)
         self._likenesses: list[int] = found.tolist()
-
-    def _drawn(self, times: NDArray[np.int64]) -> tuple[Cells, NDArray[np.int64]]:
-        cells = np.empty((len(times) * self._whole.most_cells, 2), np.int64)
-        starts = np.empty(len(times) + 1, np.int64)
-        wholes.draw_phases(self._whole.model, times, cells, starts)
-        return cells, starts
 
     def symmetry(self) -> str:
         """The rule keeps any symmetry that it has itself, so every phase has those of the first."""
@@ -64,7 +57,7 @@ class Appearance:
                 raise NotEstablishedError("it has too many phases to compare")
             phases = self._cells, self._starts
             if len(self._times) < period:
-                phases = self._drawn(np.arange(period))
+                phases = whole.phases(np.arange(period))
             code = wechsler.canonical(*phases, self._rule)
         return apgcode(code, period, whole.most_cells, self._moves)
 

@@ -12,7 +12,7 @@ from lifecore.cells import Cells
 from lifecore.engines.work import CELLS_MERGED, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels.lists.geometry import within
-from lifecore.kernels.objects import parts
+from lifecore.kernels.objects import parts, wholes
 from lifecore.objects.lanes import lanes
 from lifecore.objects.orbit import Orbit
 
@@ -80,6 +80,13 @@ class Constellation:
         """Every part's cells, one part after another."""
         out = np.empty((self.most_cells, 2), np.int64)
         return out[: parts.draw(self.model, time, out)]
+
+    def phases(self, times: NDArray[np.int64]) -> tuple[Cells, NDArray[np.int64]]:
+        """Its cells at each of some times, one after another, and where each starts."""
+        cells = np.empty((len(times) * self.most_cells, 2), np.int64)
+        starts = np.empty(len(times) + 1, np.int64)
+        wholes.draw_phases(self.model, times, cells, starts)
+        return cells[: starts[-1]], starts
 
     def meetings(self, near: int, meter: Meter) -> list[list[int]]:
         """(first time, last time, a, b) whenever a ship's box is that near to another part's."""

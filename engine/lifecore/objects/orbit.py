@@ -42,6 +42,17 @@ class Orbit:
         periods, phase = divmod(time, self.period)
         return np.add(self.phase(phase), (self.dx * periods, self.dy * periods))
 
+    def after(self, time: int) -> "Orbit":
+        """The same object, with that time as its first phase."""
+        turns, phase = divmod(time, self.period)
+        cut, shift = self.starts[phase], np.array([self.dx, self.dy])
+        cells = np.concatenate([self.cells[cut:], self.cells[:cut] + shift]) + turns * shift
+        starts = np.append(self.starts[phase:-1], self.starts[: phase + 1] + self.size) - cut
+        return Orbit(self.rule, cells, starts, self.dx, self.dy)
+
+    def moved(self, shift: Cells) -> "Orbit":
+        return Orbit(self.rule, self.cells + shift, self.starts, self.dx, self.dy)
+
     def phase_of_each_cell(self) -> NDArray[np.int64]:
         return np.repeat(np.arange(self.period), self.populations)
 

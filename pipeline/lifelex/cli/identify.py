@@ -18,6 +18,8 @@ def figures(found: Analysis) -> Iterator[str]:
         "Object": found.apgcode and object_name(found.apgcode, rule),
         "Settles at": found.stabilizes_at or None,
         "Period": found.period,
+        "Output period": found.output_period,
+        "Barrels": found.barrels,
         "Mod": found.mod,
         "Speed": found.speed and f"{found.speed} {found.direction}",
         "Displacement": found.speed and f"({found.dx}, {found.dy}) in a period",

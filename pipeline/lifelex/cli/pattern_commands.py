@@ -1,5 +1,6 @@
 """The commands that take one pattern."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,10 @@ _FILE = options.NamedPath(dir_okay=False, allow_dash=True, path_type=Path)
     type=_FILE,
     help="Save the result as .rle or .mc, or either .gz; - is standard output.",
 )
+@click.option(
+    "--step", type=arguments.step, metavar="K", help="Print every Kth generation on the way."
+)
+@click.option("--box", is_flag=True, help="Also print the left, top, width and height.")
 @options.diagram
 @options.rule
 @options.jobs
@@ -38,6 +43,8 @@ def run(
     pattern: str,
     generations: int,
     output: Path | None,
+    step: int | None,
+    box: bool,
     diagram: int,
     rule: "Rule | None",
     jobs: int | None,
@@ -61,8 +68,17 @@ def run(
         except ValueError as error:
             raise click.UsageError(one_line(str(error))) from error
     file = find(pattern, diagram, rule).file
-    end = file.pattern.advance(generations, jobs, memory)
-    click.echo(f"{generations}: {end.population}", err=str(output) == "-")
+    line, now = "%d: %d in %d %d %d %d" if box else "%d: %d", 0
+    echo = partial(click.echo, err=str(output) == "-")
+    for rows in file.pattern.sizes(generations, step, memory) if step else ():
+        sizes = enumerate(rows[:, : 5 if box else 1].tolist(), now)
+        echo("\n".join([line % (n * (step or 1), *size) for n, size in sizes]))
+        now += len(rows)
+    is_printed = step and generations % step == 0
+    if save or not is_printed:
+        end = file.pattern.advance(generations, jobs, memory)
+    if not is_printed:
+        echo(line % (generations, end.population, *(end.bounds if box else ())))
     if save:
         save(replace(file, pattern=end, generation=file.generation + generations))
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from lifecore import Pattern
-from lifelex.report.running import TOO_COSTLY, Run
+from lifelex.report.running import TOO_COSTLY, course_of
 from lifelex.tables.parquet import Row
 
 _SAMPLES, _AT_A_TIME = 128, 32  # a batch that runs out of work is lost
@@ -55,7 +55,7 @@ def population_curve(pattern: Pattern, row: Row) -> Curve | None:
     step = min(1 << ((end - 1) // _SAMPLES).bit_length(), _LONGEST_FIRST_STEP)
     populations = [pattern.population]
     with suppress(*TOO_COSTLY):
-        run = Run(pattern, _WORK_TO_SETTLE if row["stabilizes_at"] else _WORK)
+        run = course_of(pattern, _WORK_TO_SETTLE if row["stabilizes_at"] else _WORK)
         while (ahead := end - step * (len(populations) - 1)) > 0:
             if len(populations) > _SAMPLES:
                 populations, step = populations[::2], 2 * step

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from lifecore import Pattern
 from lifecore.display.drawing import png
+from lifecore.stepping.course import Course
 from lifelex.report import player
-from lifelex.report.running import TOO_COSTLY, Run
+from lifelex.report.running import TOO_COSTLY, course_of
 from lifelex.tables.parquet import Row
 
 POSTER_SIZE = 960, 640
@@ -33,11 +34,11 @@ def ending_of(start: Pattern, row: Row) -> Ending | None:
     cells = max(row["final_population"] or 0, start.population, 1)
     run_up = min(settles, _LONGEST_RUN_UP, _CELLS_IN_RUN_UP // cells)
     try:
-        run = Run(start, _WORK)
+        run = course_of(start, _WORK)
         run.advance(settles - run_up)
-        before = run.pattern()
+        before = Pattern(run.shape(), start.rule)
         run.advance(run_up)
-        settled = run.pattern()
+        settled = Pattern(run.shape(), start.rule)
         is_small = all(player.can_play(one, origin) for one in (start, before, settled))
         if not is_small or settles > _LATEST_PLAYED:
             return Ending(picture=png(settled, *POSTER_SIZE, fill=True))
@@ -48,8 +49,8 @@ def ending_of(start: Pattern, row: Row) -> Ending | None:
     return Ending(frame | {"box": player.box_of(ash, origin)})
 
 
-def _ash(settled: Pattern, run: Run, period: int) -> Pattern:
+def _ash(settled: Pattern, run: Course, period: int) -> Pattern:
     """The cells that stay, if there are any: ships may be so far off that these would be a dot."""
     run.advance(period * -(-_FLIGHT // period))
-    staying = settled & run.pattern()
+    staying = settled & Pattern(run.shape(), settled.rule)
     return staying if staying.population else settled

@@ -69,6 +69,11 @@ class PatternRow(NamedTuple):
     growth_kind: Annotated[
         str | None, "`gun`, `puffer`, `rake`, `stretcher`, `filler` or `breeder`."
     ] = None
+    barrels: Annotated[int | None, "How many streams of ships a gun or rake sends out."] = None
+    output_period: Annotated[
+        int | None,
+        "The least time in which those streams repeat; less than `period` for a pseudo-period gun.",
+    ] = None
     growth_exponent: Annotated[
         float | None, "If unsettled, the slope of log population on log time."
     ] = None
@@ -77,7 +82,8 @@ class PatternRow(NamedTuple):
         str | None, "Canonical code of the final still life, oscillator or spaceship."
     ] = None
     heat: Annotated[
-        float | None, "That object's births and deaths per generation, over a period."
+        float | None,
+        "Births and deaths per generation of that object, or of a gun's or rake's machinery.",
     ] = None
     volatility: Annotated[
         float | None, "Share of the cells that are ever alive which also change."

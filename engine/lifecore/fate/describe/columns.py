@@ -10,6 +10,7 @@ from lifecore.engines.work import Meter
 from lifecore.fate.describe import growing, lifespan, nets, on_grids, periodic
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, law_of_members, law_of_net
+from lifecore.fate.describe.whereabouts import Whereabouts
 from lifecore.fate.history import History
 from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.collection import Collection
@@ -63,6 +64,10 @@ def describe(
         population = attempt("final_population", count, start)
     find: Callable[..., Columns] = on_grids.columns if history.rule.grid else kind.columns
     columns = find(ending, history, attempt)
+    whereabouts, ash = None, columns.pop("ash", None)
+    if ash and start is not None and (columns.get("census") or columns["fate"] == "dies"):
+        origin = ending.origin if isinstance(ending, Collection) else 0
+        whereabouts = Whereabouts(pattern, ash, origin, start, allowance)
     if isinstance(ending, Recurrence) and start is not None and columns.get("period"):
         ending = Recurrence(start, columns["period"], columns["dx"], columns["dy"])  # less to check
     history.meter.budget = inf
@@ -73,6 +78,7 @@ def describe(
         stabilizes_at=start,
         final_population=population,
         population_law=law,
+        whereabouts=whereabouts,
         detail=" ".join(attempt.reasons) or None,
         **columns,
     )
@@ -84,6 +90,7 @@ def describe_parts(
     """As `describe`, when it is known at which generation and population the ending began."""
     attempt = Attempts(meter, allowance)
     columns = periodic.of_parts(ending.constellation, meter, attempt)
+    is_counted = columns.get("census") or not population
     return Analysis(
         pattern,
         evidence="proved",
@@ -91,6 +98,7 @@ def describe_parts(
         final_population=population,
         proof=partial(data_of, ending),
         population_law=Law(start, [(ending.generation, ending.constellation)]),
+        whereabouts=Whereabouts(pattern, [ending], 0, start, allowance) if is_counted else None,
         detail=" ".join(attempt.reasons) or None,
         **columns,
     )

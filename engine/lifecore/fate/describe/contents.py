@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import gcd, lcm
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,21 +25,15 @@ _AS_KEY = 1, 1 << 32
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
 
 
-class Thing(NamedTuple):
-    """An object, and where its cells are at the time that the unit shows."""
-
-    orbit: Orbit
-    cells: Cells
-
-
 @dataclass(frozen=True)
 class Contents:
     """Of the least unit, which repeats along `steps`, and of which a given unit has `copies`.
 
-    Its `joined` cells belong to no object, but to their own copies, as in a wick or an agar.
+    Its `things` are in place, at the time that the unit shows. Its `joined` cells belong to no
+    object, but to their own copies, as in a wick or an agar.
     """
 
-    things: list[Thing]
+    things: list[Orbit]
     joined: int
     steps: Cells
     copies: int
@@ -52,15 +45,15 @@ class Contents:
     def thing_at(self, cell: Cells) -> Cells:
         """The cells of the object or copy that has this one, in reading order; or none."""
         _, owners, shifts = self._find(cell[None])
-        return in_order(self.things[owners[0]].cells + shifts[0]) if len(owners) else NO_CELLS
+        return in_order(self.things[owners[0]].phase(0) + shifts[0]) if len(owners) else NO_CELLS
 
     def clear_of(self, cells: Cells, low: Cells, high: Cells, velocity: Velocity) -> Cells:
         """Those of the cells that are in objects of that velocity which lie outside a box."""
         found, owners, shifts = self._find(cells)
-        corners = [(one.min(axis=0), one.max(axis=0)) for _, one in self.things]
+        corners = [(one.min(axis=0), one.max(axis=0)) for one in self._cells]
         boxes = np.array(corners, np.int64).reshape(-1, 2, 2)[owners] + shifts[:, None]
         is_outside = np.any((boxes[:, 1] < low) | (boxes[:, 0] > high), axis=1)
-        keeps_pace = np.array([orbit.velocity == velocity for orbit, _ in self.things], np.bool_)
+        keeps_pace = np.array([orbit.velocity == velocity for orbit in self.things], np.bool_)
         return np.asarray(found[is_outside & keeps_pace[owners]])
 
     def _find(self, cells: Cells) -> tuple[Cells, NDArray[np.int64], Cells]:
@@ -72,10 +65,14 @@ class Contents:
         cells, places = cells[is_found], places[is_found]
         return cells, owners[places], cells - originals[places]
 
+    @property
+    def _cells(self) -> list[Cells]:
+        return [thing.phase(0) for thing in self.things]
+
     @cached_property
     def _index(self) -> tuple[NDArray[np.int64], NDArray[np.int64], Cells]:
-        cells = np.concatenate([NO_CELLS, *(thing.cells for thing in self.things)])
-        owners = np.repeat(np.arange(len(self.things)), [len(thing.cells) for thing in self.things])
+        cells = np.concatenate([NO_CELLS, *self._cells])
+        owners = np.repeat(np.arange(len(self.things)), list(map(len, self._cells)))
         keys = _folded(cells, self.steps) @ _AS_KEY
         order = keys.argsort()
         return keys[order], owners[order], cells[order]
@@ -92,23 +89,23 @@ def contents(
     for axis in range(len(steps)):
         unit, steps = _shortened(unit, steps, axis)
     things, joined = _recognised(history, unit, steps, period, paces)
-    things = [Thing(orbit, cells + origin) for orbit, cells in things]
+    things = [thing.moved(origin) for thing in things]
     return Contents(things, joined, steps, size // len(unit))
 
 
 def _recognised(
     history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
-) -> tuple[list[Thing], int]:
+) -> tuple[list[Orbit], int]:
     for span in (*_SPANS, period) if period > _SPANS[-1] else _SPANS:
-        lattice = _Lattice(steps, span, history)
+        lattice = Lattice(steps, span, history)
         things, rest = lattice.far_apart(unit)
         if len(rest) > _MANY and span == _SPANS[1]:
             for pace in paces:
-                if ships := _Lattice(steps, _SPAN_ON_BOARD, history).in_file(unit, pace):
+                if ships := Lattice(steps, _SPAN_ON_BOARD, history).in_file(unit, pace):
                     return ships, 0
         if close := lattice.close_together(rest) if len(rest) else ([], 0):
             things, joined = things + close[0], close[1]
-            seen = lattice.period(unit) if joined else lcm(*(one.period for one, _ in things))
+            seen = lattice.period(unit) if joined else lcm(*(one.period for one in things))
             # In a phase not yet seen, a wick may take in what looks like an object.
             if span >= min(period, seen or period) or not things:
                 return things, joined
@@ -140,7 +137,7 @@ def _folded(cells: Cells, steps: Cells) -> Cells:
     return np.asarray(cells - cells @ duals.T // (steps * duals).sum(axis=1) @ steps)
 
 
-class _Lattice:
+class Lattice:
     """Runs enough copies of a unit that, for `span` generations, the middle one sees no end."""
 
     def __init__(self, steps: Cells, span: int, history: History) -> None:
@@ -149,27 +146,27 @@ class _Lattice:
         self._per_cell = np.abs(self._to_units).sum(axis=0)
         self._reach = 1 + ((span + max(span // 4, _ROOM)) * self._per_cell).astype(np.int64)
 
-    def in_file(self, unit: Cells, pace: Velocity) -> list[Thing] | None:
+    def in_file(self, unit: Cells, pace: Velocity) -> list[Orbit] | None:
         """The objects, if all keep that pace, and keep off each other's ground as seen on board."""
         things, rest = self.far_apart(unit, pace)
-        return None if len(rest) or any(one.velocity != pace for one, _ in things) else things
+        return None if len(rest) or any(one.velocity != pace for one in things) else things
 
-    def far_apart(self, unit: Cells, pace: Velocity = AT_REST) -> tuple[list[Thing], Cells]:
+    def far_apart(self, unit: Cells, pace: Velocity = AT_REST) -> tuple[list[Orbit], Cells]:
         """The objects that keep off each other's ground, which is quick to see, and the rest."""
         clusters = self._history.clusters(self._sample(unit, 1), self._span, pace)
-        things: list[Thing] = []
+        things: list[Orbit] = []
         rest = [unit[:0]]
         for cluster, cells, is_endless in self._in_middle(clusters):
             if not is_endless and (orbit := clusters.orbit(cluster)):
                 corner = clusters.corners[cluster]
-                things += [Thing(one, one.phase(0) + corner) for one in things_in(orbit)]
+                things += [one.moved(corner) for one in things_in(orbit)]
             else:
                 rest.append(cells)
         left = np.concatenate(rest)
-        is_whole = len(left) + sum(len(thing.cells) for thing in things) == len(unit)
+        is_whole = len(left) + sum(len(thing.phase(0)) for thing in things) == len(unit)
         return (things, left) if is_whole else ([], unit)
 
-    def close_together(self, unit: Cells) -> tuple[list[Thing], int] | None:
+    def close_together(self, unit: Cells) -> tuple[list[Orbit], int] | None:
         """The objects and joined cells as a census would split them; None if some are neither."""
         history, span = self._history, self._span
         sample, machine = self._sample(unit, span + 1), (history.memory, history.meter)
@@ -188,10 +185,10 @@ class _Lattice:
             if is_endless:
                 joined += len(members)
             elif orbit := clusters.orbit(cluster):
-                things.append(Thing(orbit, orbit.at(-span) + clusters.corners[cluster]))
+                things.append(orbit.after(-span).moved(clusters.corners[cluster]))
             else:
                 return None
-        found = joined + sum(len(orbit.phase(0)) for orbit, _ in things)
+        found = joined + sum(len(orbit.phase(0)) for orbit in things)
         return (things, joined) if found == is_in_unit(cells[last], self._steps).sum() > 0 else None
 
     def period(self, unit: Cells) -> int | None:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
+from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe import barrels
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.heads import Heads, when_parted
 from lifecore.fate.describe.output import first_kind
@@ -16,8 +18,10 @@ from lifecore.fate.verify.endings import fastest_growing
 from lifecore.fate.verify.families import vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import Columns
+from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.rates import mean_rate
 from lifecore.objects.census import WORK_PER_CELL, Kind, census, kind_of, things_in
+from lifecore.objects.constellation import Constellation
 
 _Growers = Sequence[tuple[Growth, History]]
 
@@ -55,29 +59,41 @@ def _of_heads(
         for kind, count in one.made.items():
             output[kind] += count * share**degree
     dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
-    counts = None
-    if degree == 1:
-        counts = attempt("count in the census", _counts, growers, made, found, others)
-    return {"period": period, "dx": dx, "dy": dy, "census": census(counts, output)}
+    ash = counts = None
+    if degree == 1 and (ash := attempt("count in the census", _ash, growers, made, found, others)):
+        counts = Counter(kind_of(thing) for parts in ash for thing in parts.constellation.orbits)
+    figures = {"period": period, "dx": dx, "dy": dy, "census": census(counts, output), "ash": ash}
+    if first_kind(one.kind for one in made) in ("gun", "rake"):
+        outlets = [outlet for one in made for outlet in one.output.outlets()]
+        figures |= attempt("barrels or output_period", barrels.columns, outlets, period) or {}
+        figures |= attempt("box, heat or rule range", _of_machinery, found, attempt) or {}
+    return figures
 
 
-def _counts(
+def _of_machinery(found: Sequence[Heads], attempt: Attempts) -> Columns:
+    if len(found) > 1:
+        raise NotEstablishedError(
+            "its machinery is in several members, which were proved one by one"
+        )
+    return found[0].machinery(attempt)
+
+
+def _ash(
     growers: _Growers,
     made: Sequence[Products],
     found: Sequence[Heads],
     others: Sequence[Member[History]],
-) -> Counter[Kind]:
-    """Of the objects that stand free, and are not where an endless stream would have one."""
+) -> list[Parts]:
+    """The objects that stand free, and are not where an endless stream would have one."""
     free = [heads.free_objects() for heads in found] + [as_parts(member) for member in others]
     streams = [
         (stream, ending.generation)
         for (ending, _), one in zip(growers, made, strict=True)
-        for stream in one.contents
+        for stream in one.output.contents
     ]
-    output = {kind for one in made for kind in one.made}
-    counts: Counter[Kind] = Counter()
+    output, ash = {kind for one in made for kind in one.made}, []
     for parts in free:
-        whole = parts.constellation
+        whole, left = parts.constellation, []
         growers[0][1].meter.charge(sum(orbit.size for orbit in whole.copies) * WORK_PER_CELL)
         things = {orbit: things_in(orbit) for orbit in whole.copies}
         for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
@@ -87,5 +103,6 @@ def _counts(
                     for stream, generation in streams
                 )
                 if not is_output:
-                    counts[kind_of(thing)] += 1
-    return counts
+                    left.append((thing, corner))
+        ash.append(Parts(Constellation.of(left), parts.generation))
+    return ash

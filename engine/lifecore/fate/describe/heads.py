@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 from lifecore.cells import NEAR, Cells, inside
 from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe import machinery
+from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.boat_bits import without_boat_bits
 from lifecore.fate.describe.contents import Contents
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
 from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.growth import Growth
+from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.parts import Parts
 from lifecore.kernels.lists.geometry import TIME, components
 from lifecore.kernels.lists.keys import Keys, absent, present, sort
@@ -53,7 +56,9 @@ class Heads:
 
     def __init__(self, ending: Growth, products: Products, history: History) -> None:
         self._ending, self._products, self._history = ending, products, history
-        self._heads = _heads(ending, history, products.contents if ending.degree == 1 else [])
+        self._heads = _heads(
+            ending, history, products.output.contents if ending.degree == 1 else []
+        )
         self._at_work = products.producers | products.meetings
 
     def period(self) -> int:
@@ -72,22 +77,30 @@ class Heads:
             found += head.free_objects(is_likely_all=velocity not in self._at_work)
         return Parts(Constellation.of(found), self._ending.generation)
 
+    def machinery(self, attempt: Attempts) -> Columns:
+        """The figures of the one head that sends out ships."""
+        outlets, head = self._products.output.outlets(), self._heads[min(self._at_work)]
+        if len(self._at_work) > 1 or self._products.output.is_fed(outlets[0].head):
+            raise NotEstablishedError("its machinery is in several places that move apart")
+        cells, window = head.working_cells()
+        return machinery.columns(cells, window, head.period, outlets, self._history, attempt)
+
     def _of_output(self, velocity: int) -> int:
         """A divisor of the machinery's period, since output repeats whenever its maker does."""
         head = self._heads[velocity]
-        output = np.concatenate([np.empty(0, np.int64), *self._products.outlets[velocity]])
+        output = np.concatenate([np.empty(0, np.int64), *self._products.mouths[velocity]])
         repeats = partial(head.has_again, output)
         return least_period(head.period, repeats) if len(output) and repeats(head.period) else 1
 
     def _surveyed(self, velocity: int, known: int) -> int:
         """The period of the machinery, without what only keeps pace with it."""
         head, ending = self._heads[velocity], self._ending
-        machinery = head.machinery(self._products.sides[velocity])
-        period = head.least_period(head.period, machinery) if len(machinery) else 1
+        used = head.machinery(self._products.sides[velocity])
+        period = head.least_period(head.period, used) if len(used) else 1
         if velocity:
             return period
-        machinery = to_keys(inside(to_cells(machinery), *head.core))
-        return without_boat_bits(period, known, machinery, ending, self._products, self._history)
+        used = to_keys(inside(to_cells(used), *head.core))
+        return without_boat_bits(period, known, used, ending, self._products, self._history)
 
 
 class _Head:
@@ -170,6 +183,11 @@ class _Head:
             with suppress(NotEstablishedError):
                 return self._orbits(self._survey(self._own_cells(2 * span), span), True)
         return self._orbits(self._whole_survey, False)
+
+    def working_cells(self) -> tuple[Cells, tuple[Cells, Cells]]:
+        """Those in the window that do not stand free, and the window."""
+        free = to_keys(Constellation.of(self.free_objects(is_likely_all=False)).draw(0))
+        return to_cells(absent(self._own_cells(0), 0, free)), (self._low, self._high)
 
     def _orbits(self, clusters: Clusters, must_be_all: bool) -> list[tuple[Orbit, Cells]]:
         is_in_core = self._are_in_core(clusters.cells)

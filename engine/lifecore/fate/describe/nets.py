@@ -12,6 +12,7 @@ import numpy as np
 
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe import barrels
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.contents import is_in_unit
 from lifecore.fate.describe.output import Output, first_kind
@@ -36,6 +37,10 @@ def columns(net: Net, history: History, attempt: Attempts) -> Columns:
     if made := attempt("growth_kind, period or census", _Made, net, history):
         found |= {"growth_kind": made.kind, "growth_rate": made.rate}
         found |= attempt("period or census", made.columns) or {}
+        if found.get("period") and made.kind in ("gun", "rake"):
+            outlets = made.output.outlets(), found["period"]
+            found |= attempt("barrels or output_period", barrels.columns, *outlets) or {}
+            attempt.reasons.append("No box, heat or rule range: only its streams were listed.")
     else:
         found["growth_rate"] = attempt("growth_rate", mean_rate, net, history)
     if "census" in found and net.degree == 1:
@@ -90,19 +95,19 @@ def _unit(net: Net, history: History, knots: Sequence[Knot], margin: int) -> _Un
 
 class _Made:
     def __init__(self, net: Net, history: History) -> None:
-        self._net, self._history, self._output = net, history, Output(history)
+        self._net, self._history, self.output = net, history, Output(history)
         self._units = _units(net, history)
         self._outlets: defaultdict[Knot, set[tuple[Knot, ...]]] = defaultdict(set)
-        add = self._output.add_stream if net.degree == 1 else self._output.add_area
+        add = self.output.add_stream if net.degree == 1 else self.output.add_area
         for unit in self._units:
             heads = {knot.velocity: knot for knot in unit.knots}
             for head in add(list(heads), unit.cells, unit.steps, min(unit.times)):
                 if not self._passes(unit, heads[head]):
                     self._outlets[heads[head]].add(tuple(sorted(unit.knots)))
-        producers = self._output.producers()
+        producers = self.output.producers()
         self.kind = first_kind(kind for _, kind in producers)
         self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
-        self.rate = self._output.rate(net)
+        self.rate = self.output.rate(net)
 
     def _passes(self, stream: _Unit, knot: Knot) -> bool:
         """Whether another stream ends at that knot in line with this one, and may be part of it."""
@@ -118,13 +123,13 @@ class _Made:
         if self._net.degree == 2:  # any but the outermost may be only where something crosses
             corners = {knot for unit in self._units for knot in unit.knots}
             heads = [knot for knot in heads if not _lies_among(knot, list(corners - {knot}))]
-        meetings = self._output.meetings()
+        meetings = self.output.meetings()
         if any(period % knot.period for knot in self._net.knots if knot.velocity in meetings):
             raise NotEstablishedError("the period of a place where its streams meet is not known")
         for prime in prime_factors(period):
             if all(self._output_repeats(head, period // prime) for head in heads):
                 raise NotEstablishedError("its heads were not told from what moves with them")
-        output = {kind: n * period**self._net.degree for kind, n in self._output.made.items()}
+        output = {kind: n * period**self._net.degree for kind, n in self.output.made.items()}
         return {"period": period, "dx": dx, "dy": dy, "census": census(None, output)}
 
     def _output_repeats(self, head: Knot, time: int) -> bool:

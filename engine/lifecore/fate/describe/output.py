@@ -8,6 +8,7 @@ from math import gcd
 from lifecore.analysis import GrowthKind
 from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe.barrels import Outlet
 from lifecore.fate.describe.contents import Contents, contents
 from lifecore.fate.history import History
 from lifecore.fate.verify.growth import Growth
@@ -39,6 +40,7 @@ class Output:
         self._mean_populations: dict[Kind, Fraction] = {}
         self._at_corners: set[tuple[Velocity, GrowthKind]] = set()
         self._outflow: defaultdict[tuple[Velocity, _Line, Kind], Fraction] = defaultdict(Fraction)
+        self._leaving: list[tuple[Velocity, _Line, Contents, list[Kind]]] = []
         self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
     def rate(self, ending: Growth | Net) -> Fraction:
@@ -56,6 +58,19 @@ class Output:
         """The heads at which objects are lost that came at two or more velocities."""
         lost = {(head, _velocity(kind)) for (head, _, kind), n in self._outflow.items() if n < 0}
         return {head for head, count in Counter(head for head, _ in lost).items() if count > 1}
+
+    def outlets(self) -> list[Outlet]:
+        """What each head sends out. A stream that only passes it is none of that."""
+        found = []
+        for head, line, stream, kinds in self._leaving:
+            made = {kind for kind in kinds if self._outflow[head, line, kind] > 0}
+            if ships := [thing for thing in stream.things if kind_of(thing) in made]:
+                found.append(Outlet(head, stream, ships))
+        return found
+
+    def is_fed(self, head: Velocity) -> bool:
+        """Whether objects flow into it."""
+        return any(at == head and flow < 0 for (at, _, _), flow in self._outflow.items())
 
     def producers(self) -> set[tuple[Velocity, GrowthKind]]:
         """A head produces objects if more flow away from it than towards it, and a wick if that
@@ -116,6 +131,7 @@ class Output:
             flows = {k: outwards * n * steps_gained(_velocity(k), end) for k, n in kinds.items()}
             for kind, flow in flows.items():
                 self._outflow[end, line, kind] += flow
+            self._leaving.append((end, line, self.contents[-1], [k for k in flows if flows[k] > 0]))
             if not joined and all(flow > 0 for flow in flows.values()):
                 left.append(end)
         for kind, count in kinds.items():
@@ -128,7 +144,7 @@ class Output:
         paces = [head for head in heads if head != AT_REST]
         self.contents.append(found := contents(self._history, unit, steps, period, paces))
         kinds: Counter[Kind] = Counter()
-        for orbit, _ in found.things:
+        for orbit in found.things:
             kinds[kind := kind_of(orbit)] += found.copies
             self._mean_populations[kind] = Fraction(orbit.size, orbit.period)
         return kinds, found.joined * found.copies

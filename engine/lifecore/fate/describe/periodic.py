@@ -20,7 +20,7 @@ from lifecore.fate.verify.motion import (
     with_least_period,
 )
 from lifecore.fate.verify.parts import Parts
-from lifecore.objects.census import Kind, census, count_objects
+from lifecore.objects.census import census, count_objects
 from lifecore.objects.constellation import Constellation
 
 # Times the cells that can be listed, in all phases, that may prove to be many parts.
@@ -30,7 +30,7 @@ _SPANS = 128, 1024  # generations
 
 def columns(members: Sequence[Member[History]], attempt: Attempts) -> Columns:
     if len(members) == 1 and isinstance(only := members[0].ending, Parts):
-        return of_parts(only.constellation, members[0].run.meter, attempt)
+        return of_parts(only.constellation, members[0].run.meter, attempt) | {"ash": [only]}
     velocities = {velocity for member in members for velocity in velocities_of(member)}
     if not velocities:
         return {"fate": "dies"}
@@ -40,9 +40,10 @@ def columns(members: Sequence[Member[History]], attempt: Attempts) -> Columns:
     if len(members) > 1 or len(velocities) > 1:
         if len(velocities) == 1:
             attempt.reasons.append("No apgcode or statistics: its members were proved one by one.")
-        return found | {"census": census(attempt("census", _objects_in, members) or {})}
+        return found | (attempt("census", _objects_in, members) or {})
     if parts := attempt("census, apgcode or statistics", as_parts, members[0]):
         found |= _of_objects(parts.constellation, found["fate"], members[0].run.meter, attempt)
+        found["ash"] = [parts]
     return found
 
 
@@ -53,12 +54,10 @@ def of_parts(whole: Constellation, meter: Meter, attempt: Attempts) -> Columns:
     return found | _of_objects(whole, found["fate"], meter, attempt)
 
 
-def _objects_in(members: Sequence[Member[History]]) -> Counter[Kind]:
-    """The census of members that do not grow."""
-    counts: Counter[Kind] = Counter()
-    for member in members:
-        counts += count_objects(as_parts(member).constellation.copies, member.run.meter)
-    return counts
+def _objects_in(members: Sequence[Member[History]]) -> Columns:
+    ash, meter = list(map(as_parts, members)), members[0].run.meter
+    counts = (count_objects(parts.constellation.copies, meter) for parts in ash)
+    return {"census": census(sum(counts, Counter())), "ash": ash}
 
 
 def as_parts(member: Member[History]) -> Parts:

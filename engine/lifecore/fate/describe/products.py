@@ -24,7 +24,7 @@ from lifecore.objects.orbit import velocity_of
 class Products:
     """`made` is how many objects are added in a period of the proof, or in a period squared.
 
-    `outlets` has, for a head, some cells of output that is all leaving it. `sides` has the contents
+    `mouths` has, for a head, some cells of output that is all leaving it. `sides` has the contents
     of the streams on both sides of a head, for each line that runs through it.
     """
 
@@ -33,14 +33,14 @@ class Products:
     producers: set[int]
     meetings: set[int]
     made: dict[Kind, Fraction]
-    contents: list[Contents]
-    outlets: defaultdict[int, list[Keys]]
+    output: Output
+    mouths: defaultdict[int, list[Keys]]
     sides: defaultdict[int, list[tuple[Contents, Contents]]]
 
 
 def products(ending: Growth, history: History) -> Products:
     """Those of the streams, or of the areas if there are any."""
-    output, period, outlets = Output(history), ending.period, defaultdict(list)
+    output, period, mouths = Output(history), ending.period, defaultdict(list)
     families = [family for family in ending.families if family.dimension == ending.degree]
     heads = {key: velocity_of(*vector(key), period) for one in families for key in one.velocities}
     keys = {head: key for key, head in heads.items()}
@@ -51,7 +51,7 @@ def products(ending: Growth, history: History) -> Products:
             is_alone = not any(_overlap(area, other) for other in areas if other is not area)
             corners, unit = [heads[key] for key in area.velocities], to_cells(area.corners)
             for head in output.add_area(corners, unit, to_cells(area.steps), period, is_alone):
-                outlets[keys[head]].append(_next_to(keys[head], area))
+                mouths[keys[head]].append(_next_to(keys[head], area))
     else:
         stretches = list(_stretches(families))
         for ends, here in stretches:
@@ -60,7 +60,7 @@ def products(ending: Growth, history: History) -> Products:
             unit = to_cells(np.concatenate(copies))
             for head in output.add_stream([heads[e] for e in ends], unit, to_cells([step]), period):
                 end = keys[head]
-                outlets[end] += [_next_to(end, s) for s in here if end in s.velocities]
+                mouths[end] += [_next_to(end, s) for s in here if end in s.velocities]
         for n, (((_, end), _), ((start, _), _)) in enumerate(pairwise(stretches)):
             if end == start:
                 sides[end].append((output.contents[n], output.contents[n + 1]))
@@ -69,7 +69,7 @@ def products(ending: Growth, history: History) -> Products:
     kind = first_kind(kind for _, kind in producers)
     rate = output.rate(ending)
     makers, meetings = {keys[head] for head, _ in producers}, {keys[h] for h in output.meetings()}
-    return Products(kind, rate, makers, meetings, made, output.contents, outlets, sides)
+    return Products(kind, rate, makers, meetings, made, output, mouths, sides)
 
 
 def _areas(families: Sequence[Family]) -> Iterator[Family]:

@@ -20,7 +20,8 @@ from lifecore.kernels.grids.tiles import (
     rows_of,
     tile_at,
 )
-from lifecore.kernels.objects.parts import draw
+from lifecore.kernels.lists.geometry import FOR_EVER
+from lifecore.kernels.objects.parts import CELLS, DX, DY, PERIOD, STARTS, draw
 
 _COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
 
@@ -165,3 +166,75 @@ def compare(
         if time == last or (grid.work > SLICE and time > first) or not advance(grid, 1):
             break
     return False
+
+
+@helper
+def _measure(grid: Header, out: OutNumbers) -> None:
+    left = top = FOR_EVER
+    right = bottom = -FOR_EVER
+    for tile in range(1, grid.count):
+        if int32s(address_of(grid, tile))[POPULATION]:
+            x, y = (
+                SIDE * int64s(address_of(grid, tile))[X],
+                SIDE * int64s(address_of(grid, tile))[Y],
+            )
+            if x < left or y < top or x + SIDE > right or y + SIDE > bottom:
+                columns = 0
+                for row in range(SIDE):
+                    if rows_of(grid, tile)[row]:
+                        columns |= rows_of(grid, tile)[row] >> 4
+                        top, bottom = min(top, y + row), max(bottom, y + row + 1)
+                left = min(left, x + lowest_bit(columns))
+                while columns & columns - 1:
+                    columns &= columns - 1
+                right = max(right, x + lowest_bit(columns) + 1)
+    if not grid.population:
+        left = top = right = bottom = 0
+    out[0], out[1], out[2], out[3], out[4] = grid.population, left, top, right - left, bottom - top
+    grid.work += grid.count >> 5
+
+
+@entry
+def record_sizes(grid: Header, ahead: int, step: int, length: int, out: OutRows) -> int:
+    """Go `ahead` in passes of that `length`, and then on by steps. Each time, write the population,
+    left, top, width and height. Returns the number of rows."""
+    count = 0
+    while count < len(out) and grid.work <= SLICE and advance(grid, length):
+        ahead -= length
+        if not ahead:
+            _measure(grid, out[count])
+            ahead, count = step, count + 1
+    return count
+
+
+@helper
+def _all_are(grid: Header, model: Rows, part: int, time: int, alive: bool) -> bool:
+    """Whether all the cells of one part of a model are alive, or all dead."""
+    orbit = int64s(model[part, 0])
+    turns, phase = divmod(time, orbit[PERIOD])
+    x, y = model[part, 1] + turns * orbit[DX], model[part, 2] + turns * orbit[DY]
+    starts, cells = int64s(orbit[STARTS]), int64s(orbit[CELLS])
+    grid.work += starts[phase + 1] - starts[phase] >> 4
+    for i in range(starts[phase], starts[phase + 1]):
+        if _is_alive(grid, cells[2 * i] + x, cells[2 * i + 1] + y) != alive:
+            return False
+    return True
+
+
+@entry
+def note_absences(
+    grid: Header, model: Rows, borders: Rows, first: int, last: int, since: OutNumbers
+) -> bool:
+    """Step from the model's time `first` to `last`, and say if that is done. When a part lacks a
+    cell, or has one alive in its border, the next time goes in `since`."""
+    while True:
+        time = first + grid.generation
+        for part in range(len(model)):
+            if not (
+                _all_are(grid, model, part, time, True)
+                and _all_are(grid, borders, part, time, False)
+            ):
+                since[part] = time + 1
+        grid.work += len(model) >> 1
+        if time == last or not advance(grid, 1) or grid.work > SLICE:
+            return bool(time == last)

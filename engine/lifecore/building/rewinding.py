@@ -1,0 +1,36 @@
+"""The other phases of what repeats, so that ships can be run backwards."""
+
+import numpy as np
+
+from lifecore.building import shapes
+from lifecore.building.separating import components
+from lifecore.building.shapes import Shape
+from lifecore.cells import MAX_COORDINATE, NO_CELLS, Cells, in_order
+from lifecore.engines.generations import first_return, phases_of
+from lifecore.engines.work import Meter
+from lifecore.errors import PatternError, TooLargeError
+from lifecore.objects.orbit import Orbit
+from lifecore.rule import Rule
+from lifecore.stepping.advance import DEFAULT_MEMORY
+
+_LONGEST_PERIOD = 4096
+
+
+def rewound(shape: Shape, rule: Rule, generations: int) -> Cells:
+    """Each object as it was that long before, had it been alone."""
+    if max(map(abs, shapes.box_of(shape))) + generations > MAX_COORDINATE // 2:
+        raise TooLargeError("a pattern is run backwards only within 2^59 cells and generations")
+    orbits = (orbit_of(in_order(shapes.points(one)), rule) for one in components(shape, rule))
+    return in_order(np.concatenate([NO_CELLS, *(orbit.at(-generations) for orbit in orbits)]))
+
+
+def orbit_of(cells: Cells, rule: Rule) -> Orbit:
+    """The cells are in reading order."""
+    machine = DEFAULT_MEMORY, Meter()
+    if not (found := first_return(cells, rule, _LONGEST_PERIOD, *machine)):
+        raise PatternError(
+            f"the object at {tuple(cells[0].tolist())} does not repeat within"
+            f" {_LONGEST_PERIOD:,} generations"
+        )
+    period, dx, dy = found
+    return Orbit(rule, *phases_of(cells, rule, period, *machine), dx, dy)

@@ -1,0 +1,79 @@
+"""Finding the unit that a piece of a wick, fuse or agar repeats."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lifecore.cells import Cells, bounds
+from lifecore.fate.verify.families import to_cells, to_keys
+from lifecore.kernels.lists.keys import Keys, absent, present
+
+_FEWEST_COPIES, _SHORTEST = 4, 8  # the latter in cells
+_LEAST_SHARE = 1 / 3  # of the cells
+_PIVOTS = 5  # cells along the pattern, of which one is likely to lie in the stretch
+_MOST_STEPS = 16
+
+
+class Stretch(NamedTuple):
+    """The cells whose product with `step` is from `low` and below `high` repeat along it."""
+
+    step: Cells
+    low: int
+    high: int
+
+    @property
+    def length(self) -> int:
+        """Of one unit, in those products."""
+        return int(self.step @ self.step)
+
+    def unit(self, cells: Cells) -> Cells:
+        along = cells @ self.step
+        return cells[(along >= self.low) & (along < self.low + self.length)]
+
+    def copies(self, unit: Cells, low: int, high: int) -> Cells:
+        """The endless pattern's cells in another range of products."""
+        numbers = np.arange((low - self.low) // self.length, (high - self.low) // self.length + 1)
+        many = (unit + numbers[:, None, None] * self.step).reshape(-1, 2)
+        return many[(many @ self.step >= low) & (many @ self.step < high)]
+
+    def reversed(self) -> "Stretch":
+        return Stretch(-self.step, 1 - self.high, 1 - self.low)
+
+
+def stretches(cells: Cells) -> Iterator[Stretch]:
+    """Those that go right across the pattern and hold much of it, the shortest step first."""
+    if max(bounds(cells)[2:]) < _SHORTEST:
+        return
+    keys = to_keys(cells)
+    for key, step in _steps(keys):
+        length, along = int(step @ step), cells @ step
+        # A cell with no copy one step on ends a stretch at that copy, and likewise backwards.
+        ends, starts = (to_cells(absent(keys, sign * key, keys)) @ step for sign in (1, -1))
+        breaks = np.unique(np.append(ends + length, starts))
+        lows, highs = breaks[:-1] + 1 - length, breaks[1:]
+        counts = np.diff(np.sort(along).searchsorted([lows, highs]), axis=0)[0]
+        if len(counts) and counts[best := counts.argmax()] >= _LEAST_SHARE * len(cells):
+            low, high = int(lows[best]), int(highs[best])
+            if high - low >= length * max(_FEWEST_COPIES, _SHORTEST / np.abs(step).max()):
+                yield Stretch(step, low, high)
+
+
+def _steps(keys: Keys) -> list[tuple[int, Cells]]:
+    """Those along which some pivot has enough copies in a row."""
+    cells = to_cells(keys)
+    by_length = keys[cells[:, np.ptp(cells, axis=0).argmax()].argsort()]
+    found = [keys[:0]]
+    for pivot in by_length[np.arange(1, _PIVOTS + 1) * len(keys) // (_PIVOTS + 1)].tolist():
+        steps = keys - pivot
+        steps = steps[np.isin(pivot - steps, keys, assume_unique=True) & (steps != 0)]
+        found.append(np.abs(steps[np.isin(pivot + 2 * steps, keys)]))
+    steps = np.unique(np.concatenate(found))
+    vectors = to_cells(steps)
+    often = (
+        n
+        for n in (vectors**2).sum(axis=1).argsort(kind="stable")[: 8 * _MOST_STEPS].tolist()
+        if len(present(keys, int(steps[n]), keys))
+        >= _LEAST_SHARE * len(keys) * (1 - 1 / _FEWEST_COPIES)
+    )
+    return [(int(steps[n]), vectors[n]) for n, _ in zip(often, range(_MOST_STEPS), strict=False)]
