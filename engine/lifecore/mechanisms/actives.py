@@ -47,8 +47,9 @@ class Active(NamedTuple):
     centre: Cells
     time: int = 0
 
-    def is_at(self, other: "Active") -> bool:
-        return np.array_equal(self.centre, other.centre) and np.array_equal(self.turn, other.turn)
+    def is_marked_by(self, mark: "Active") -> bool:
+        is_alike = self.name == (HERSCHEL if mark.name == GHOST else mark.name)
+        return is_alike and np.array_equal([self.centre, *self.turn], [mark.centre, *mark.turn])
 
 
 def sightings(cells: Cells, times: NDArray[np.int64]) -> Iterator[Active]:

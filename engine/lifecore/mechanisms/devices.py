@@ -16,9 +16,10 @@ from lifecore.mechanisms.passages import (
     Passage,
     Signal,
     about_to_arrive,
-    clean_passage,
     first_meeting,
+    marked_passage,
     passage,
+    unmarked_passage,
 )
 from lifecore.mechanisms.repeating import repeat_time
 from lifecore.objects.orbit import Orbit
@@ -27,6 +28,7 @@ from lifecore.rule import LIFE
 Cycle = list[Passage]  # after which the parts are as they were; most have just one
 
 _LONGEST_CYCLE, _MOST_CHANGED = 8, 24  # signals; and the cells of the parts that remember them
+_LATEST_AT_A_GHOST, _LATEST_ELSEWHERE = 4096, 512  # generations at which an active output is sought
 _GLIDER, _LEADING = np.array([(0, 0), (1, 0), (2, 0), (2, 1), (1, 2)]), np.array([2, 0])
 
 
@@ -54,8 +56,8 @@ def cycles_in(diagram: Diagram, bench: Bench) -> tuple[list[Cycle], list[Orbit]]
 def _one_by_one(
     diagram: Diagram, parts: Orbit, lanes: list[list[Orbit]], bench: Bench
 ) -> tuple[list[Cycle], list[Orbit]] | None:
-    """Ships that only fly by, and active objects that show an output, are not inputs."""
-    cycles, incoming, idle, failed = [], [], [], []
+    """Ships that only fly by are not inputs."""
+    cycles, incoming, idle = [], [], []
     for lane in lanes:
         signal = about_to_arrive(lane[:1], parts, bench)
         if not (first := _passage(signal, parts, diagram, len(lanes) == 1, bench)):
@@ -69,26 +71,36 @@ def _one_by_one(
             return None
         cycles.append(cycle)
         incoming += lane
-    for active in diagram.actives:
-        one = _passage(Signal([], [active]), parts, diagram, True, bench)
-        if one and one.restores(parts) and one.touches(bench):
-            cycles.append([one])
-        else:
-            failed.append(active)
-    passages = [one for cycle in cycles for one in cycle]
-    outputs = [output.cells for one in passages for output in one.taken]
-    if not cycles or not all(any(are_same(one.cells, out) for out in outputs) for one in failed):
+    if (conduits := _of_actives(diagram, parts, bench)) is None:
+        return None
+    if not (cycles := cycles + conduits):
         return None
     if idle:
         busy = joined([parts.phase(0), Signal(incoming, diagram.actives).cells()])
         time = max(first_meeting([ship, parts], bench) or 0 for ship in [*idle, *incoming])
-        time += max(one.end for one in passages)
+        time += max(one.end for cycle in cycles for one in cycle)
         apart = [bench.after(busy, time), *(ship.at(time) for ship in idle)]
         if not are_same(
             bench.after(joined([busy, Signal(idle).cells()]), time), np.concatenate(apart)
         ):
             return None
     return cycles, incoming
+
+
+def _of_actives(diagram: Diagram, parts: Orbit, bench: Bench) -> list[Cycle] | None:
+    """None if one does not get through. Those that show where an output comes are not inputs."""
+    signals = [Signal([], [one]) for one in diagram.actives]
+    marks = diagram.actives if len({one.name for one in diagram.actives}) > 1 else []
+    marked = [marked_passage(one, parts, marks, _LATEST_ELSEWHERE, bench) for one in signals]
+    outputs, cycles = [output for one in marked if one for output in one.taken], []
+    for signal, at_a_mark in zip(signals, marked, strict=True):
+        if not any(output.is_marked_by(signal.actives[0]) for output in outputs):
+            found = None if diagram.ghosts else at_a_mark
+            found = found or _passage(signal, parts, diagram, True, bench)
+            if not (found and found.restores(parts) and found.touches(bench)):
+                return None
+            cycles.append([found])
+    return cycles
 
 
 def _passage(
@@ -102,10 +114,12 @@ def _passage(
     plain = passage(signal, parts, bench)
     if (plain and plain.restores(parts)) or bench.rule != LIFE:
         return plain
-    if diagram.ghosts or (
-        plain and (is_alone or not len(without(parts.phase(0), plain.after.phase(0))))
-    ):
-        return clean_passage(signal, parts, diagram.ghosts, plain, bench) or plain
+    if diagram.ghosts:
+        last = min(plain.end, _LATEST_AT_A_GHOST) if plain else _LATEST_AT_A_GHOST
+        if marked := marked_passage(signal, parts, diagram.ghosts, last, bench):
+            return marked
+    if plain and (is_alone or not len(without(parts.phase(0), plain.after.phase(0)))):
+        return unmarked_passage(signal, parts, min(plain.end, _LATEST_ELSEWHERE), bench) or plain
     return plain
 
 
@@ -159,11 +173,13 @@ def figures(cycle: Cycle, bench: Bench, attempt: Attempts) -> Columns:
         "parts_period": period,
         "repeat_time": attempt("repeat_time", repeat_time, cycle, period, bench),
     }
+    if any(one.lead for one in taken):
+        found["detail"] = "It needs its output Herschel's first glider, so that is left in."
     if len(inputs) == 1 and signal.ships and len(ships) == 1 and not taken:
         found |= _of_ships(signal.ships[0], ships[0])
     if len(inputs) == 1 and signal.actives and len(taken) == 1:
         (start,), (end,) = signal.actives, taken
-        found["ticks"] = end.time - start.lead
+        found["ticks"] = end.time + end.lead - start.lead
         if start.name == end.name == HERSCHEL:
             (a, b), (c, d) = (start.turn.T @ end.turn).tolist()
             found["dx"], found["dy"] = (start.turn.T @ (end.centre - start.centre)).tolist()

@@ -1,6 +1,6 @@
 """One signal's way through some parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import lcm
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from lifecore.mechanisms.bench import Bench, Change, are_same, joined, without
 from lifecore.objects.census import things_in
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
+from lifecore.objects.ships import ships_and_rest
 
-_LONGEST = 4096  # generations in which an active object is looked for
-_AROUND_A_GHOST = 3  # cells from its centre, which hold a Herschel and its neighbours
+_AROUND_A_MARK = 4  # cells from its centre, which hold an active object and its neighbours
+_FIRST_GLIDER = 21  # generations in which a Herschel makes one
 
 
 class Signal(NamedTuple):
@@ -46,11 +47,10 @@ class Passage(NamedTuple):
         return are_same(self.after.phase(0), parts.phase(0))
 
     def touches(self, bench: Bench) -> bool:
-        """Whether the signal would have done anything else without the parts."""
-        time = self.taken[0].time if self.taken else self.end
-        alone, before = self.signal.cells(), self.before
-        real = bench.after(joined([alone, before.phase(0)]), time)
-        return not are_same(real, np.concatenate([bench.after(alone, time), before.at(time)]))
+        """Whether the signal would have ended otherwise without the parts."""
+        alone = bench.played(Signal(self.signal.ships).cells(), 0, self.changes(), self.end)
+        ending = joined(ship.at(self.end) for ship in self.ships)
+        return alone is None or not are_same(alone, ending)
 
 
 def stages(
@@ -99,55 +99,61 @@ def passage(
     return Passage(signal, parts, list(taken), after, ships, end)
 
 
-def clean_passage(
-    signal: Signal, parts: Orbit, ghosts: Sequence[Active], plain: Passage | None, bench: Bench
+def marked_passage(
+    signal: Signal, parts: Orbit, marks: Sequence[Active], last: int, bench: Bench
 ) -> Passage | None:
-    """One that restores the parts when an active output is taken away, given the `plain` one.
-
-    Ghosts mark the outputs, which are taken in turn. With none, the output is the last object that
-    will do, since a conduit may be several in a row.
-    """
+    """One that restores the parts when the outputs at some of the marks are taken away in turn."""
     taken: list[Active] = []
-    while True:
-        seen = _seen(
-            signal, parts, taken, ghosts, min(plain.end, _LONGEST) if plain else _LONGEST, bench
-        )
-        if not ghosts:
-            tries = (passage(signal, parts, bench, [one]) for one in reversed(seen))
-            return next((one for one in tries if one and one.restores(parts)), None)
-        if not seen:
-            return None
+    while marks and (seen := _seen(signal, parts, taken, marks, last, bench)):
+        now, cells = stages(signal, parts, taken, bench)[-1]
+        for output in _ways_to_take(seen[0], bench):
+            if len(without(output.cells, bench.after(cells, output.time - now))):
+                continue
+            if (found := passage(signal, parts, bench, [*taken, output])) and found.restores(parts):
+                return found
         taken.append(seen[0])
-        if (plain := passage(signal, parts, bench, taken)) and plain.restores(parts):
-            return plain
-        if not (ghosts := [ghost for ghost in ghosts if not ghost.is_at(seen[0])]):
-            return None
+        marks = [mark for mark in marks if not seen[0].is_marked_by(mark)]
+    return None
+
+
+def unmarked_passage(signal: Signal, parts: Orbit, last: int, bench: Bench) -> Passage | None:
+    """The output is the last object that will do, since a conduit may be several in a row."""
+    seen = _seen(signal, parts, [], [], last, bench)
+    tries = (passage(signal, parts, bench, [one]) for one in reversed(seen))
+    return next((one for one in tries if one and one.restores(parts)), None)
+
+
+def _ways_to_take(output: Active, bench: Bench) -> Iterator[Active]:
+    """Some conduits need the first glider of their output Herschel, to clear what they leave."""
+    yield output
+    if output.name == HERSCHEL:
+        later = bench.after(output.cells, _FIRST_GLIDER)
+        _, rest = ships_and_rest(later, 1, bench.rule, bench.memory, bench.meter)
+        yield output._replace(cells=rest, time=output.time + _FIRST_GLIDER, lead=-_FIRST_GLIDER)
 
 
 def _seen(
     signal: Signal,
     parts: Orbit,
     taken: Sequence[Active],
-    ghosts: Sequence[Active],
+    marks: Sequence[Active],
     last: int,
     bench: Bench,
 ) -> list[Active]:
-    """The active objects after the last that was taken. With ghosts, only their Herschels."""
+    """The active objects after the last that was taken. With marks, only theirs."""
     *_, (now, cells) = stages(signal, parts, taken, bench)
     cells, starts = bench.phases(cells, last - now + 1)
     times = np.repeat(np.arange(now, last + 1), np.diff(starts))
-    if ghosts:
+    if marks:
         x, y = cells.T
         is_near = np.zeros(len(cells), np.bool_)
-        for ghost in ghosts:
-            is_near |= (
-                np.maximum(abs(x - ghost.centre[0]), abs(y - ghost.centre[1])) <= _AROUND_A_GHOST
-            )
+        for centre in (mark.centre for mark in marks):
+            is_near |= np.maximum(abs(x - centre[0]), abs(y - centre[1])) <= _AROUND_A_MARK
         cells, times = cells[is_near], times[is_near]
     bench.meter.charge(len(cells))
-    seen = [
-        one for one in sightings(cells, times) if one.time and not one.lead and one.name != GHOST
+    seen = (one for one in sightings(cells, times) if one.time and not one.lead)
+    return [
+        one
+        for one in seen
+        if one.name != GHOST and (not marks or any(map(one.is_marked_by, marks)))
     ]
-    if ghosts:
-        return [one for one in seen if one.name == HERSCHEL and any(map(one.is_at, ghosts))]
-    return seen

@@ -64,7 +64,7 @@ def _with_inputs(cells: Cells, analysis: Analysis, bench: Bench) -> Mechanism | 
     attempt = Attempts(bench.meter, bench.meter.budget)
     if not (diagram := split(cells, bench)):
         return None
-    if found := devices.cycles_in(diagram, bench):
+    if found := attempt("repeat_time", devices.cycles_in, diagram, bench):
         cycles, ships = found
         variants = [
             devices.figures(one, bench, attempt) | {"variants": len(cycles)} for one in cycles
@@ -72,9 +72,10 @@ def _with_inputs(cells: Cells, analysis: Analysis, bench: Bench) -> Mechanism | 
     elif diagram.actives or diagram.ghosts:
         return None
     else:
+        may_be_device = bool(attempt.reasons)
         figures, ships = synthesis(diagram, analysis, bench.meter, attempt)
         variants = [figures]
-        if not ships:
+        if not ships or (may_be_device and figures["kind"] == "collision"):
             return None
     arrival: Columns = {"ships": len(ships)}
     if ships:
