@@ -21,6 +21,7 @@ __all__ = [
     "PlacedObject",
     "Rule",
     "TooLargeError",
+    "agar_of",
     "analyze",
     "mechanism_of",
     "verify",
@@ -44,6 +45,13 @@ def mechanism_of(
     from lifecore.mechanisms.recognising import recognise
 
     return recognise(analysis, effort, stop)
+
+
+def agar_of(tile: Pattern, width: int, height: int) -> Mechanism | None:
+    """The agar whose tile is that large and has its corner at the origin, if it repeats."""
+    from lifecore.mechanisms import recognising
+
+    return recognising.agar_of(tile, width, height)
 
 
 def verify(

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from lifecore.census_entry import CensusEntry
 from lifecore.display.words import speed
+from lifecore.mechanism import Mechanism
 from lifecore.pattern import Pattern
 
 Fate = Literal[
@@ -84,12 +85,19 @@ class Analysis:
     html: "Callable[[Analysis], str] | None" = field(default=None, repr=False, compare=False)
     # Gives the proof in a certificate, which most callers never ask for.
     proof: Callable[[], dict[str, Any]] | None = field(default=None, repr=False, compare=False)
-
     barrels: int | None = None
     output_period: int | None = None
     whereabouts: Callable[[], tuple[PlacedObject, ...]] | None = field(
         default=None, repr=False, compare=False
     )
+    recognise: "Callable[[Analysis], Mechanism | None] | None" = field(
+        default=None, repr=False, compare=False
+    )
+
+    @cached_property
+    def mechanism(self) -> Mechanism | None:
+        """What the pattern is for, if it shows one. Only `lifelex.analyze` looks for it."""
+        return self.recognise(self) if self.recognise else None
 
     @cached_property
     def objects(self) -> tuple[PlacedObject, ...] | None:

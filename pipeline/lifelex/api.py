@@ -10,11 +10,13 @@ import lifecore
 from lifecore import Analysis, Pattern, Rule, TooLargeError
 from lifecore.cores import thread_count
 from lifecore.engines.work import check_effort
+from lifecore.formats import PatternFile
 from lifelex import limits
 from lifelex.errors import LifelexError
+from lifelex.lexicon.mechanisms import with_mechanism
 from lifelex.lexicon.objects import object_name
 from lifelex.pictures.notebook import for_notebooks
-from lifelex.sources.lookup import find
+from lifelex.sources.lookup import Found, find
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +39,9 @@ def pattern(what: PatternLike, diagram: int = 1, rule: Rule | str | None = None)
 
 def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:
     """Prove how a pattern ends. `effort` multiplies the work allowed before `unsettled`."""
-    return for_notebooks(lifecore.analyze(pattern(what), effort), object_name)
+    found = Found("", "", 1, PatternFile(what)) if isinstance(what, Pattern) else find(what)
+    analysis = with_mechanism(lifecore.analyze(found.pattern, effort), effort, found.tile)
+    return for_notebooks(analysis, object_name, found.has_more)
 
 
 def history(what: PatternLike, generations: int, step: int = 1) -> "pd.DataFrame":

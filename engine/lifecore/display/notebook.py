@@ -7,6 +7,7 @@ from typing import Any
 
 from lifecore.census_entry import CensusEntry
 from lifecore.display.drawing import Drawable, png
+from lifecore.display.purposes import mechanism_in_words
 from lifecore.display.words import counted, facts_of, fate_in_words, heading, number, ratio
 
 _CENSUS_ROWS = 12
@@ -31,7 +32,8 @@ def analysis_html(
     if (more := len(analysis.census) - _CENSUS_ROWS) > 0:
         rows += f"<tr><td>and {counted(more, 'more kind')}</td></tr>"
     table = f"<table><tr><th>object</th><th>flies</th><th>count</th><th></th></tr>{rows}</table>"
-    return (
+    purpose = analysis.mechanism and escape(mechanism_in_words(vars(analysis.mechanism)))
+    return (f"<p>{purpose}</p>" if purpose else "") + (
         f"<p>{escape(fate_in_words(facts_of(analysis)))}</p>"
         f'<div style="display: flex; flex-wrap: wrap; gap: 1em">{figures}</div>{rows and table}'
     )

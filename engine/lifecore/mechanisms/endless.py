@@ -46,9 +46,8 @@ def piece(cells: Cells, is_settled: bool, bench: Bench) -> list[Columns]:
     return ends or [wick]
 
 
-def tile(cells: Cells, bench: Bench) -> Columns | None:
-    """The agar whose tile is the box of these cells."""
-    return _endless("agar", cells, np.diag(bounds(cells)[2:]), bench) if len(cells) else None
+def tile(cells: Cells, width: int, height: int, bench: Bench) -> Columns | None:
+    return _endless("agar", cells, np.diag([width, height]), bench)
 
 
 def on_a_torus(analysis: Analysis) -> Columns | None:

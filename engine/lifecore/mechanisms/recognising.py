@@ -43,11 +43,10 @@ def recognise(analysis: Analysis, effort: float, stop: Event | None) -> Mechanis
     return None
 
 
-def agar_of(tile: Pattern) -> Mechanism | None:
-    """The agar of a pattern that is known to be a tile, if it repeats."""
+def agar_of(tile: Pattern, width: int, height: int) -> Mechanism | None:
     with suppress(*_GIVEN_UP):
         if _is_within_limits(tile) and not tile.rule.grid:
-            found = endless.tile(tile.cells_in_box(), _bench(tile, 1, None))
+            found = endless.tile(tile.cells, width, height, _bench(tile, 1, None))
             return Mechanism(**found) if found else None
     return None
 
@@ -64,7 +63,7 @@ def _with_inputs(cells: Cells, analysis: Analysis, bench: Bench) -> Mechanism | 
     attempt = Attempts(bench.meter, bench.meter.budget)
     if not (diagram := split(cells, bench)):
         return None
-    if found := attempt("repeat_time", devices.cycles_in, diagram, bench):
+    if found := attempt("test of whether the parts recover", devices.cycles_in, diagram, bench):
         cycles, ships = found
         variants = [
             devices.figures(one, bench, attempt) | {"variants": len(cycles)} for one in cycles

@@ -14,7 +14,7 @@ from lifelex.errors import LifelexError
 from lifelex.system.atomic import locked
 from lifelex.system.cache_folder import dispensable, results_files
 from lifelex.system.console import notice
-from lifelex.tables.row_types import CensusRow, PatternRow
+from lifelex.tables.row_types import CensusRow, MechanismRow, PatternRow
 
 # Without syncing, a power cut can damage the file; that is noticed, and costs only time.
 _SET_UP = """
@@ -33,7 +33,7 @@ _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 def key_of(pattern: Pattern, request: Request) -> str:
     """All that a result depends on."""
-    asked = f"{float(request.effort)}{'+' if request.wants_certificate else ''}"
+    asked = f"{float(request.effort)}{'+' if request.in_full else ''}"
     return f"{pattern.digest} {pattern.rule} {asked} {RESULTS_VERSION}"
 
 
@@ -49,9 +49,11 @@ class StoredResults:
             query = "SELECT CAST(result AS BLOB), checksum FROM results WHERE key = ?"
             for data, checksum in self._try(query, key):
                 if data and crc32(data, crc32(key.encode())) == checksum:
-                    row, census, certificate = json.loads(data)
+                    row, census, certificate, mechanism = json.loads(data)
                     kinds = [CensusRow(*kind) for kind in census]
-                    return Result(PatternRow(*row), kinds, certificate)
+                    return Result(
+                        PatternRow(*row), kinds, certificate, mechanism and MechanismRow(*mechanism)
+                    )
         return None
 
     def put(self, results: Mapping[str, Result]) -> None:

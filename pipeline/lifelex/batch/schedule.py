@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sys import getsizeof
 from typing import NamedTuple
 
-from lifecore import Pattern
+from lifecore import Pattern, agar_of
 from lifecore.quadtree import Quadtree
 from lifelex import limits
 from lifelex.batch.cache import StoredResults, key_of
-from lifelex.batch.task import Outcome, Request, Result, failure
+from lifelex.batch.task import Outcome, Request, Result, failure, mechanism_row
 from lifelex.batch.workers import Task, Workers
 from lifelex.sources.collections import Item
 from lifelex.tables.row_types import PatternRow
@@ -154,7 +154,12 @@ class _Queue:
 
     def _fill(self, place: _Place, item: Item, result: Result, was_stored: bool = False) -> None:
         row = row_of(item, result)
-        place.done = Done(row, result.census, result.certificate, item.is_diagram, was_stored)
+        if item.tile and isinstance(item.pattern, Pattern) and self._request.in_full:
+            agar = agar_of(item.pattern, *item.tile)  # which the cells alone do not show
+            result = result._replace(mechanism=mechanism_row(agar)) if agar else result
+        place.done = Done(
+            row, result.census, result.certificate, result.mechanism, item.is_diagram, was_stored
+        )
         self._weigh(place, item, _size_of_result(result))
 
     def _weigh(self, place: _Place, item: Item, content: int) -> None:

@@ -10,12 +10,13 @@ from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lifecore import Analysis, CensusEntry, Pattern, PatternError, analyze
+from lifecore import Analysis, CensusEntry, Mechanism, Pattern, PatternError, analyze
 from lifecore.formats.common import MAX_SPAN
 from lifelex import limits
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
-from lifelex.tables.row_types import KEY, CensusRow, PatternRow
+from lifelex.lexicon.mechanisms import named_mechanism
+from lifelex.tables.row_types import KEY, CensusRow, MechanismRow, PatternRow
 
 _PATIENCE = 4
 _OF_ITEM = (*KEY, "title", "description")
@@ -34,13 +35,14 @@ class Result(NamedTuple):
     row: PatternRow
     census: list[CensusRow]
     certificate: str | None = None
+    mechanism: MechanismRow | None = None
 
 
 class Request(NamedTuple):
     """What is asked about each pattern."""
 
     effort: float
-    wants_certificate: bool = False
+    in_full: bool = False  # with its certificate and mechanism
 
 
 class Outcome(NamedTuple):
@@ -73,7 +75,10 @@ def work(
 
 def _result(pattern: Pattern, request: Request, stop: Event | None) -> Result:
     try:
-        return result_of(analyze(pattern, request.effort, stop), request.wants_certificate)
+        result = result_of(found := analyze(pattern, request.effort, stop), request.in_full)
+        if request.in_full and (mechanism := named_mechanism(found, request.effort, stop)):
+            return result._replace(mechanism=mechanism_row(mechanism))
+        return result
     except PatternError as error:
         return failure(str(error))
     except MemoryError:
@@ -98,6 +103,10 @@ def result_of(found: Analysis, wants_certificate: bool) -> Result:
         whole = json.loads(certificate) | {"macrocell": pattern.to_macrocell()}
         certificate = json.dumps(whole, separators=(",", ":"))
     return Result(_row(values), list(map(_census_row, found.census)), certificate)
+
+
+def mechanism_row(found: Mechanism) -> MechanismRow:
+    return MechanismRow(**vars(found))
 
 
 def _row(values: Sequence[Any]) -> PatternRow:

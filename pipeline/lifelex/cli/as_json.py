@@ -12,7 +12,7 @@ from lifelex.tables.row_types import KEY
 
 
 def json_of(found: Found, analysis: Analysis) -> str:
-    """The columns of `patterns`, and in `census` the rows of that table less their key."""
+    """The columns of `patterns`, with its `census` and `mechanism` less their keys."""
     key = found.source, found.name, found.diagram
     result = result_of(analysis, wants_certificate=False)
     row = row_of(Item(*key, found.description, found.pattern, file=found.file), result)
@@ -21,4 +21,7 @@ def json_of(found: Found, analysis: Analysis) -> str:
         | {"object": object_name(kind.apgcode, found.pattern.rule)}
         for kind in result.census
     ]
-    return json.dumps(row._asdict() | {"census": census})
+    mechanism = analysis.mechanism
+    return json.dumps(
+        row._asdict() | {"census": census, "mechanism": mechanism and vars(mechanism)}
+    )

@@ -110,15 +110,14 @@ def show(
     """
     if output and output.suffix.lower() not in (".png", ".gif"):
         raise click.UsageError(one_line(f"{output} must end in .png or .gif"))
-    from lifecore import analyze
-    from lifelex.cli.show import describe, draw
+    from lifelex.cli.show import analysis_of, describe, draw
     from lifelex.sources.lookup import find, random_entry
 
     found = random_entry(diagram, rule) if pattern is None else find(pattern, diagram, rule)
     if as_json:
         from lifelex.cli.as_json import json_of
 
-        click.echo(json_of(found, analysis := analyze(found.pattern, effort)))
+        click.echo(json_of(found, analysis := analysis_of(found, effort)))
         if output:
             draw(analysis, step, generations, output)
         return

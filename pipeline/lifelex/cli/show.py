@@ -8,8 +8,10 @@ from pathlib import Path
 
 from lifecore import Analysis, analyze
 from lifecore.display.drawing import png
+from lifecore.display.purposes import mechanism_in_words
 from lifecore.display.words import counted, facts_of, fate_in_words, number
 from lifelex.cli import identify
+from lifelex.lexicon.mechanisms import with_mechanism
 from lifelex.pictures import terminal
 from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
 from lifelex.pictures.gif import gif
@@ -21,14 +23,20 @@ _PNG_SIZE = 1600, 1200
 _WIDEST_TEXT = 100
 
 
+def analysis_of(found: Found, effort: float) -> Analysis:
+    return with_mechanism(analyze(found.pattern, effort), effort, found.tile)
+
+
 def describe(found: Found, effort: float) -> Analysis:
-    """Print a pattern's text, and then analyse it and print its fate, figures and census."""
+    """Print a pattern's text, and then analyse it and print what was found."""
     pattern, title = found.pattern, found.file.title or found.name
     print(one_line(title or "Pattern"))
     first, _, rest = (description := found.description or "").partition("\n")
     if description := rest if first == title else description:
         _print_paragraphs(printable(description))
-    analysis = analyze(pattern, effort)
+    analysis = analysis_of(found, effort)
+    if analysis.mechanism:
+        _print_paragraphs(mechanism_in_words(vars(analysis.mechanism)))
     box = f"{number(pattern.width)} x {number(pattern.height)}"
     size = f"{counted(pattern.population, 'cell')} in {box}"
     _print_paragraphs(f"{size}, {pattern.rule}. {fate_in_words(facts_of(analysis))}")
@@ -37,6 +45,8 @@ def describe(found: Found, effort: float) -> Analysis:
     for section in (identify.figures, identify.census):
         if lines := list(section(analysis)):
             print("", *lines, sep="\n", flush=True)
+    if found.has_more:
+        _print_paragraphs(f"There are more diagrams: --diagram {found.diagram + 1} shows the next.")
     return analysis
 
 

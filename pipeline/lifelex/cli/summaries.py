@@ -40,7 +40,7 @@ def of_job(summary: Summary, seconds: float) -> Iterator[str]:
         if tally.fates[fate]:
             yield f"  {fate:<17}{tally.fates[fate]:>9,}"
     patterns = summary.folder / "patterns.parquet"
-    yield f"Tables: {patterns}, with census, claims, entries and certificates beside it"
+    yield f"Tables: {patterns}, with census, mechanisms and the others beside it"
 
 
 def of_errors(tally: Tally) -> Iterator[str]:

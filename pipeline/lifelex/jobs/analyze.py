@@ -99,7 +99,7 @@ def drafted(
     with ExitStack() as stack:
         from_files = any(source.origin != "memory" for source in sources)
         tables = Tables(folder, stack, from_files)
-        for done in _analysed(sources, options, stack, sources[0].keeps_certificates):
+        for done in _analysed(sources, options, stack, sources[0].in_full):
             tally.count(done)
             tables.add(done)
         tables.finish([pair for source in sources for pair in source.entries])
@@ -107,9 +107,9 @@ def drafted(
 
 
 def _analysed(
-    sources: Sequence[Source], options: Options, stack: ExitStack, wants_certificates: bool
+    sources: Sequence[Source], options: Options, stack: ExitStack, in_full: bool
 ) -> Iterator[Done]:
-    stored, request = None, Request(options.effort, wants_certificates)
+    stored, request = None, Request(options.effort, in_full)
     if options.cache != "none":
         stored = stack.enter_context(closing(StoredResults(reuse=options.cache == "reuse")))
     pool = stack.enter_context(workers(options.jobs, options.executor))

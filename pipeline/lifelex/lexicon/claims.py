@@ -1,12 +1,16 @@
-"""Checking the figures that an entry declares against its first diagram."""
+"""Checking the figures that an entry declares or gives in its prose, against its first diagram."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from lifecore.display.words import fate_in_words
+from lifelex.lexicon.entries import Entry
+
+Row = Mapping[str, Any]
+Figures = dict[tuple[str, str], str]  # who gives each, by its quantity and value
 
 _SPEED = r"(?:\((\d+), ?(\d+)\)|(\d*))c(?:/([1-9]\d*))?"
 _FIGURES = re.compile(
@@ -20,8 +24,15 @@ _FIGURE_WORDS = {
     "speed": "speed {}",
     "direction": "{} motion",
     "stabilizes_at": "a settling time of {}",
-    "circuitry_period": "circuitry of period {}",
+    "ticks": "its output after {} ticks",
+    "offset": "its output at {}",
+    "repeat_time": "a repeat time of {}",
 }
+_NO_DIAGRAM = "The entry has no diagram to measure."
+_ANOTHER_CONVENTION = (
+    "It is measured with the output taken away as it appears. A longer time may rest on another "
+    "convention, such as leaving in the output's first glider or the next conduit."
+)
 _NONE_WORDS = {
     "period": "no period",
     "speed": "no lasting motion",
@@ -38,34 +49,83 @@ class Claim(NamedTuple):
     reason: str
 
 
-def check(declared: str, row: Mapping[str, Any]) -> Iterator[Claim]:
-    """A verdict on each figure, given the diagram's row, which is empty if it has none."""
-    is_endless = re.search(r"\b(wick|fuse)\b", declared, re.I)
-    is_cut_off = bool(is_endless) and row.get("stabilizes_at") != 0
+def figures_by_name(entries: Iterable[Entry]) -> defaultdict[str, Figures]:
+    """A figure that both an entry and another's table give counts once."""
+    found: defaultdict[str, Figures] = defaultdict(dict)
+    for entry in entries:
+        for about, quantity, claimed in entry.figures:
+            if about == entry.name or (quantity, claimed) not in found[about]:
+                giver = "The entry" if about == entry.name else f'The entry "{entry.name}"'
+                found[about][quantity, claimed] = giver
+    return found
+
+
+def check(declared: str, figures: Figures, row: Row, mechanism: Row) -> Iterator[Claim]:
+    """A verdict on each figure, given the diagram's rows, which are empty where it has none."""
+    endless = re.search(r"\b(wick|fuse|agar)\b", declared.lower())
     for figure in _FIGURES.finditer(declared.lower()):
         quantity = str(figure.lastgroup)
-        claimed, value = figure[quantity], None if is_cut_off else row.get(quantity)
-        measured = None if value is None else str(value)
-        wanted = _FIGURE_WORDS[quantity].format(claimed)
-        if measured and _meaning(claimed) == _meaning(measured):
-            verdict, reason = "confirmed", f"This diagram has {wanted}, as declared."
-        elif obstacle := _obstacle(quantity, measured, row, is_cut_off):
-            verdict, reason = "not_checkable", obstacle
+        if endless and mechanism.get("kind") == endless[0] and mechanism.get(quantity):
+            yield _judged(
+                quantity, figure[quantity], mechanism[quantity], f"The endless {endless[0]}"
+            )
         else:
-            found = _FIGURE_WORDS[quantity].format(measured) if measured else _NONE_WORDS[quantity]
-            verdict = "contradicted"
-            reason = f"The entry declares {wanted}, but this diagram, run alone, has {found}."
-        if row and verdict != "confirmed":
-            reason += f" {fate_in_words(defaultdict(lambda: None, row))}"
-        yield Claim(quantity, claimed, measured, verdict, reason)
+            yield _of_fate(quantity, figure[quantity], row, bool(endless))
+    for (quantity, claimed), giver in figures.items():
+        yield _of_device(quantity, claimed, giver, row, mechanism)
 
 
-def _obstacle(
-    quantity: str, measured: str | None, row: Mapping[str, Any], is_cut_off: bool
-) -> str | None:
+def _judged(
+    quantity: str, claimed: str, value: object, subject: str, giver: str = "The entry"
+) -> Claim:
+    wanted, measured = (
+        _FIGURE_WORDS[quantity].format(claimed),
+        None if value is None else str(value),
+    )
+    if measured and _meaning(claimed) == _meaning(measured):
+        return Claim(
+            quantity, claimed, measured, "confirmed", f"{subject} has {wanted}, as declared."
+        )
+    found = _FIGURE_WORDS[quantity].format(measured) if measured else _NONE_WORDS[quantity]
+    reason = f"{giver} declares {wanted}, but {subject.lower()}, run alone, has {found}."
+    return Claim(quantity, claimed, measured, "contradicted", reason)
+
+
+def _of_fate(quantity: str, claimed: str, row: Row, is_endless: bool) -> Claim:
+    is_cut_off = is_endless and row.get("stabilizes_at") != 0
+    if quantity == "circuitry_period":
+        claim = Claim(quantity, claimed, None, "", "")
+    else:
+        claim = _judged(
+            quantity, claimed, None if is_cut_off else row.get(quantity), "This diagram"
+        )
+    if claim.verdict == "confirmed":
+        return claim
+    if obstacle := _obstacle(quantity, claim.measured, row, is_cut_off):
+        claim = claim._replace(verdict="not_checkable", reason=obstacle)
+    fate = f" {fate_in_words(defaultdict(lambda: None, row))}" if row else ""
+    return claim._replace(reason=claim.reason + fate)
+
+
+def _of_device(quantity: str, claimed: str, giver: str, row: Row, mechanism: Row) -> Claim:
+    value = mechanism.get(quantity)
+    if quantity == "offset" and mechanism.get("dx") is not None:
+        value = f"({mechanism['dx']}, {mechanism['dy']})"
+    if value is None:
+        reason = "This diagram does not show one input on its way through parts that recover."
+        reason = (mechanism.get("detail") or reason) if row else _NO_DIAGRAM
+        return Claim(quantity, claimed, None, "not_checkable", reason)
+    claim = _judged(quantity, claimed, value, "This diagram", giver)
+    is_output_taken = mechanism["ticks"] or "Herschel" in mechanism["outputs"]
+    if quantity == "repeat_time" and int(claimed) > value and is_output_taken:
+        return claim._replace(verdict="not_checkable", reason=_ANOTHER_CONVENTION)
+    return claim
+
+
+def _obstacle(quantity: str, measured: str | None, row: Row, is_cut_off: bool) -> str | None:
     """Why a diagram that lacks a figure is no evidence against it."""
     if not row:
-        return "The entry has no diagram to measure."
+        return _NO_DIAGRAM
     if is_cut_off:
         return "A wick or fuse is endless, and this diagram shows only a piece of one."
     if quantity == "circuitry_period":

@@ -4,13 +4,22 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from lifecore import LIFE, Pattern
 
 Origin = Literal["download", "cache", "bundled", "file", "stdin", "memory"]
+Size = tuple[int, int]  # width and height
+
+
+class Figure(NamedTuple):
+    """One that an entry's prose gives for the entry that it is `about`, which may be another."""
+
+    about: str
+    quantity: str
+    claimed: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,8 @@ class Entry:
     diagrams: tuple[str, ...] = ()  # rows of `.` and `*`, with a space between rows
     links: tuple[str, ...] = ()
     is_synonym: bool = False  # of the first entry that it links to
+    figures: tuple[Figure, ...] = ()
+    tile: Size | None = None  # of the first diagram, if the prose calls that an agar's tile
 
     def pattern(self, diagram: int) -> Pattern:
         """A diagram, counting from 1."""

@@ -15,6 +15,7 @@ from itertools import groupby
 from lifecore import PatternError
 from lifecore.formats import decode
 from lifelex.lexicon.entries import Entry, Lexicon
+from lifelex.lexicon.prose import figures_in, shows_a_tile
 
 _FRONT = 20_000  # characters within which a Lexicon shows what it is
 _TITLE = re.compile(r"^[ \t]*life lexicon[ \t]*$", re.I | re.M)
@@ -72,11 +73,12 @@ def _entry(margin: str, name: str, body: str) -> Entry:
         for line in rest
         if (text := line.strip())
     ]
-    diagrams, paragraphs = [], []
+    diagrams, paragraphs, sizes = [], [], []
     for are_rows, group in groupby(lines, key=_may_be_row):
         block = list(group)
         if are_rows and any(_PLAIN_ROW.fullmatch(row) and row.strip(".") for _, row in block):
             diagrams.append(" ".join(_LIVE.sub("*", row).rstrip(".") for _, row in block))
+            sizes.append((max(len(row) for _, row in block), len(block)))
         else:
             paragraphs.append(_prose(block))
     description = "\n\n".join(filter(None, paragraphs))
@@ -89,6 +91,8 @@ def _entry(margin: str, name: str, body: str) -> Entry:
         diagrams=tuple(diagrams),
         links=tuple(_LINK.findall(description)),
         is_synonym=description.startswith("= {"),
+        figures=tuple(figures_in(name.strip(), text, bool(diagrams))),
+        tile=sizes[0] if sizes and shows_a_tile(text) else None,
     )
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lifelex.lexicon.entries import Entry, Lexicon, Origin
+from lifelex.lexicon.entries import Entry, Figure, Lexicon, Origin
 
 DATA = Path(__file__).with_name("data")
 
@@ -22,15 +22,24 @@ def bundled() -> Lexicon:
 def loaded(data: bytes, origin: Origin) -> Lexicon:
     head, *rows = json_lines(data)
     entries = [
-        Entry(name, text[0] if text else None, declared, tuple(diagrams), tuple(links), is_synonym)
-        for name, declared, diagrams, links, is_synonym, *text in rows
+        Entry(
+            name,
+            text[0] if text else None,
+            declared,
+            tuple(diagrams),
+            tuple(links),
+            is_synonym,
+            tuple(map(Figure._make, figures)),
+            tile and tuple(tile),
+        )
+        for name, declared, diagrams, links, is_synonym, figures, tile, *text in rows
     ]
     return Lexicon(tuple(entries), head["release"], head["sha256"], origin)
 
 
 def dumped(lexicon: Lexicon, with_prose: bool) -> bytes:
     rows = [
-        (one.name, one.declared, one.diagrams, one.links, one.is_synonym)
+        (one.name, one.declared, one.diagrams, one.links, one.is_synonym, one.figures, one.tile)
         + (one.description,) * with_prose
         for one in lexicon.entries
     ]

@@ -8,21 +8,21 @@ from lifecore import Analysis, Rule
 
 NameOf = Callable[[str, Rule], str | None]
 
+_MORE = "<p>There are more diagrams: <code>lifelex.pattern(..., diagram=2)</code> is the next.</p>"
 _SIZE = 400, 300
 _MOST_FRAMES = 150  # a notebook keeps every one
 
 
-def for_notebooks(analysis: Analysis, name_of: NameOf) -> Analysis:
+def for_notebooks(analysis: Analysis, name_of: NameOf, has_more: bool) -> Analysis:
     """An equal analysis. Nothing is named or drawn until it is displayed."""
-    return replace(analysis, html=partial(_html, name_of))
+    return replace(analysis, html=partial(_html, name_of, _MORE if has_more else ""))
 
 
-def _html(name_of: NameOf, analysis: Analysis) -> str:
+def _html(name_of: NameOf, note: str, analysis: Analysis) -> str:
     from lifecore.display.notebook import analysis_html
 
-    return analysis_html(
-        analysis, lambda apgcode: name_of(apgcode, analysis.pattern.rule), _animation(analysis)
-    )
+    rule = analysis.pattern.rule
+    return analysis_html(analysis, lambda code: name_of(code, rule), _animation(analysis)) + note
 
 
 def _animation(analysis: Analysis) -> bytes | None:

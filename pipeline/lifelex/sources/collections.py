@@ -15,7 +15,7 @@ from typing import IO
 from lifecore import LIFE, Pattern, PatternError, Rule, formats
 from lifelex import limits
 from lifelex.errors import LifelexError
-from lifelex.lexicon.entries import Entry, Lexicon, Origin
+from lifelex.lexicon.entries import Entry, Lexicon, Origin, Size
 from lifelex.sources import paths
 from lifelex.sources.paths import label_of, name_of
 from lifelex.sources.unpack import File, PassOver, files_at, files_from, files_in
@@ -36,6 +36,7 @@ class Item:
     pattern: Pattern | str
     is_diagram: bool = False
     file: formats.PatternFile | None = None  # all that its file says of it
+    tile: Size | None = None  # if its entry says that it is an agar's
 
     @property
     def title(self) -> str:
@@ -46,7 +47,7 @@ class Source(ABC):
     """Yields items. Once they have all been taken, the attributes describe where they came from."""
 
     has_unique_keys = False
-    keeps_certificates = True
+    in_full = True  # with certificates and mechanisms
 
     def __init__(self, label: str, origin: Origin, rule: Rule | None = None) -> None:
         """`rule` overrides that of every pattern."""
@@ -95,13 +96,16 @@ class Source(ABC):
         for entry in lexicon.entries:
             # What an entry declares is true only of Life.
             is_life = self.rule in (None, LIFE)
-            self.entries.append((source, entry if is_life else replace(entry, declared="")))
+            self.entries.append(
+                (source, entry if is_life else replace(entry, declared="", figures=()))
+            )
             for number in range(1, len(entry.diagrams) + 1):
                 try:
                     pattern: Pattern | str = entry.pattern(number).fitted_to(self.rule or LIFE)
                 except PatternError as error:
                     pattern = str(error)
-                yield Item(source, entry.name, number, entry.description, pattern, is_diagram=True)
+                tile = entry.tile if number == 1 else None
+                yield Item(source, entry.name, number, entry.description, pattern, True, tile=tile)
 
 
 class LexiconSource(Source):

@@ -38,7 +38,13 @@ class Given(Source):
             try:
                 for item in _patterns_in(value):
                     yield Item(
-                        self.label, item.name or place, 1, None, item.pattern, file=item.file
+                        self.label,
+                        item.name or place,
+                        1,
+                        None,
+                        item.pattern,
+                        file=item.file,
+                        tile=item.tile,
                     )
             except (PatternError, LifelexError, OSError) as error:
                 yield Item(self.label, _name_of(value) or place, 1, None, str(error))

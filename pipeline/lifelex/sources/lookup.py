@@ -17,6 +17,7 @@ from lifelex.sources import paths
 from lifelex.system.addresses import without_secrets
 
 if TYPE_CHECKING:
+    from lifelex.lexicon.entries import Size
     from lifelex.sources.collections import Item
 
 _PATTERN_TEXT = re.compile(r"\n|!$|^[.*O]*[.*][.*O]*$")
@@ -28,6 +29,8 @@ class Found(NamedTuple):
     name: str
     diagram: int
     file: formats.PatternFile
+    tile: "Size | None" = None
+    has_more: bool = False  # diagrams after this one
 
     @property
     def description(self) -> str | None:
@@ -140,7 +143,11 @@ def _entry(query: str | None, diagram: int, rule: Rule | None) -> Found:
         entry = entry_named(query, entries)
     _check_diagram(entry.name, len(entry.diagrams), diagram)
     pattern, text = entry.pattern(diagram).fitted_to(rule or LIFE), entry.description or ""
-    return Found("lexicon", entry.name, diagram, formats.PatternFile(pattern, text, entry.name))
+    file, tile = (
+        formats.PatternFile(pattern, text, entry.name),
+        entry.tile if diagram == 1 else None,
+    )
+    return Found("lexicon", entry.name, diagram, file, tile, diagram < len(entry.diagrams))
 
 
 def _check_diagram(name: str, count: int, diagram: int) -> None:
@@ -167,4 +174,4 @@ def _one_of(where: str, items: "Iterable[Item]", diagram: int) -> Found:
     if isinstance(item.pattern, str):
         raise PatternError(f"{where}: {item.pattern}")
     file = item.file or formats.PatternFile(item.pattern, item.description or "")
-    return Found(item.source, item.name, diagram, file)
+    return Found(item.source, item.name, diagram, file, item.tile, diagram < count)

@@ -9,7 +9,7 @@ from lifelex.lexicon.entries import Lexicon
 from lifelex.system.atomic import locked, replacing
 from lifelex.system.cache_folder import parsed_lexicon_file
 
-_PARSER = ("entries.py", "html.py", "parse.py", "snapshot.py")
+_PARSER = ("entries.py", "html.py", "parse.py", "prose.py", "snapshot.py")
 
 
 def load(body: bytes) -> Lexicon | None:

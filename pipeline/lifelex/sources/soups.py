@@ -13,7 +13,7 @@ class Soups(Source):
     """The soups whose names are the seed and a number from 0."""
 
     has_unique_keys = True
-    keeps_certificates = False  # they would double the tables, and are quickly found again
+    in_full = False  # certificates would double the tables, and are quickly found again
 
     def __init__(self, count: int, seed: str, symmetry: str, rule: Rule | None) -> None:
         """Raises PatternError now if no such soup can be made."""

@@ -29,23 +29,33 @@ def batch_of_columns(table: str, columns: Iterable[Sequence[Any]]) -> pa.RecordB
 
 
 def column(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
-    if pa.types.is_list(kind):
-        items = column([*chain(*values)], kind.value_type)
-        return pa.Array.from_buffers(kind, len(values), [None, _offsets(values)], children=[items])
     if pa.types.is_timestamp(kind):
         values = [(time - _EPOCH) // _MILLISECOND for time in values]
-    is_text, validity = pa.types.is_string(kind), None
+    is_list, is_text, validity = pa.types.is_list(kind), pa.types.is_string(kind), None
     if (nulls := values.count(None)) == len(values):
         return pa.nulls(nulls, kind)
     if nulls:
-        flags = np.frombuffer(bytes([value is not None for value in values]), np.uint8)
-        validity = pa.py_buffer(np.packbits(flags, bitorder="little"))
-        filler = "" if is_text else 0
+        validity, filler = (
+            _bits([value is not None for value in values]),
+            "" if is_list or is_text else 0,
+        )
         values = [filler if value is None else value for value in values]
+    if is_list:
+        items = [column([*chain(*values)], kind.value_type)]
+        return pa.Array.from_buffers(
+            kind, len(values), [validity, _offsets(values)], children=items
+        )
     if is_text:
-        return pa.Array.from_buffers(kind, len(values), [validity, *_text_buffers(values)])
-    numbers = array("d" if pa.types.is_floating(kind) else "q", values)
-    return pa.Array.from_buffers(kind, len(values), [validity, pa.py_buffer(numbers)])
+        buffers = _text_buffers(values)
+    elif pa.types.is_boolean(kind):
+        buffers = [_bits(values)]
+    else:
+        buffers = [pa.py_buffer(array("d" if pa.types.is_floating(kind) else "q", values))]
+    return pa.Array.from_buffers(kind, len(values), [validity, *buffers])
+
+
+def _bits(flags: Sequence[bool]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(np.frombuffer(bytes(flags), np.uint8), bitorder="little"))
 
 
 def _text_buffers(texts: Sequence[str]) -> list[pa.Buffer]:

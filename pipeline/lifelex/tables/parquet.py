@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]  # as it is read back, from a table that may lack newer columns
 
 RESULTS = ("patterns", "census", "claims", "entries")  # that every release has written
-TABLES = (*RESULTS, "certificates")  # that every run writes
+TABLES = (*RESULTS, "certificates", "mechanisms")  # that every run writes
 
 SPARE = ".lifelex-spare"  # the folder, beside a history, of a copy of the patterns that it led to
 

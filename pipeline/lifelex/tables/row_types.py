@@ -150,11 +150,57 @@ class CertificateRow(NamedTuple):
     ]
 
 
+class MechanismRow(NamedTuple):
+    source: _Source = ""
+    name: _Name = ""
+    diagram: Annotated[int, _DIAGRAM] = 1
+    kind: Annotated[
+        str,
+        "`synthesis`, `collision`, `eater`, `reflector`, `conduit`, `wick`, `fuse` or `agar`.",
+    ] = ""
+    inputs: Annotated[
+        list[str] | None, "What goes in, each by its name, such as `glider`, or else its apgcode."
+    ] = None
+    outputs: Annotated[list[str] | None, "What comes out, or what a synthesis makes."] = None
+    ships: Annotated[int | None, "How many ships are drawn coming in: a synthesis's cost."] = None
+    from_infinity: Annotated[
+        bool | None, "Whether they can all be run backwards for ever, and change nothing."
+    ] = None
+    variants: Annotated[
+        int | None, "How many inputs are drawn that each work alone, on their own lane or parts."
+    ] = None
+    ticks: Annotated[int | None, "Generations from an active input to its active output."] = None
+    dx: Annotated[int | None, "How far ahead of the input Herschel the output one stands."] = None
+    dy: Annotated[int | None, "How far to its right."] = None
+    turn: Annotated[
+        int | None, "Degrees that a ship turns, or that a Herschel turns clockwise."
+    ] = None
+    flipped: Annotated[bool | None, "Whether the output Herschel is a mirror image."] = None
+    changes_colour: Annotated[bool | None, "Whether a glider changes its colour."] = None
+    repeat_time: Annotated[
+        int | None,
+        "The least delay from which on a second input works, among multiples of `parts_period`.",
+    ] = None
+    parts_period: Annotated[int | None, "The period of the parts; 1 if they are stable."] = None
+    period: Annotated[int | None, "That of a wick or agar, or of a fuse's burning."] = None
+    speed: Annotated[str | None, "The speed at which a fuse burns, such as `2c/3`."] = None
+    unit: Annotated[str | None, "The piece that an endless pattern repeats, as RLE's runs."] = None
+    unit_dx: Annotated[
+        int | None, "Cells to the right from one unit to the next; or the width of an agar's."
+    ] = None
+    unit_dy: Annotated[int | None, "Cells down; or the height of an agar's unit."] = None
+    detail: Annotated[str | None, "Why a figure that it should have is null."] = None
+
+
 class ClaimRow(NamedTuple):
     source: _Source
     name: _Name
     diagram: Annotated[int | None, _DIAGRAM]
-    quantity: Annotated[str, "`period`, `speed`, `direction`, `stabilizes_at`, `circuitry_period`."]
+    quantity: Annotated[
+        str,
+        "`period`, `speed`, `direction`, `stabilizes_at`, `circuitry_period`, "
+        "`ticks`, `offset` or `repeat_time`.",
+    ]
     claimed: Annotated[str, "The figure as the entry gives it."]
     measured: Annotated[str | None, "The diagram's own figure, if it has one."]
     verdict: Annotated[str, "`confirmed`, `contradicted` or `not_checkable`."]
@@ -178,4 +224,4 @@ class ChangeRow(NamedTuple):
     columns: Annotated[list[str], "Names of the columns that differ; empty unless `changed`."]
 
 
-TableRow = PatternRow | CensusRow | CertificateRow | ClaimRow | EntryRow | ChangeRow
+TableRow = PatternRow | CensusRow | CertificateRow | MechanismRow | ClaimRow | EntryRow | ChangeRow

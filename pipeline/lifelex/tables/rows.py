@@ -1,4 +1,4 @@
-"""Turning results into the rows of the patterns, census, claims and entries tables."""
+"""Turning results into the rows of the tables."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,14 @@ from lifelex.lexicon.entries import Entry, linked
 from lifelex.lexicon.objects import name_objects
 from lifelex.tables.census import Census
 from lifelex.tables.drafts import Draft
-from lifelex.tables.row_types import CensusRow, CertificateRow, ClaimRow, EntryRow, PatternRow
+from lifelex.tables.row_types import (
+    CensusRow,
+    CertificateRow,
+    ClaimRow,
+    EntryRow,
+    MechanismRow,
+    PatternRow,
+)
 
 
 class Done(NamedTuple):
@@ -23,6 +30,7 @@ class Done(NamedTuple):
     row: PatternRow
     census: list[CensusRow]
     certificate: str | None
+    mechanism: MechanismRow | None
     is_diagram: bool
     was_stored: bool
 
@@ -34,50 +42,59 @@ class Tables:
     """
 
     def __init__(self, folder: Path, stack: ExitStack, from_files: bool) -> None:
-        self.patterns, self._claims, self._entries, self._certificates = (
+        self.patterns, self._claims, self._entries, self._certificates, self._mechanisms = (
             stack.enter_context(closing(Draft(table, folder)))
-            for table in ("patterns", "claims", "entries", "certificates")
+            for table in ("patterns", "claims", "entries", "certificates", "mechanisms")
         )
         self._census = Census(folder, stack, from_files)
-        self._diagrams: list[PatternRow] = []
+        self._diagrams: list[tuple[PatternRow, MechanismRow | None]] = []
 
     def add(self, done: Done) -> None:
         self.patterns.append(done.row)
         self._census.add(done.row, done.census)
+        key = done.row.source, done.row.name, done.row.diagram
         if done.certificate:
-            key = done.row.source, done.row.name, done.row.diagram
             self._certificates.append(CertificateRow(*key, done.certificate))
+        if done.mechanism:
+            self._mechanisms.append(MechanismRow._make((*key, *done.mechanism[len(key) :])))
         if done.is_diagram:
-            self._diagrams.append(done.row)
+            self._diagrams.append((done.row, done.mechanism))
         else:
             self._census.learn_from_file(done.row)
 
     def finish(self, entries: Sequence[tuple[str, Entry]]) -> None:
         """Add the entries, each with its source, whose diagrams came among the results."""
         resolved = linked(entry for _, entry in entries)
+        figures = claims.figures_by_name(resolved)
         remaining = iter(self._diagrams)
         in_life: dict[str, dict[str, Any]] = {}
         namesakes: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
         for (source, _), entry in zip(entries, resolved, strict=True):
             namesakes[source, entry.name].append(entry)
             drawn = [next(remaining) for _ in entry.diagrams]
-            first = drawn[0]._asdict() if drawn else {}
+            first, mechanism = (
+                one._asdict() if one else {} for one in next(iter(drawn), (None, None))
+            )
             if first.get("rule") == str(LIFE):
                 in_life.setdefault(entry.name, first)
-            for claim in claims.check(entry.declared, first):
+            for claim in claims.check(entry.declared, figures[entry.name], first, mechanism):
                 self._claims.append(ClaimRow(source, entry.name, first.get("diagram"), *claim))
         self._census.learn_from_lexicon(name_objects(resolved, in_life))
         self._entries.extend(_entry_row(*key, alike) for key, alike in namesakes.items())
-        for table in (self.patterns, self._census, self._claims, self._entries, self._certificates):
+        for table in self._by_name().values():
             table.finish()
 
     def batches(self) -> dict[str, Iterable[pa.RecordBatch]]:
+        return {name: table.batches() for name, table in self._by_name().items()}
+
+    def _by_name(self) -> dict[str, Draft | Census]:
         return {
-            "patterns": self.patterns.batches(),
-            "census": self._census.batches(),
-            "claims": self._claims.batches(),
-            "entries": self._entries.batches(),
-            "certificates": self._certificates.batches(),
+            "patterns": self.patterns,
+            "census": self._census,
+            "claims": self._claims,
+            "entries": self._entries,
+            "certificates": self._certificates,
+            "mechanisms": self._mechanisms,
         }
 
 

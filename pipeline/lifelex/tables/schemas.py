@@ -12,6 +12,7 @@ from lifelex.tables.row_types import (
     ChangeRow,
     ClaimRow,
     EntryRow,
+    MechanismRow,
     PatternRow,
     TableRow,
 )
@@ -19,9 +20,15 @@ from lifelex.tables.row_types import (
 _ARROW_TYPES = {
     str | None: pa.string(),
     int | None: pa.int64(),
+    bool | None: pa.bool_(),
     float | None: pa.float64(),
     list[str] | None: pa.list_(pa.field("element", pa.string())),
     datetime | None: pa.timestamp("ms", "UTC"),
+}
+# Without these hints pandas turns a column that has nulls into floats or objects.
+_NULLABLE = {
+    pa.int64(): {"pandas_type": "int64", "numpy_type": "Int64"},
+    pa.bool_(): {"pandas_type": "bool", "numpy_type": "boolean"},
 }
 
 
@@ -30,10 +37,11 @@ def _schema(row: type[TableRow], description: str) -> pa.Schema:
     for name, annotation in row.__annotations__.items():
         kind, text = get_args(annotation)
         fields.append(pa.field(name, _ARROW_TYPES[kind | None], metadata={"description": text}))
-    # Without this hint pandas turns an integer column that has nulls into floats.
-    nullable = {"pandas_type": "int64", "numpy_type": "Int64", "metadata": None}
-    integers = [field.name for field in fields if field.type == pa.int64()]
-    columns = [{"name": name, "field_name": name, **nullable} for name in integers]
+    columns = [
+        {"name": field.name, "field_name": field.name, "metadata": None, **_NULLABLE[field.type]}
+        for field in fields
+        if field.type in _NULLABLE
+    ]
     pandas = {"index_columns": [], "column_indexes": [], "columns": columns}
     return pa.schema(fields, metadata={"description": description, "pandas": json.dumps(pandas)})
 
@@ -46,9 +54,14 @@ SCHEMAS = {
     "certificates": _schema(
         CertificateRow, "One row for each proved pattern. Empty for `lifelex soups`."
     ),
+    "mechanisms": _schema(
+        MechanismRow,
+        "One row for each pattern that shows a mechanism. Empty for `lifelex soups`.",
+    ),
     "claims": _schema(
         ClaimRow,
-        "One row for each figure that a Lexicon entry declares after its name. A figure "
+        "One row for each figure that a Lexicon entry declares after its name, or gives for a "
+        "mechanism. A figure "
         "belongs to the first diagram; `diagram` is null where the entry has none.",
     ),
     "entries": _schema(
