@@ -67,3 +67,13 @@ def in_space_and_time(
         raise TooManyCellsError("it is too wide to list")
     earlier = np.repeat(np.arange(len(starts) - 1) * (width * height), np.diff(starts))
     return earlier + (cells[:, 1] - top) * width + (cells[:, 0] - left)
+
+
+def of_space_and_time(
+    numbers: NDArray[np.int64], box: tuple[int, int, int, int]
+) -> tuple[Cells, NDArray[np.int64]]:
+    """The cells that those numbers stand for, and the phase of each."""
+    left, top, width, height = box
+    rows = numbers // width
+    phases = rows // height
+    return np.stack([numbers - rows * width + left, rows - phases * height + top], axis=1), phases

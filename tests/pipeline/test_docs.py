@@ -12,7 +12,7 @@ import pytest
 import lifelex
 
 ROOT = Path(__file__).parents[2]
-PAGES = "api", "building", "certificates", "objects", "queries", "rules"
+PAGES = "api", "building", "certificates", "mechanisms", "objects", "queries", "rules"
 EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.S | re.M)
 
 

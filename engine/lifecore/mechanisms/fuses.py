@@ -10,6 +10,7 @@ put in, and has no window that generation g lacks.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import lcm
 
 import numpy as np
@@ -19,6 +20,7 @@ from lifecore.display.words import speed
 from lifecore.fate.verify.families import to_cells, to_keys
 from lifecore.fate.verify.motion import Columns
 from lifecore.kernels.lists.geometry import FOR_EVER
+from lifecore.kernels.lists.keys import absent
 from lifecore.mechanisms.bench import Bench
 from lifecore.mechanisms.units import Stretch
 from lifecore.objects.constellation import Constellation
@@ -66,10 +68,14 @@ class _Wick:
 
     def between(self, low: int, high: int, time: int) -> Cells:
         """Its cells after the first place, and up to the second."""
-        reach = time % self.period * self.light
-        cells = self.stretch.copies(self.unit, low - reach, high + reach + 1)
-        cells = self.bench.after(cells, time % self.period)
-        return cells[(cells @ self.stretch.step > low) & (cells @ self.stretch.step <= high)]
+        return self.stretch.copies(self._units[time % self.period], low + 1, high + 1)
+
+    @cached_property
+    def _units(self) -> list[Cells]:
+        """In each phase."""
+        low, reach = self.stretch.low, self.period * self.light
+        cells = self.stretch.copies(self.unit, low - reach, low + self.stretch.length + reach)
+        return [self.stretch.unit(self.bench.after(cells, time)) for time in range(self.period)]
 
 
 @dataclass(frozen=True)
@@ -135,4 +141,5 @@ def _repeats(fuse: _Fuse, later: _Fuse, units: int) -> bool:
 def _differences(cells: Cells, others: Cells, wick: _Wick) -> Cells:
     """Their places."""
     wick.bench.meter.charge(len(cells) // 4)
-    return to_cells(np.setxor1d(to_keys(cells), to_keys(others), True)) @ wick.stretch.step
+    ours, theirs = to_keys(cells), to_keys(others)
+    return to_cells(np.append(absent(ours, 0, theirs), absent(theirs, 0, ours))) @ wick.stretch.step

@@ -12,7 +12,7 @@ from math import ceil
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, bounds, in_space_and_time
+from lifecore.cells import NEAR, Cells, bounds, in_space_and_time, of_space_and_time
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.lists.keys import absent, sort
@@ -89,12 +89,12 @@ def _reaction(passage: Passage, parts: Orbit, bench: Bench) -> _Timed:
 
 
 def _differences(real: Phases, idle: Phases, first: int) -> _Timed:
-    left, top, width, height = box = bounds(np.concatenate([real[0], idle[0]]))
+    box = bounds(np.concatenate([real[0], idle[0]]))
     ours, theirs = (sort(in_space_and_time(*one, box)) for one in (real, idle))
-    times, places = np.divmod(
-        np.append(absent(ours, 0, theirs), absent(theirs, 0, ours)), width * height
+    cells, times = of_space_and_time(
+        np.append(absent(ours, 0, theirs), absent(theirs, 0, ours)), box
     )
-    return np.stack([places % width + left, places // width + top], axis=1), times + first
+    return cells, times + first
 
 
 def _flying(ships: Sequence[Orbit], first: int, stop: int) -> _Timed:

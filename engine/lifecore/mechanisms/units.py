@@ -35,7 +35,8 @@ class Stretch(NamedTuple):
         """The endless pattern's cells in another range of products."""
         numbers = np.arange((low - self.low) // self.length, (high - self.low) // self.length + 1)
         many = (unit + numbers[:, None, None] * self.step).reshape(-1, 2)
-        return many[(many @ self.step >= low) & (many @ self.step < high)]
+        along = many @ self.step
+        return many.compress((along >= low) & (along < high), axis=0)
 
     def reversed(self) -> "Stretch":
         return Stretch(-self.step, 1 - self.high, 1 - self.low)
@@ -62,13 +63,13 @@ def stretches(cells: Cells) -> Iterator[Stretch]:
 def _steps(keys: Keys) -> list[tuple[int, Cells]]:
     """Those along which some pivot has enough copies in a row."""
     cells = to_cells(keys)
-    by_length = keys[cells[:, np.ptp(cells, axis=0).argmax()].argsort()]
-    found = [keys[:0]]
+    width, height = bounds(cells)[2:]
+    by_length = keys[cells[:, 0].argsort(kind="stable")] if width > height else keys
+    found: set[int] = set()
     for pivot in by_length[np.arange(1, _PIVOTS + 1) * len(keys) // (_PIVOTS + 1)].tolist():
-        steps = keys - pivot
-        steps = steps[np.isin(pivot - steps, keys, assume_unique=True) & (steps != 0)]
-        found.append(np.abs(steps[np.isin(pivot + 2 * steps, keys)]))
-    steps = np.unique(np.concatenate(found))
+        both_ways = present(pivot - keys[::-1], pivot, keys)
+        found.update(np.abs(present(2 * both_ways, pivot, keys) // 2).tolist())
+    steps = np.array(sorted(found - {0}), np.int64)
     vectors = to_cells(steps)
     often = (
         n

@@ -9,7 +9,7 @@ _SENTENCE_END = re.compile(r"(?<=[.:])\)?\s+")
 _PASSAGE = re.compile(
     r"After (\d+) (?:ticks|generations), it produces [^.(]*(?:\((-?\d+), ?(-?\d+)\))?"
 )
-_TABLE_ROW = re.compile(r"^([BFLR]x?(\d+)) +[BFLR]f? +(-?\d+) +(-?\d+) ", re.M)
+_TABLE_ROW = re.compile(r"^([BFLR]x?(\d+)) +[BFLR][a-z]* +(-?\d+) +(-?\d+) ", re.M)
 _REPEAT_TIME = re.compile(r"\b(?:repeat|recovery)\s+time(?! of the [A-Z]| less than)")
 _TICKS = re.compile(r"(?<!adds )\b\d+(?=[ -]tick)|(?<= is )\d+\b|(?<=time of )\d+|(?<=becomes )\d+")
 _MOST_TIMES = 2  # an entry that gives more tells the history of many devices

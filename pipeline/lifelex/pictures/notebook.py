@@ -13,7 +13,7 @@ _SIZE = 400, 300
 _MOST_FRAMES = 150  # a notebook keeps every one
 
 
-def for_notebooks(analysis: Analysis, name_of: NameOf, has_more: bool) -> Analysis:
+def for_notebooks(analysis: Analysis, name_of: NameOf, has_more: bool = False) -> Analysis:
     """An equal analysis. Nothing is named or drawn until it is displayed."""
     return replace(analysis, html=partial(_html, name_of, _MORE if has_more else ""))
 

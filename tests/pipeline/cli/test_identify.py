@@ -44,6 +44,7 @@ def test_json_is_what_the_tables_hold(cli):
     cli("analyze", "r.rle", "-o", OUTPUT)
     census = parquet.read("census", OUTPUT).drop_columns(["source", "name", "diagram"])
     assert shown.pop("census") == census.to_pylist()
+    assert shown.pop("mechanism") is None
     assert [shown] == parquet.read("patterns", OUTPUT).to_pylist()
     assert shown["canonical_digest"] == lifelex.pattern("rpentomino").canonical_digest
 

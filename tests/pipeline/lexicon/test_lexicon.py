@@ -147,7 +147,7 @@ MESS = {"fate": "disperses", "stabilizes_at": 90, "period": 2}
     ],
 )
 def test_claims(declared, row, verdicts):
-    checked = claims.check(declared, row)
+    checked = claims.check(declared, {}, row, {})
     assert " ".join(f"{claim.quantity} {claim.verdict}" for claim in checked) == verdicts
 
 
@@ -168,5 +168,5 @@ def test_claims(declared, row, verdicts):
     ],
 )
 def test_a_verdict_has_a_reason(declared, row, words):
-    (claim,) = claims.check(declared, row)
+    (claim,) = claims.check(declared, {}, row, {})
     assert words in claim.reason

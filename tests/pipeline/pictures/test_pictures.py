@@ -63,7 +63,10 @@ def on_terminal(capsys, monkeypatch):
         (BLINKER, "It is an oscillator of period 2."),
         (GLIDER, "It is a spaceship of period 4 that moves south-east at c/4."),
         (R_PENTOMINO, "At generation 1,103 it becomes a set of objects that move apart"),
-        (GUN, "It is a gun of period 30. Its population grows for ever, as 1/6"),
+        (
+            GUN,
+            "It is a gun of period 30 that fires south-east. Its population grows for ever, as 1/6",
+        ),
     ],
 )
 def test_fates_in_words(pattern, words):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds, in_order, in_space_and_time, inside
+from lifecore.cells import Cells, bounds, in_order, in_space_and_time, inside, of_space_and_time
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe import figures
@@ -16,6 +16,7 @@ from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.barrels import Outlet
 from lifecore.fate.history import History
 from lifecore.fate.verify.motion import Columns
+from lifecore.kernels.lists.keys import absent, sort
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.presence import appearances
@@ -91,7 +92,9 @@ def _without(
         numbers = [number for number, own in enumerate(since) if own == time]
         ships = Constellation([output.orbits[n] for n in numbers], output.corners[numbers])
         gone.append(in_space_and_time(*ships.phases(times[time:]), box) + time * box[2] * box[3])
-    is_kept = np.isin(
-        in_space_and_time(listed, starts, box), np.concatenate([times[:0], *gone]), invert=True
+    keys = absent(
+        sort(in_space_and_time(listed, starts, box)), 0, sort(np.concatenate([times[:0], *gone]))
     )
-    return listed.compress(is_kept, axis=0), np.append(0, is_kept.cumsum())[starts]
+    return of_space_and_time(keys, box)[0], keys.searchsorted(
+        np.arange(len(starts)) * box[2] * box[3]
+    )

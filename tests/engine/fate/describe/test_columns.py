@@ -84,7 +84,7 @@ def test_a_wick_with_objects_beside_it_is_recognised_within_its_own_period():
 
 
 def apgcodes_in(found):
-    return [orbit.apgcode for orbit, _ in found.things] * found.copies
+    return [orbit.apgcode for orbit in found.things] * found.copies
 
 
 def test_a_tight_stream_is_gliders():
@@ -105,7 +105,7 @@ def test_large_ships_in_file_are_recognised_from_on_board(monkeypatch):
     ship = lifelex.pattern("2-engine Cordership")
     shift = np.array([((found := analyze(ship)).dx, found.dy)])
     monkeypatch.setattr("lifecore.fate.describe.contents._MANY", 0)
-    monkeypatch.setattr("lifecore.fate.describe.contents._Lattice.close_together", lambda *_: None)
+    monkeypatch.setattr("lifecore.fate.describe.contents.Lattice.close_together", lambda *_: None)
     monkeypatch.setattr("lifecore.fate.describe.contents._SPANS", (4, 32))
     x, y = np.sign(shift[0]).tolist()
     stream = contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12), (x, y, 12)])
