@@ -145,8 +145,8 @@ def _completed(first: Passage, diagram: Diagram, bench: Bench) -> Cycle | None:
 
 
 def _lanes(ships: Sequence[Orbit], period: int) -> Iterator[list[Orbit]]:
-    """Ships that are one another, whole periods later."""
-    lanes: dict[tuple[bytes, int], list[Orbit]] = {}
+    """Ships that are one another, whole periods later. The hindmost is listed first."""
+    lanes: dict[tuple[bytes, int], dict[int, Orbit]] = {}
     for ship in ships:
         axis = int(abs(ship.dy) > abs(ship.dx))
         step = (ship.dx, ship.dy)[axis]
@@ -156,10 +156,9 @@ def _lanes(ships: Sequence[Orbit], period: int) -> Iterator[list[Orbit]]:
             for cells in [in_order(ship.phase(time))]
         )
         time -= int(in_order(ship.phase(time))[0, axis]) // step * ship.period
-        lanes.setdefault((in_order(ship.at(time)).tobytes() + shape, time % period), []).append(
-            ship
-        )
-    return iter(lanes.values())
+        lane = in_order(ship.at(time)).tobytes() + shape, time % period
+        lanes.setdefault(lane, {})[time] = ship
+    return ([lane[time] for time in sorted(lane, reverse=True)] for lane in lanes.values())
 
 
 def figures(cycle: Cycle, bench: Bench, attempt: Attempts) -> Columns:

@@ -1,7 +1,5 @@
 """Eaters, reflectors, conduits and syntheses."""
 
-from dataclasses import replace
-
 import pytest
 
 import lifelex
@@ -100,8 +98,8 @@ def test_a_conduit_that_is_broken_is_none():
 
 
 def test_an_eater_in_another_rule():
-    found = mechanism(lifelex.pattern("eater", rule="B36/S23"))
-    assert found == replace(mechanism("eater"), repeat_time=found.repeat_time)
+    assert mechanism(lifelex.pattern("eater", rule="B38/S238")) == mechanism("eater")
+    assert mechanism(lifelex.pattern("eater", rule="B36/S23")) is None  # it is wrecked there
 
 
 def test_too_little_effort_gives_no_wrong_figure():
