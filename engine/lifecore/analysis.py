@@ -21,6 +21,8 @@ Fate = Literal[
     "disperses",
     "linear_growth",
     "quadratic_growth",
+    "sawtooth",
+    "aperiodic",
     "unsettled",
 ]
 GrowthKind = Literal["gun", "puffer", "rake", "stretcher", "filler", "breeder"]
@@ -29,6 +31,13 @@ CERTIFICATE_VERSION = 1
 # The attributes that a certificate vouches for.
 CLAIMS = "fate", "stabilizes_at", "final_population", "period", "dx", "dy"
 CLAIMS_OF_GROWTH = "fate", "stabilizes_at", "final_population", "growth_rate"
+CLAIMS_OF_CYCLES = "fate", "stabilizes_at", "expansion_factor", "min_population"
+
+
+def claims_of(fate: object) -> tuple[str, ...]:
+    if fate in ("sawtooth", "aperiodic"):
+        return CLAIMS_OF_CYCLES
+    return CLAIMS_OF_GROWTH if fate in ("linear_growth", "quadratic_growth") else CLAIMS
 
 
 @dataclass(frozen=True)
@@ -93,6 +102,7 @@ class Analysis:
     recognise: "Callable[[Analysis], Mechanism | None] | None" = field(
         default=None, repr=False, compare=False
     )
+    expansion_factor: int | None = None
 
     @cached_property
     def mechanism(self) -> Mechanism | None:
@@ -109,8 +119,7 @@ class Analysis:
         """JSON from which `verify` checks the ending with no search; None if it is unsettled."""
         if not self.proof:
             return None
-        names = CLAIMS_OF_GROWTH if self.fate.endswith("growth") else CLAIMS
-        claims = {name: getattr(self, name) for name in names}
+        claims = {name: getattr(self, name) for name in claims_of(self.fate)}
         data = {"version": CERTIFICATE_VERSION, "claims": claims, "proof": self.proof()}
         return json.dumps(data, separators=(",", ":"), default=_plain)
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter
-from lifecore.fate.describe import growing, lifespan, nets, on_grids, periodic
+from lifecore.fate.describe import cycles, growing, lifespan, nets, on_grids, periodic
 from lifecore.fate.describe.attempts import Attempts
-from lifecore.fate.describe.population import Law, law_of_members, law_of_net
+from lifecore.fate.describe.population import Law, law_of_cycles, law_of_members, law_of_net
 from lifecore.fate.describe.whereabouts import Whereabouts
 from lifecore.fate.history import History
 from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.collection import Collection
+from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending, Single, fastest_growing, members_of
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import Columns
@@ -47,6 +48,7 @@ _DESCRIPTIONS = {
     Growth: _Description(lifespan.of_growth),
     Collection: _Description(lifespan.of_collection),
     Net: _Description(lifespan.of_net, law_of_net, nets.columns),
+    Cycles: _Description(cycles.stabilizes_at, law_of_cycles, cycles.columns),
 }
 
 

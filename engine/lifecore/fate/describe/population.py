@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lifecore.fate.describe.cycles import CyclesTerm
 from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Single, members_of
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
@@ -37,7 +39,7 @@ class Law:
     """A sum of terms, each with the generation that is its time 0. It gives None before `start`."""
 
     start: int
-    terms: Sequence[tuple[int, Constellation | Polynomials]]
+    terms: Sequence[tuple[int, Constellation | Polynomials | CyclesTerm]]
 
     @property
     def is_free(self) -> bool:
@@ -53,6 +55,10 @@ class Law:
 def law_of_net(net: Net, run: Run, start: int) -> Law:
     """From the start, since its own generation is far off."""
     return Law(start, [(start, Polynomials(run.pattern(start), net.cycle, net.degree))])
+
+
+def law_of_cycles(cycles: Cycles, run: Run, start: int) -> Law:
+    return Law(start, [(0, CyclesTerm.of(cycles, run))])
 
 
 def law_of_members(ending: Single | Collection[Run], history: Run, start: int) -> Law:

@@ -10,7 +10,7 @@ _BASE, _BASE_PER_CELL, _MOST_FOR_CELLS = 5_000_000, 500, 2_000_000
 _DISORDERLY, _DISORDERLY_PER_CELL = 2_500_000, 2500
 _TO_RUN_A_CELL = 32  # for some hundreds of generations, which shows a short period at any size
 _MACHINE_PER_CELL, _MACHINE = 12_000, 36_000_000
-_DOUBLING, _NET = 500_000, 5_000_000
+_DOUBLING, _CYCLES, _NET = 500_000, 8_000_000, 5_000_000
 _CEILING = 200_000_000
 _DESCRIBING = 20_000_000
 
@@ -22,7 +22,8 @@ class Budgets:
     base: float  # for one that is level, spreads as a breeder does, or has members that are proved
     machine: float  # for one that is also large
     doubling: float  # after all that, for each doubling of the time of one that is still growing
-    net: float  # for all of those, and the search for a net
+    cycles: float  # for all of those, and the search for cycles that lengthen
+    net: float  # likewise for the search for a net
     ceiling: float  # for a candidate that looks like being proved
     describing: float  # for each group of columns, unless the proof took more
 
@@ -35,5 +36,5 @@ class Budgets:
         machine = max(min(_MACHINE_PER_CELL * population, _MACHINE), base)
         # Whoever asks for more effort wants less to hang on signs of order.
         least = min((_DISORDERLY + _DISORDERLY_PER_CELL * population) * max(effort, 1) ** 0.5, base)
-        works = least, base, machine, _DOUBLING, _NET, _CEILING, _DESCRIBING
+        works = least, base, machine, _DOUBLING, _CYCLES, _NET, _CEILING, _DESCRIBING
         return cls(effort, *(effort * work for work in works))

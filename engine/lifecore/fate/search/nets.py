@@ -22,7 +22,6 @@ from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels.grids.tiles import PASS
 
 _FAR_GENERATIONS = 1 << 30, 1 << 36, 1 << 42  # generations; later ones tell finer velocities apart
-_STEADY = 1.6  # times the work of the dearest doubling so far, that the next may take
 
 
 class NetSearch:
@@ -30,7 +29,7 @@ class NetSearch:
 
     def __init__(self, history: History, trend: Trend, schedule: Schedule) -> None:
         self._history, self._trend, self._schedule = history, trend, schedule
-        self._reached, self._dearest = trend.furthest, 0
+        self._reached = trend.furthest
         self.is_in_hand = False  # whether it is looking for a net, or was when the work ran out
 
     def net(self) -> Net | None:
@@ -57,13 +56,8 @@ class NetSearch:
         history, schedule = self._history, self._schedule
         while self._reached < generation:
             self._reached += 1 << self._reached.bit_length() >> 1 or 1
-            spent, allowance = (
-                schedule.spent,
-                max(schedule.budgets.doubling, _STEADY * self._dearest),
-            )
-            with schedule.within(min(allowance, schedule.left)):
+            with schedule.doubling():
                 history.at(self._reached).to_store()
-            self._dearest = max(self._dearest, schedule.spent - spent)
             with suppress(TooLargeError):  # a net needs no count of the cells
                 self._trend.note(self._reached)
         return self._reached

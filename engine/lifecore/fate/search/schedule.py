@@ -4,7 +4,8 @@ More work decides later and slower endings, and is all wasted on a pattern that 
 it goes only to patterns that show signs of order, and to candidates that look like being proved.
 """
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from lifecore.engines.work import Meter
 from lifecore.fate.search.budgets import Budgets
@@ -17,7 +18,9 @@ _LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the bu
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 6  # broken laws of growth, after which neither another nor its size earns more work
 _FALSE_PERIODS = 3  # long ones, after which another earns no more work
+_FLIGHTS = 6  # that earn more work
 _LONG = 1024  # generations
+_STEADY = 1.6  # times the work of the dearest doubling so far, that the next may take
 
 
 class Schedule:
@@ -26,6 +29,8 @@ class Schedule:
     def __init__(self, meter: Meter, budgets: Budgets, is_fixed: bool = False) -> None:
         self.budgets, self.is_fixed, self._meter = budgets, is_fixed, meter
         self.broken_laws = 0  # of growth, that were followed in vain
+        self._flights = 0  # that have been followed
+        self._dearest = 0  # of the doublings of the time
         self._last_law = 0  # the work after which one of growth was seen
         # Their odd parts, since a stride adds twos.
         self._false_level_periods: set[int] = set()
@@ -51,6 +56,18 @@ class Schedule:
         """The same for a while. Afterwards the budget is as it was."""
         return self._meter.within(self.spent + work)
 
+    @contextmanager
+    def doubling(self) -> Iterator[None]:
+        """For one more doubling of the time, when watching has ended.
+
+        Once growth is regular, each costs HashLife about as much as the last. Until then it costs
+        several times as much. So going far is either cheap or soon given up.
+        """
+        spent, allowance = self.spent, max(self.budgets.doubling, _STEADY * self._dearest)
+        with self.within(min(allowance, self.left)):
+            yield
+        self._dearest = max(self._dearest, self.spent - spent)
+
     def allow(self, work: float) -> None:
         """Raise the budget if need be, so that about that much more may be done."""
         if not self.is_fixed:
@@ -71,6 +88,12 @@ class Schedule:
         has_lasted = candidate.mismatch < _LASTING * candidate.generation
         if candidate.degree and candidate.period and (has_lasted or is_fitted):
             self._last_law = self.spent if self.broken_laws < _FICKLE else 0
+
+    def note_a_flight(self) -> None:
+        """The first few of a pattern whose cycles may lengthen each earn more work."""
+        self._flights += 1
+        if self._flights <= _FLIGHTS:
+            self._meter.budget += self.budgets.cycles / 2
 
     def follow(self, candidate: Candidate) -> None:
         """Allow for proving its period, unless too many have been false."""

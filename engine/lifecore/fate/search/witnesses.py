@@ -14,6 +14,7 @@ from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.escapes import Escapes
 from lifecore.fate.search.fits import Fits
+from lifecore.fate.search.lengthening import cycles_of
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.nets import NetSearch, candidates_from
 from lifecore.fate.search.recurrence import recurrences
@@ -28,7 +29,7 @@ Decider = Callable[[Candidate], Iterator[Ending[History] | NotYet]]
 
 
 class Search:
-    """That for one member of a collection does not cut it up again, or look for a net."""
+    """That for one member of a collection does not cut it up again, or look for cycles or a net."""
 
     def __init__(self, history: History, budgets: Budgets, is_member: bool = False) -> None:
         self.history, self.watch = history, Watch(history, budgets.effort)
@@ -52,7 +53,7 @@ class Search:
         try:
             return self._while_watching()
         except (OutOfWorkError, TooLargeError):
-            if found := self._as_a_net():
+            if found := self._as_cycles() or self._as_a_net():
                 return found
             raise
 
@@ -104,6 +105,14 @@ class Search:
             for witness in decider(candidate):
                 if isinstance(witness, NotYet) or witness.holds(self.history):
                     return witness
+        return None
+
+    def _as_cycles(self) -> tuple[Ending[History], Candidate] | None:
+        """They show no lasting law, so no candidate leads to them."""
+        with suppress(OutOfWorkError, TooLargeError):
+            for cycles in () if self.schedule.is_fixed else cycles_of(self.history, self.schedule):
+                if cycles.holds(self.history):
+                    return cycles, Candidate(cycles.generation, 0, 0, -1, PASS)
         return None
 
     def _as_a_net(self) -> tuple[Ending[History], Candidate] | None:

@@ -20,7 +20,7 @@ from lifecore.fate.verify.checksums import (
     is_members_by_checksum,
 )
 from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.endings import Ending
+from lifecore.fate.verify.endings import Single
 from lifecore.fate.verify.families import vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import velocities_of
@@ -33,12 +33,12 @@ from lifecore.kernels.lists.geometry import FOR_EVER
 _FIRST_DRAW = randbits(48)  # so that nobody can build a pattern against the checksum
 
 
-def begins_at(start: int, ending: Ending[Run], run: Run) -> bool:
+def begins_at(start: int, ending: Single | Collection[Run] | Net, run: Run) -> bool:
     holds = _holds_from(ending, run)
     return start <= ending.generation and holds(start) and not (start and holds(start - 1))
 
 
-def _holds_from(ending: Ending[Run], run: Run) -> Callable[[int], bool]:
+def _holds_from(ending: Single | Collection[Run] | Net, run: Run) -> Callable[[int], bool]:
     if isinstance(ending, Recurrence):  # what repeats once repeats from then on
         return lambda start: replace(ending, generation=start).holds(run)
     if isinstance(ending, Parts):

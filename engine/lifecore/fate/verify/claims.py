@@ -4,13 +4,14 @@ import json
 from threading import Event
 from typing import Any
 
-from lifecore.analysis import CERTIFICATE_VERSION, CLAIMS, CLAIMS_OF_GROWTH
+from lifecore.analysis import CERTIFICATE_VERSION, claims_of
 from lifecore.cells import Cells
 from lifecore.cutting import centred, joined
 from lifecore.engines.work import Meter, OutOfWorkError, check_effort, memory_for
 from lifecore.errors import CertificateError, PatternError
 from lifecore.fate.verify import reading
 from lifecore.fate.verify.beginnings import begins_at
+from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending, fastest_growing, members_of
 from lifecore.fate.verify.fields import fields, numbers, require, whole
 from lifecore.fate.verify.grid_run import GridRun
@@ -18,6 +19,7 @@ from lifecore.fate.verify.motion import Columns, motion_of_members, period_of
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.rates import mean_rate
 from lifecore.fate.verify.run import LAST_GENERATION, Run
+from lifecore.fate.verify.teeth import fate_of, figures_of
 from lifecore.pattern import Pattern
 from lifecore.quadtree import Quadtree
 
@@ -62,8 +64,9 @@ def _parsed(certificate: str) -> tuple[Columns, Any]:
         type(version) is int and version == CERTIFICATE_VERSION,
         f"its version is not {CERTIFICATE_VERSION}",
     )
-    grows = isinstance(claims, dict) and str(claims.get("fate")).endswith("growth")
-    fields(claims, "its claims", " ".join(CLAIMS_OF_GROWTH if grows else CLAIMS))
+    fields(
+        claims, "its claims", " ".join(claims_of(isinstance(claims, dict) and claims.get("fate")))
+    )
     return claims, proof
 
 
@@ -78,6 +81,10 @@ def _facts(ending: Ending[Run], run: Run, start: int | None, claims: Columns) ->
     """Those that the claims need."""
     require(ending.holds(run), "its proof does not hold for this pattern")
     found: Columns = {}
+    if isinstance(ending, Cycles):
+        figures = figures_of(ending).items()
+        found = {name: find(ending, run) for name, find in figures if claims.get(name) is not None}
+        return found | {"fate": fate_of(ending)}
     if start is not None:
         require(begins_at(start, ending, run), f"the ending does not begin at generation {start}")
         found = {"stabilizes_at": start, "final_population": run.exact_population(start)}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
@@ -13,7 +14,7 @@ from lifecore.fate.verify.run import Run
 R = TypeVar("R", bound=Run)
 
 Single = Parts | Recurrence | Growth
-Ending = Single | Collection[R] | Net
+Ending = Single | Collection[R] | Net | Cycles
 
 
 def members_of(ending: Single | Collection[R], run: R) -> tuple[Sequence[Member[R]], int]:

@@ -12,6 +12,7 @@ import numpy as np
 from lifecore.cells import Cells, bounds
 from lifecore.errors import CertificateError
 from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending, Single
 from lifecore.fate.verify.families import REACH, Family, to_keys
 from lifecore.fate.verify.fields import fields, items, numbers, placed, require, shape, whole
@@ -21,12 +22,15 @@ from lifecore.fate.verify.nets import Knot, Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import LAST_GENERATION, Run
+from lifecore.fate.verify.sites import Kind, Moment, Site
+from lifecore.fate.verify.stages import Stage
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 
 _MOST_ITEMS = 1000  # members, families or triangles, each of which is compared with every other
 _PIECE = re.compile("[01]{0,16}")
 _MOST_STRETCHES = 64
+_MOST_STEPS, _FURTHEST_STRETCH = 8, 1 << 256
 
 
 def ending(data: Any, run: Run) -> Ending[Run]:
@@ -34,6 +38,7 @@ def ending(data: Any, run: Run) -> Ending[Run]:
         **_SINGLE,
         "collection": _collection,
         "net": _net,
+        "cycles": _cycles,
     }
     found: Ending[Run] = _by_kind(data, _ON_A_GRID if run.rule.grid else on_the_plane, run)
     return found
@@ -166,6 +171,46 @@ def _net(generation: int, data: Any, run: Run) -> Net:
     degree = Net(triangles, generation, 0).degree_in(run)
     require(degree, "a net must have a stream or an area")
     return Net(triangles, generation, degree)
+
+
+def _cycles(generation: int, data: Any, run: Run) -> Cycles:
+    factor, kinds, listed, *left = fields(data, "cycles", "factor kinds stages ash output")
+    kinds = list(map(_site_kind, items(kinds, "kinds", 1, _MOST_ITEMS)))
+    factor, moments, sites = whole(factor, "a factor", 1), [], []
+    for one in items(listed, "stages", 1, _MOST_ITEMS):
+        duration, delays, own = fields(one, "a stage", "duration delays sites")
+        moments.append(Moment(generation, tuple(numbers(delays, "delays", 2, _FURTHEST_STRETCH))))
+        generation += whole(duration, "a duration", 1, LAST_GENERATION)
+        sites.append(_sites(own, kinds))
+        run.meter.charge(len(own) ** 2 * max(len(kind.steps) for kind in kinds))
+    first, second = moments[0].delays
+    moments.append(Moment(generation, (first + second, factor * second)))
+    stages = list(map(Stage.of, sites, moments, moments[1:]))
+    return Cycles(stages, factor, *(_sites(one, kinds) for one in left))
+
+
+def _site_kind(data: Any) -> Kind:
+    *rest, steps, radius, width, is_event = fields(
+        data, "a kind", "source knot steps radius width is_event"
+    )
+    (x, y, time), (dx, dy, period) = (numbers(one, "a source or knot", 3) for one in rest)
+    _motion(period, dx, dy)
+    steps = [numbers(one, "a step", 2, REACH >> 8) for one in items(steps, "steps", 0, _MOST_STEPS)]
+    require(all(map(any, steps)), "a step must not be [0, 0]")
+    require(type(is_event) is bool, "is_event must be true or false")
+    radius, width = (whole(one, "a radius or width", 1, REACH) for one in (radius, width))
+    source = x, y, whole(time, "a generation", 0, LAST_GENERATION)
+    return Kind(source, Knot(dx, dy, period), tuple(map(tuple, steps)), radius, width, is_event)
+
+
+def _sites(data: Any, kinds: list[Kind]) -> list[Site]:
+    found = []
+    for one in items(data, "sites", 0, _MOST_ITEMS):
+        kind, at, stretches = fields(one, "a site", "kind at stretches")
+        points = (at, *items(stretches, "stretches", 2, 2))
+        at, *stretches = (tuple(numbers(one, "a point", 3, _FURTHEST_STRETCH)) for one in points)
+        found.append(Site(kinds[whole(kind, "a kind", 0, len(kinds) - 1)], at, tuple(stretches)))
+    return found
 
 
 def _cycle(generation: int, data: Any, run: GridRun) -> Recurrence | Parts:

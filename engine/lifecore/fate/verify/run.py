@@ -2,6 +2,7 @@
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator
+from math import inf
 from typing import Self
 
 import numpy as np
@@ -30,6 +31,7 @@ _RECUT_NODE = 50  # work, to list a node and cut it afresh
 _COMPARED_NODE = 8  # work, where a far generation has few windows for each node
 _WORTH_REPLAYING = 1 << 22  # generations
 _PHASES_PER_LIST = 2  # times the cells of a generation, in all the phases of one part
+_AT_ONCE = 1024  # generations
 _CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
 
 
@@ -222,6 +224,21 @@ class Run:
             if starts[-1] > _PHASES_PER_LIST * self.most_cells:
                 raise TooManyCellsError(f"{count:,} of its phases have too many cells to keep")
         return np.concatenate(listed), np.array(starts)
+
+    def populations(self, cells: Cells, count: int) -> NDArray[np.int64]:
+        """Those of the first `count` generations of any cells."""
+        universe, found = (
+            PlainUniverse(self.rule, self.memory // 2, self.meter.free()),
+            [len(cells)],
+        )
+        universe.load_cells(cells)
+        store = universe.to_store()
+        while (left := count - len(found)) > 0:
+            if not (more := store.sample(0, min(left, _AT_ONCE), universe.meter, inf, 0)):
+                store.step(0, universe.meter)
+            found += more or [store.population]
+            self.meter.charge(max(len(more), 1) * (1 + found[-1] // CELLS_LISTED))
+        return np.array(found)
 
     def envelope(self, cells: Cells, span: int) -> Cells:
         """Every cell that is alive in the first `span` generations of any cells."""

@@ -1,12 +1,15 @@
 """An ending as the plain data of a certificate. docs/certificates.md has the format."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from lifecore.cells import Cells, bounds, in_order
 from lifecore.fate.verify.collection import Collection
+from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.families import Family, to_cells, vector
 from lifecore.fate.verify.growth import Growth, Plan
@@ -14,6 +17,7 @@ from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
+from lifecore.fate.verify.sites import Site
 from lifecore.formats.rle import runs_of
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.remembering import remembered
@@ -61,6 +65,31 @@ def data_of(ending: Ending[Run]) -> Data:
             return head | {"origin": origin, "members": listed}
         case Net(triangles=triangles):
             return head | {"triangles": triangles}
+        case Cycles():
+            return head | _cycles(ending)
+
+
+def _cycles(ending: Cycles) -> Data:
+    numbers = {kind: number for number, kind in enumerate(ending.kinds)}
+
+    def listed(sites: Sequence[Site]) -> list[Data]:
+        return [site._asdict() | {"kind": numbers[site.kind]} for site in sites]
+
+    stages = [
+        {
+            "duration": one.end.generation - one.start.generation,
+            "delays": one.start.delays,
+            "sites": listed(one.sites),
+        }
+        for one in ending.stages
+    ]
+    return {
+        "factor": ending.factor,
+        "kinds": list(map(asdict, numbers)),
+        "stages": stages,
+        "ash": listed(ending.ash),
+        "output": listed(ending.output),
+    }
 
 
 def _shape(cells: Cells) -> Data:

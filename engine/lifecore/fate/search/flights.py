@@ -1,0 +1,164 @@
+"""Following a large, sparse pattern from one event to the next.
+
+A *flight* is the time between two events, in which every site is a head.
+"""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lifecore.cells import Cells, bounds
+from lifecore.engines.work import ROUND_TRIP
+from lifecore.fate.search.sketches import sketches_in
+from lifecore.fate.search.tracks import Tracker, meetings
+from lifecore.fate.verify.sites import Kind, Site, length
+from lifecore.fate.verify.stages import minus, streams_between
+
+_GRAINS = 64, 128, 256, 512, 1024  # the finest that will do is used
+_FIRST_WAIT, _LAST_WAIT = 1 << 10, 1 << 19  # generations, for an event to pass
+_WAITS = 8  # each is longer by that part of it; only where it has doubled are long periods sought
+_WIDE = 3  # grains
+_SKETCHING = 50 * ROUND_TRIP
+_EDGE = 6  # grains, which hold the false site where a window cuts a stream
+
+
+@dataclass(frozen=True)
+class Flight:
+    sites: Sequence[Site]
+    start: int
+    met: frozenset[Site] = frozenset()  # those of the flight before that took part in the event
+
+    @cached_property
+    def meetings(self) -> list[tuple[int, tuple[Site, ...]]]:
+        return meetings(self.sites, self.start)
+
+    @property
+    def end(self) -> int:
+        return self.meetings[0][0]
+
+    @cached_property
+    def event(self) -> Hashable:
+        """The first meeting, wherever and whenever it is."""
+        end, sites = self.meetings[0]
+        origin = min(site.centre(end) for site in sites)
+        return frozenset((s.kind, s.phase(end), minus(s.centre(end), origin)) for s in sites)
+
+    @property
+    def work(self) -> int:
+        """To find its meetings."""
+        return ROUND_TRIP * len(self.sites) ** 2
+
+    def is_clear(self) -> bool:
+        streams = list(streams_between(self.sites, self.start))
+        is_joined = 2 * len(streams) == sum(len(site.kind.steps) for site in self.sites)
+        return is_joined and not (self.meetings and self.end == self.start)
+
+
+def sketches_at(tracker: Tracker, cells: Cells, generation: int) -> list[Kind] | None:
+    """Those of a whole pattern. Its old ash may lie close, so only wide gaps part them."""
+    if not _sketches(tracker, cells, generation, _GRAINS[-1], _WIDE):
+        return None
+    found = (_sketches(tracker, cells, generation, grain, _WIDE) for grain in _GRAINS)
+    return next(filter(None, found))
+
+
+def flights(tracker: Tracker, heads: list[Site], sketches: list[Kind]) -> Iterator[Flight]:
+    """From these sites on, while each ends in an event that passes."""
+    if len(sketches) < 2:
+        return
+    flight = _flight(tracker, heads, sketches, sketches[0].source[2], is_thorough=True)
+    waits: dict[Hashable, int] = {}
+    while flight and flight.meetings:
+        yield flight
+        before, meeting = flight, frozenset(site.kind for site in flight.meetings[0][1])
+        wait = tried = waits.get(meeting, _FIRST_WAIT)
+        while not (flight := _after(tracker, before, before.end + wait, wait >= tried)):
+            tried = 2 * wait if wait >= tried else tried
+            if (wait := wait + wait // _WAITS) > _LAST_WAIT:
+                return
+        waits.setdefault(meeting, wait)
+
+
+def _after(tracker: Tracker, flight: Flight, generation: int, is_thorough: bool) -> Flight | None:
+    longest = max((length(step) for site in flight.sites for step in site.kind.steps), default=0)
+    for grain in (grain for grain in _GRAINS if grain >= longest):
+        if found := _looked_at_again(tracker, flight, generation, grain):
+            if not (after := _flight(tracker, *found, generation, is_thorough)):
+                return None
+            met = {site for time, sites in flight.meetings if time <= generation for site in sites}
+            return replace(after, met=frozenset(met | set(flight.sites) - set(after.sites)))
+    return None
+
+
+def _looked_at_again(
+    tracker: Tracker, flight: Flight, generation: int, grain: int
+) -> tuple[list[Site], list[Kind]] | None:
+    """The sites that no light from a meeting has reached, and sketches of all the rest."""
+    edge, kept = _EDGE * grain, list(flight.sites)
+    windows = _merged(
+        _window(site, time, generation - time + edge)
+        for time, sites in flight.meetings
+        for site in sites
+        if time <= generation
+    )
+    while near := [
+        site for site in kept if any(_overlap(_window(site, generation, 0), one) for one in windows)
+    ]:
+        windows = _merged(windows + [_window(site, generation, edge) for site in near])
+        kept = [site for site in kept if site not in near]
+    sketches = []
+    for low, high in windows:
+        cells = tracker.look(generation, low, high)
+        if (found := _sketches(tracker, cells, generation, grain, 1)) is None:
+            return None
+        inner = np.array([low + edge // 2, high - edge // 2])
+        sketches += [one for one in found if _overlap(np.array([one.source[:2]] * 2), inner)]
+    return kept, sketches
+
+
+def _sketches(
+    tracker: Tracker, cells: Cells, generation: int, grain: int, gap: int
+) -> list[Kind] | None:
+    tracker.meter.charge(_SKETCHING + len(cells))
+    x, y, _, _ = bounds(cells)
+    found = sketches_in(cells - (x, y), grain, gap)
+    return found and [
+        replace(one, source=(one.source[0] + x, one.source[1] + y, generation)) for one in found
+    ]
+
+
+def _flight(
+    tracker: Tracker, kept: list[Site], sketches: list[Kind], generation: int, is_thorough: bool
+) -> Flight | None:
+    at_rest = Flight(kept + [Site(one, one.source) for one in sketches], generation)
+    tracker.meter.charge(at_rest.work)
+    if not at_rest.is_clear():
+        return None
+    sites = list(kept)
+    for sketch in sketches:
+        if not (head := tracker.head(sketch, is_thorough)):
+            return None
+        sites.append(head)
+    return flight if (flight := Flight(sites, generation)).is_clear() else None
+
+
+def _window(site: Site, generation: int, margin: int) -> Cells:
+    size = site.kind.outer_radius + margin
+    return np.add(site.centre(generation), [[-size], [size]])
+
+
+def _overlap(one: Cells, other: Cells) -> bool:
+    return bool((one[0] <= other[1]).all() and (other[0] <= one[1]).all())
+
+
+def _merged(windows: Iterable[Cells]) -> list[Cells]:
+    merged: list[Cells] = []
+    for window in windows:
+        while near := [one for one in merged if _overlap(one, window)]:
+            merged = [one for one in merged if not _overlap(one, window)]
+            corners = np.concatenate([window, *near])
+            window = np.array([corners.min(axis=0), corners.max(axis=0)])
+        merged.append(window)
+    return merged
