@@ -56,6 +56,7 @@ _MAKERS = {
     "passing": lambda: analyze(
         together(LWSS, PENTADECATHLON.advance(12).moved(20, -7), BLINKER.moved(0, 50))
     ),
+    "cycles": lambda: analyze(lifelex.pattern("sawtooth")),
     "ship": lambda: analyze(GLIDER),
     "nothing": lambda: analyze(drawn("O.. .O. ..O")),
     "recurrence": _recurrence,

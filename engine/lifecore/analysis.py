@@ -31,7 +31,7 @@ CERTIFICATE_VERSION = 1
 # The attributes that a certificate vouches for.
 CLAIMS = "fate", "stabilizes_at", "final_population", "period", "dx", "dy"
 CLAIMS_OF_GROWTH = "fate", "stabilizes_at", "final_population", "growth_rate"
-CLAIMS_OF_CYCLES = "fate", "stabilizes_at", "expansion_factor", "min_population"
+CLAIMS_OF_CYCLES = *CLAIMS, "expansion_factor", "min_population"
 
 
 def claims_of(fate: object) -> tuple[str, ...]:

@@ -67,6 +67,8 @@ def fate_in_words(facts: Mapping[str, Any]) -> str:
         run, exponent = facts["generations_run"], facts["growth_exponent"]
         words = "No ending was found" + (f" in {counted(run, 'generation')}." if run else ".")
         return f"{words} {trend(exponent)}".rstrip()
+    if fate in ("sawtooth", "aperiodic"):
+        return f"It is {_cycles(facts)}."
     when = "in the end" if settles is None else f"at generation {number(settles)}"
     if fate == "dies":
         return "It has no live cells." if settles == 0 else f"It dies out {when}."
@@ -84,6 +86,16 @@ def trend(exponent: float | None) -> str:
         f"Late in the run, the population {'rose' if exponent > 0 else 'fell'} on average as time"
         f" to the power {exponent:.2f}. That is a fit to its ups and downs, not a law."
     )
+
+
+def _cycles(facts: Mapping[str, Any]) -> str:
+    least, factor = facts["min_population"], facts["expansion_factor"]
+    longer = "longer than the last by a fixed time" if factor == 1 else "longer than the last"
+    longer = f"{number(factor)} times as long as the last" if factor and factor > 1 else longer
+    if facts["fate"] == "aperiodic":
+        return f"aperiodic: it goes through the same events for ever, each cycle {longer}"
+    size = counted(least, "cell") if least else "the same population"
+    return f"a sawtooth that returns to {size}, each tooth {longer}"
 
 
 def _ending(facts: Mapping[str, Any]) -> str:

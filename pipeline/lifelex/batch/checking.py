@@ -8,7 +8,7 @@ from typing import Any
 
 import lifecore
 from lifecore import CertificateError, Pattern, PatternError, formats
-from lifecore.analysis import CLAIMS, CLAIMS_OF_GROWTH
+from lifecore.analysis import CLAIMS_OF_CYCLES, CLAIMS_OF_GROWTH
 from lifelex.batch.task import storable
 from lifelex.tables.row_types import KEY
 
@@ -16,7 +16,9 @@ Row = dict[str, Any]
 
 _OF_PATTERN = "population", "width", "height", "canonical_digest"
 COLUMNS = list(
-    dict.fromkeys([*KEY, "rule", "rle", "evidence", *_OF_PATTERN, *CLAIMS, *CLAIMS_OF_GROWTH])
+    dict.fromkeys(
+        [*KEY, "rule", "rle", "evidence", *_OF_PATTERN, *CLAIMS_OF_CYCLES, *CLAIMS_OF_GROWTH]
+    )
 )
 
 

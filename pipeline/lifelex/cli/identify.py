@@ -20,10 +20,13 @@ def figures(found: Analysis) -> Iterator[str]:
         "Period": found.period,
         "Output period": found.output_period,
         "Barrels": found.barrels,
+        "Expansion factor": found.expansion_factor,
         "Mod": found.mod,
         "Speed": found.speed and f"{found.speed} {found.direction}",
         "Displacement": found.speed and f"({found.dx}, {found.dy}) in a period",
-        "Population": _span(found.min_population, found.max_population),
+        "Returns to" if found.fate == "sawtooth" else "Population": _span(
+            found.min_population, found.max_population
+        ),
         "Bounding box": found.envelope_width
         and f"{found.envelope_width} x {found.envelope_height} over all phases",
         "Heat": found.heat,

@@ -46,7 +46,7 @@ class SoupTally(Tally):
                 objects[kind.apgcode] += kind.count or 0
             elif kind.count:
                 objects[kind.apgcode], self.first_soups[kind.apgcode] = kind.count, row.name
-        if row.fate.endswith(("_growth", "unsettled")):
+        if row.fate.endswith(("_growth", "sawtooth", "aperiodic", "unsettled")):
             if len(self.growing) < LISTED:
                 self.growing.append((row.name, row.growth_kind or row.fate))
         elif row.stabilizes_at is not None:

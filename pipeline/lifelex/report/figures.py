@@ -68,6 +68,9 @@ def _ending(row: Row) -> list[Figure]:
             row["growth_rate"] and ratio(row["growth_rate"]),
             f"Cells gained per {per}.",
         ),
+        _figure(
+            "Expansion factor", row["expansion_factor"], "Each cycle's length over the last's."
+        ),
         _figure("Generations run", row["generations_run"]),
         _figure("Evidence", row["evidence"]),
     ]

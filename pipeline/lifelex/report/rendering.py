@@ -4,6 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifecore.display import words
 from lifelex.report import figures, overview, vocabulary
+from lifelex.report.curve import Axis
 from lifelex.system.console import printable
 
 _PREFIXES = (10**12, "T"), (10**9, "G"), (10**6, "M"), (1000, "k")
@@ -36,9 +37,13 @@ class Templates:
         return self._environment.get_template(f"{name}.html").render(context).encode()
 
 
-def ticks(values: range) -> list[tuple[int, str]]:
-    """Round numbers on an axis, each with a short label in the same unit as the others."""
-    if values[-1] <= _LONGEST_TICK:
-        return [(value, words.number(value)) for value in values]
-    unit, prefix = next(pair for pair in _PREFIXES if pair[0] <= values[-1])
-    return [(value, f"{value / unit:g}{prefix}" if value else "0") for value in values]
+def ticks(axis: Axis) -> list[tuple[int, str]]:
+    """Its round numbers, each with a short label. On a linear axis they share a unit."""
+
+    def label(value: int, largest: int) -> str:
+        if largest <= _LONGEST_TICK or not value:
+            return words.number(value)
+        unit, prefix = next(pair for pair in _PREFIXES if pair[0] <= largest)
+        return f"{value / unit:g}{prefix}"
+
+    return [(n, label(n, n if axis.is_logarithmic else axis.ticks[-1])) for n in axis.ticks]

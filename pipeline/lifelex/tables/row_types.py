@@ -39,8 +39,9 @@ class PatternRow(NamedTuple):
     fate: Annotated[
         str,
         "What the pattern ends as: `dies`, `still_life`, `oscillator`, `spaceship`, "
-        "`disperses`, `linear_growth` or `quadratic_growth`. `unsettled` if nothing was "
-        "proved within the budget, `error` if the input could not be read.",
+        "`disperses`, `linear_growth`, `quadratic_growth`, `sawtooth` or `aperiodic`. "
+        "`unsettled` if nothing was proved within the budget, `error` if the input could not be "
+        "read.",
     ] = "error"
     evidence: Annotated[
         str | None, "`proved`: the fate follows for all time from comparisons of cells."
@@ -74,6 +75,11 @@ class PatternRow(NamedTuple):
         int | None,
         "The least time in which those streams repeat; less than `period` for a pseudo-period gun.",
     ] = None
+    expansion_factor: Annotated[
+        int | None,
+        "For `sawtooth` and `aperiodic`, how many times as long as the last each tooth or cycle "
+        "is, in the long run; 1 if they lengthen by a constant.",
+    ] = None
     growth_exponent: Annotated[
         float | None, "If unsettled, the slope of log population on log time."
     ] = None
@@ -94,7 +100,10 @@ class PatternRow(NamedTuple):
     mod: Annotated[
         int | None, "Generations until the object is itself, moved, turned or mirrored."
     ] = None
-    min_population: Annotated[int | None, "The object's least population over a period."] = None
+    min_population: Annotated[
+        int | None,
+        "The object's least population over a period, or the least that a sawtooth returns to.",
+    ] = None
     max_population: Annotated[int | None, "The object's greatest population over a period."] = None
     envelope_width: Annotated[
         int | None, "Width of the box around all its phases; for a ship, of the widest phase."

@@ -290,7 +290,7 @@ def test_the_lexicons_answers():
     assert len(answers) == 730
 
 
-@pytest.mark.parametrize("name", ["sawtooth", "total aperiodic"])
+@pytest.mark.parametrize("name", ["parasite", "total aperiodic"])
 def test_what_never_settles_is_unsettled(name):
     assert analyze(lifelex.pattern(name)).fate == "unsettled"
 

@@ -32,11 +32,11 @@ ROW = {
 def test_a_curve_runs_a_little_past_settling(rule, settles, period):
     pattern = R_PENTOMINO.with_rule(rule)
     curve = population_curve(pattern, ROW | {"stabilizes_at": settles, "period": period})
-    assert settles < curve.last_generation < 5 * settles
+    assert settles < curve.generations[-1] < 5 * settles
     expected = [pattern.advance(n * curve.step).population for n in range(len(curve.populations))]
     assert (curve.populations, curve.is_cut_short) == (expected, False)
-    assert max(expected) <= curve.population_ticks[-1]
-    assert 3 <= len(curve.generation_ticks) <= 6
+    assert max(expected) <= curve.up.end
+    assert 3 <= len(curve.across.ticks) <= 6
 
 
 def test_the_curve_of_an_unsettled_pattern_covers_its_run():

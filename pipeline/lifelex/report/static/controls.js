@@ -29,7 +29,9 @@ function markGeneration(marker) {
   const [end, period, now] = [Number(marker.dataset.end), timeline.period ?? 1, player.generation];
   const at = timeline.repeats && now > end ? end - period + ((now - end) % period) : now;
   const isOnCurve = at >= 0 && at <= end && (at === now || at >= animation.settles);
-  marker.setAttribute("d", isOnCurve ? `M${(100 * at) / end} 0V100` : "");
+  const first = Number(marker.dataset.first); // of a logarithmic axis
+  const share = first ? Math.max(Math.log(at / first) / Math.log(end / first), 0) : at / end;
+  marker.setAttribute("d", isOnCurve ? `M${100 * share} 0V100` : "");
 }
 
 function show() {

@@ -164,9 +164,8 @@ def test_a_replicator_is_seen_to_grow_though_it_is_small_at_powers_of_two():
 
 
 @pytest.mark.shared
-@pytest.mark.parametrize("name", ["gliderloop", "parabolicsawtooth"])
-def test_level_samples_are_reported_and_promise_nothing(shared, name):
+def test_level_samples_are_reported_and_promise_nothing(shared):
     with zipfile.ZipFile(shared / "sawtooths.zip") as archive:
-        found = analyze(lifelex.pattern(archive.read(f"{name}.rle").decode()))
+        found = analyze(lifelex.pattern(archive.read("parabolicsawtooth.rle").decode()), 0.2)
     assert "its samples ranged from" in found.detail
     assert found.detail.endswith("More effort will help only if it settles later.")
