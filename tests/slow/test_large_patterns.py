@@ -1,5 +1,6 @@
 """Large patterns that each need a heuristic or an effort: `make test ARGS=tests/slow`."""
 
+import csv
 import zipfile
 
 import pytest
@@ -68,3 +69,17 @@ def test_each_effort_gives_a_certificate_that_holds(effort, name):
     found = lifelex.analyze(pattern := gollys(name), effort)
     assert found.evidence == "proved"
     assert lifelex.verify(pattern, found.certificate, effort)["fate"] == found.fate
+
+
+@pytest.mark.shared
+def test_every_published_sawtooth(shared):
+    with (shared / "answers" / "sawtooths.csv").open(encoding="utf-8") as file:
+        answers = [row for row in csv.DictReader(file) if row["name"] != "totalaperiodic"]
+    with zipfile.ZipFile(shared / "sawtooths.zip") as archive:
+        for answer in answers:
+            found = lifelex.analyze(lifelex.pattern(archive.read(f"{answer['name']}.rle").decode()))
+            claims = lifelex.verify(found.pattern, found.certificate)
+            for name in ("fate", "expansion_factor", "min_population"):
+                assert answer[name] in ("", str(claims[name])), answer
+            late = 3 * found.population_law.start if found.expansion_factor == 1 else 10**15
+            assert found.population_at(late) == found.pattern.advance(late).population

@@ -70,26 +70,32 @@ def flights(tracker: Tracker, heads: list[Site], sketches: list[Kind]) -> Iterat
         return
     flight = _flight(tracker, heads, sketches, sketches[0].source[2], is_thorough=True)
     waits: dict[Hashable, int] = {}
-    while flight and flight.meetings:
+    while flight:
         yield flight
         before, meeting = flight, frozenset(site.kind for site in flight.meetings[0][1])
-        wait = tried = waits.get(meeting, _FIRST_WAIT)
-        while not (flight := _after(tracker, before, before.end + wait, wait >= tried)):
-            tried = 2 * wait if wait >= tried else tried
-            if (wait := wait + wait // _WAITS) > _LAST_WAIT:
-                return
-        waits.setdefault(meeting, wait)
+        if flight := _next(tracker, before, waits.get(meeting)):
+            waits.setdefault(meeting, flight.start - before.end)
 
 
-def _after(tracker: Tracker, flight: Flight, generation: int, is_thorough: bool) -> Flight | None:
-    longest = max((length(step) for site in flight.sites for step in site.kind.steps), default=0)
-    for grain in (grain for grain in _GRAINS if grain >= longest):
-        if found := _looked_at_again(tracker, flight, generation, grain):
-            if not (after := _flight(tracker, *found, generation, is_thorough)):
-                return None
-            met = {site for time, sites in flight.meetings if time <= generation for site in sites}
+def _next(tracker: Tracker, flight: Flight, usual: int | None) -> Flight | None:
+    """Given how long such an event took before, since none may lengthen."""
+    wait = thorough = usual or _FIRST_WAIT
+    while wait <= (2 * usual if usual else _LAST_WAIT):
+        now = flight.end + wait
+        views = (_looked_at_again(tracker, flight, now, grain) for grain in _grains_for(flight))
+        if not (found := next(filter(None, views), None)):
+            break
+        if after := _flight(tracker, *found, now, is_thorough=wait >= thorough):
+            met = {site for time, sites in flight.meetings if time <= now for site in sites}
             return replace(after, met=frozenset(met | set(flight.sites) - set(after.sites)))
+        thorough = 2 * wait if wait >= thorough else thorough
+        wait += wait // _WAITS
     return None
+
+
+def _grains_for(flight: Flight) -> list[int]:
+    longest = max((length(step) for site in flight.sites for step in site.kind.steps), default=0)
+    return [grain for grain in _GRAINS if grain >= longest]
 
 
 def _looked_at_again(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import islice
 
@@ -24,8 +25,8 @@ from lifecore.kernels.lists.keys import absent
 from lifecore.objects.ships import ships_and_rest
 
 _TRIES = [eighths << log2 for log2 in range(11, 27) for eighths in (9, 11, 14)]  # generations
-_MOST_CELLS, _MOST_FLIGHTS = 100_000, 64
-_MOST_MUDDLES = 2  # tries that find it is not sites and streams
+_MOST_CELLS, _MOST_FLIGHTS = 30_000, 64
+_MOST_MUDDLES, _FEW_SITES = 3, 5  # tries that fail with more sites, which will hardly part later
 _ROOM, _WIDE_GAP = 64, 1024  # cells
 _OUTWARDS = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]).T
 
@@ -34,20 +35,24 @@ Birth = tuple[int, Kind, int]  # a flight, and which of that kind among those th
 
 def cycles_of(history: History, schedule: Schedule) -> Iterator[Cycles]:
     """Later tries find the sites further apart. They are made while the pattern keeps spreading."""
-    tracker, sizes, muddles = Tracker(history), [0] * 4, 0
+    whole, sizes, muddles = Tracker(history), [0] * 4, 0
+    sketches: list[Kind] | None = None
     history.lookahead = LAST_GENERATION
     schedule.grant(schedule.budgets.cycles)
     for generation in _TRIES if history.population(0) < _MOST_CELLS else ():
-        with schedule.doubling():
+        with nullcontext() if sketches else schedule.doubling():
             now = history.pattern(generation)
         sizes.append(max(now.bounds[2:]))
         if now.population > _MOST_CELLS or not sizes[-5] < sizes[-1] < REACH // 2:
             return
         cells, escaped = _without_escapees(history, generation)
-        if (sketches := sketches_at(tracker, cells, generation)) is None:
-            if (muddles := muddles + 1) == _MOST_MUDDLES:
-                return
-        elif not (yield from _among(flights(tracker, escaped, sketches), tracker, schedule)):
+        tracker = Tracker(history.branch(cells), generation) if escaped else whole  # less to step
+        sketches = sketches_at(tracker, cells, generation)
+        if sketches and not (
+            yield from _among(flights(tracker, escaped, sketches), tracker, schedule)
+        ):
+            return
+        if (muddles := muddles + (not sketches or len(sketches) > _FEW_SITES)) == _MOST_MUDDLES:
             return
 
 
@@ -57,6 +62,8 @@ def _among(
     """Returns whether a later try may do better."""
     events, seen, births = Events(tracker), list[Flight](), list[dict[Site, Birth]]()
     for flight in islice(following, _MOST_FLIGHTS):
+        if not flight.meetings:  # so its ending is of another kind
+            return False
         schedule.note_a_flight()
         births.append(_births(flight, births))
         alike = [n for n, earlier in enumerate(seen) if earlier.event == flight.event]

@@ -18,7 +18,7 @@ _LEAST_SHARE = 1 / 4  # of the work so far, for a level law that shows as the bu
 _LASTING = 7 / 8  # of the time, by which a law must have begun to be a sign of order
 _FICKLE = 6  # broken laws of growth, after which neither another nor its size earns more work
 _FALSE_PERIODS = 3  # long ones, after which another earns no more work
-_FLIGHTS = 6  # that earn more work
+_FLIGHTS = 4  # that earn more work
 _LONG = 1024  # generations
 _STEADY = 1.6  # times the work of the dearest doubling so far, that the next may take
 
@@ -93,7 +93,7 @@ class Schedule:
         """The first few of a pattern whose cycles may lengthen each earn more work."""
         self._flights += 1
         if self._flights <= _FLIGHTS:
-            self._meter.budget += self.budgets.cycles / 2
+            self._meter.budget += self.budgets.cycles / 4
 
     def follow(self, candidate: Candidate) -> None:
         """Allow for proving its period, unless too many have been false."""

@@ -48,8 +48,8 @@ class Sighting(NamedTuple):
 class Tracker:
     """Periods are found in baby steps and giant steps, which also recognise a head seen before."""
 
-    def __init__(self, run: Run) -> None:
-        self.look, self.meter = looking_at(run), run.meter
+    def __init__(self, run: Run, zero: int = 0) -> None:
+        self.look, self.meter = looking_at(run, zero), run.meter
         self._seen: dict[Hashable, tuple[Kind, Point]] = {}  # with where each was
 
     def head(self, sketch: Kind, is_thorough: bool) -> Site | None:
