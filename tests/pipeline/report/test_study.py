@@ -12,6 +12,7 @@ R_PENTOMINO = read("b2o$2o$bo!").pattern
 ROW = {
     "fate": "disperses",
     "stabilizes_at": 1103,
+    "expansion_factor": None,
     "period": 2,
     "final_population": 116,
     "growth_kind": None,
@@ -41,7 +42,7 @@ def test_a_curve_runs_a_little_past_settling(rule, settles, period):
 
 def test_the_curve_of_an_unsettled_pattern_covers_its_run():
     row = ROW | {"stabilizes_at": None, "generations_run": 90_000}
-    assert 90_000 <= population_curve(R_PENTOMINO, row).last_generation < 92_000
+    assert 90_000 <= population_curve(R_PENTOMINO, row).generations[-1] < 92_000
 
 
 def test_a_page_says_what_was_too_costly(tmp_path, monkeypatch):
