@@ -89,7 +89,8 @@ class Pattern:
     @classmethod
     def from_apgcode(cls, code: str, rule: Rule | str = LIFE) -> "Pattern":
         """A still life, oscillator or spaceship, in the phase that a code such as `xq4_153` has."""
-        return cls(apgcodes.cells(code), LIFE).fitted_to(rule)
+        rule = Rule.parse(rule)
+        return cls(apgcodes.cells(code), LIFE).fitted_to(rule.after(rule.is_odd))
 
     @property
     def rule(self) -> Rule:
@@ -134,6 +135,9 @@ class Pattern:
 
         Many are hashed through their tree.
         """
+        if self._rule.is_odd:  # so that the same cells on the other background have another
+            even = self.with_rule(self._rule.after(1)).digest
+            return hashlib.sha256(f"odd {even}".encode()).hexdigest()
         if self._rule.grid:
             shape = self.with_rule(self._rule.unbounded()).digest
             return hashlib.sha256(f"{self.bounds} {shape}".encode()).hexdigest()
@@ -151,7 +155,10 @@ class Pattern:
     def advance(
         self, generations: int, jobs: int | None = None, memory: int | None = None
     ) -> "Pattern":
-        """The pattern that many generations on, using up to `jobs` threads and `memory` bytes."""
+        """The pattern that many generations on, using up to `jobs` threads and `memory` bytes.
+
+        Its rule is `rule.after(generations)`, which knows whether a blinking background is alive.
+        """
         generations = operator.index(generations)
         if generations < 0:
             raise PatternError("a pattern cannot run backwards")
@@ -159,11 +166,13 @@ class Pattern:
         if memory is not None and memory < 1:
             raise PatternError(f"the memory must be a positive number of bytes, not {memory}")
         if not (generations and self.population):
-            return self
+            return self.with_rule(self._rule.after(generations)) if generations else self
         from lifecore.stepping.advance import advance
 
         shape = self.cells if self._rule.grid else self._shape
-        return Pattern(advance(shape, self._rule, generations, jobs, memory), self._rule)
+        return Pattern(
+            advance(shape, self._rule, generations, jobs, memory), self._rule.after(generations)
+        )
 
     def sizes(
         self, generations: int, step: int = 1, memory: int | None = None
@@ -211,7 +220,9 @@ class Pattern:
             raise PatternError("a pattern is run backwards on the plane, by 0 generations or more")
         from lifecore.building.rewinding import rewound
 
-        earlier = self._with(rewound(self._shape, self._rule, generations))
+        earlier = Pattern(
+            rewound(self._shape, self._rule, generations), self._rule.after(generations)
+        )
         if earlier.advance(generations) != self:
             raise PatternError(
                 f"its objects would have met in the last {generations:,} generations"
@@ -229,8 +240,11 @@ class Pattern:
         if phases and wanted.population:
             from lifecore.building.rewinding import orbit_of
 
-            orbit = orbit_of(forms[0], self._rule.unbounded())
-            forms = [in_order(orbit.phase(phase)) for phase in range(orbit.period)]
+            lag = self._rule.is_odd != wanted.rule.is_odd and self._rule.blinks
+            orbit = orbit_of(forms[0], self._rule.unbounded().after(lag)).after(lag)
+            forms = [
+                in_order(orbit.phase(phase)) for phase in range(0, orbit.period, self._rule.beat)
+            ]
         if orientations:
             forms = [
                 turning.turned_cells(one, turn)

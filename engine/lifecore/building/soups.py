@@ -10,6 +10,7 @@ from lifecore.building.turning import FLIPS
 from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError
 from lifecore.rule import Rule
+from lifecore.rule.neighbourhoods import OF_HEXAGON
 
 # The copies that join the square: to its north, west and north-west. Then how far to the west and
 # north they lie; at 15 they share a line with it.
@@ -31,17 +32,41 @@ _LAYOUTS = {
     "D8_1": (("n", "w", "nw"), 15, 15),
     "D8_4": (("n", "w", "nw"), 16, 16),
 }
-SYMMETRIES = tuple(_LAYOUTS)
+# For hexagonal rules: the layout to start from, whether it is turned upside down, how far it is
+# then moved, and in how many copies it goes round the origin.
+_ON_HEXAGONS = {
+    "D2_xo": ("D2_x", True, (0, 0), 1),
+    "C3_1": ("C1", False, (-7, 8), 3),
+    "C6": ("C2_1", False, (-15, 0), 6),
+    "D6_1": ("D2_x", False, (-7, 8), 3),
+    "D6_1o": ("D2_x", True, (-15, 0), 3),
+    "D12": ("D2_x", False, (-7, 8), 6),
+}
+_ROTATIONS = np.reshape(OF_HEXAGON[::2], (6, 2, 2))
+_LONG = {f"{rows}x{256 // rows}": rows for rows in (8, 4, 2, 1)}
+SYMMETRIES = *_LAYOUTS, *_ON_HEXAGONS, *_LONG
 
 
 def soup(name: str, symmetry: str, rule: Rule) -> Cells:
     """In reading order, with the square at x and y from 0 to 15.
 
     lifelib runs the mirror image of the hash as it is written. That is the same soup only if the
-    rule has that mirror.
+    rule has that mirror. Hexagonal and long soups are always as lifelib has them.
     """
+    if symmetry in _LONG:
+        return np.ascontiguousarray(
+            np.argwhere(_bits(name).reshape(_LONG[symmetry], -1)[:, ::-1])[:, ::-1]
+        )
+    if symmetry in _ON_HEXAGONS:
+        layout, is_upside_down, shift, copies = _ON_HEXAGONS[symmetry]
+        cells = _mirrored(_as_written(name, layout)) * (1, -1 if is_upside_down else 1) + shift
+        return in_order(np.concatenate([cells @ turn.T for turn in _ROTATIONS[:: 6 // copies]]))
     cells = _as_written(name, symmetry)
-    return cells if _has_mirror(rule) else in_order(cells * (-1, 1) + (15, 0))
+    return cells if _has_mirror(rule) else in_order(_mirrored(cells))
+
+
+def _mirrored(cells: Cells) -> Cells:
+    return np.asarray(cells * (-1, 1) + (15, 0))
 
 
 @lru_cache(maxsize=64)
@@ -49,9 +74,13 @@ def _has_mirror(rule: Rule) -> bool:
     return list(FLIPS["x"]) in rule.symmetries.tolist()
 
 
-def _as_written(name: str, symmetry: str) -> Cells:
+def _bits(name: str) -> NDArray[np.uint8]:
     digest = hashlib.sha256(name.encode(errors="surrogateescape")).digest()
-    bits = np.unpackbits(np.frombuffer(digest, np.uint8))
+    return np.unpackbits(np.frombuffer(digest, np.uint8))
+
+
+def _as_written(name: str, symmetry: str) -> Cells:
+    bits = _bits(name)
     # Catagolue transposes these, unless the name begins as those of one version of apgsearch do.
     cells, sources = _plan(symmetry, symmetry == "C2_2" and not name.startswith("l_"))
     return cells.compress(bits if symmetry == "C1" else bits.take(sources).any(axis=0), axis=0)

@@ -27,23 +27,30 @@ _rules_met = count()
 class Program:
     """Kernels take its `address`, which is good for as long as it is held."""
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: Rule, even: int = 0) -> None:
+        """That for a blinking rule's odd generations is given the address of the `even` one."""
         self.address, self._rule = 0, rule
+        self._odd: Program | None = None
         self._wait: float = np.inf  # generations of a square, until it is compiled
         self._is_claimed = threading.Lock()  # by the one thread that compiles
-        if rule.table == LIFE.table:
+        if np.array_equal(rule.outcomes, LIFE.outcomes) and not rule.blinks:
             return
-        self._name = f"rule-{sha256(rule.table).hexdigest()[:32]}"
+        self._name = f"rule-{sha256(rule.outcomes.tobytes()).hexdigest()[:32]}"
         if code := machine_code.stored(self._name):
-            self._words = np.zeros(steppers.STEPPER + 1, np.int64)
+            self._words = np.zeros(steppers.NEXT + 1, np.int64)
             self._use(code)
         else:
             self._words = steppers.program(circuit_for(rule, in_haste=True))
             self._wait = _WAIT * min(next(_rules_met), _MOST_RULES_COUNTED)
         self.address = self._words.ctypes.data
+        if rule.blinks and not even:
+            self._odd = Program(rule.after(1), self.address)
+        self._words[steppers.NEXT] = even or (self._odd or self).address
 
     def note(self, generations: int) -> None:
         """Hear that squares were stepped about so many times."""
+        if self._odd:
+            self._odd.note(generations)
         self._wait -= generations
         if self._wait < 0 and self._is_claimed.acquire(blocking=False):
             code = steppers.object_code(circuit_for(self._rule))

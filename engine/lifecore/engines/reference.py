@@ -11,6 +11,7 @@ def step(cells: Cells, rule: Rule, generations: int = 1) -> Cells:
     """The cells that many generations on, by multiplying sparse matrices."""
     for _ in range(generations):
         cells = _on_grid(cells, rule, rule.grid) if rule.grid else _on_plane(cells, rule)
+        rule = rule.after(1)
     return in_order(cells)
 
 

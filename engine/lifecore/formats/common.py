@@ -50,6 +50,11 @@ def rule_and_states(stated: str | None, override: Rule | None) -> tuple[Rule, in
     return override or rule, states
 
 
+def generation_to_write(notes: Notes, rule: Rule) -> int:
+    """Only its being odd tells a reader that a blinking background is alive."""
+    return notes.generation + (notes.generation + rule.is_odd) % rule.beat
+
+
 def check_count(count: int, limit: int, things: str) -> None:
     """Refuse too many lines or nodes."""
     if count > limit:

@@ -78,6 +78,7 @@ def _notes(file: PatternFile) -> Notes:
 
 def _file(contents: Contents) -> PatternFile:
     shape, rule, notes, shift = contents
+    rule = rule.after(notes.generation + rule.is_odd)
     pattern = Pattern(shape, LIFE)  # whose plane has room for cells that are not yet in place
     if shift is None:
         return PatternFile(pattern.fitted_to(rule), *notes)

@@ -18,6 +18,7 @@ from lifecore.formats.common import (
     Contents,
     Notes,
     check_count,
+    generation_to_write,
     rule_and_states,
 )
 from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, MAX_NODES, Quadtree
@@ -137,7 +138,7 @@ def _picture(line: str) -> tuple[int, int]:
 
 def write(tree: Quadtree, rule: Rule, notes: Notes = NO_NOTES) -> str:
     """A macrocell file that has the cells where Golly will find them."""
-    generation = f"#G {notes.generation}\n" if notes.generation else ""
+    generation = f"#G {number}\n" if (number := generation_to_write(notes, rule)) else ""
     # Of a macrocell's comments, Golly shows and keeps only those that begin with `#C`.
     header = f"{_OUR_MARK}\n#R {rule}\n{generation}{hash_lines.write(notes, '#C#N', '#C#O')}"
     if not tree.population:

@@ -17,6 +17,7 @@ from lifecore.formats.common import (
     Notes,
     check_population,
     check_span,
+    generation_to_write,
     rule_and_states,
 )
 from lifecore.rule import Rule, is_rule_name, looks_like_rule
@@ -200,7 +201,7 @@ def check_size(population: int, width: int, height: int) -> None:
 
 def _heading(left: int, top: int, rule: Rule, notes: Notes) -> str:
     """The lines above the header. `#CXRLE` is left out where it would change nothing."""
-    generation = f" Gen={notes.generation}" if notes.generation else ""
+    generation = f" Gen={number}" if (number := generation_to_write(notes, rule)) else ""
     is_needed = left or top or generation or rule.grid
     settings = f"#CXRLE Pos={left},{top}{generation}\n" if is_needed else ""
     return settings if notes is NO_NOTES else settings + hash_lines.write(notes, "#N", "#O")

@@ -27,6 +27,8 @@ _GIVEN_UP = OutOfWorkError, TooLargeError, NotEstablishedError
 
 def recognise(analysis: Analysis, effort: float, stop: Event | None) -> Mechanism | None:
     pattern, is_settled = analysis.pattern, analysis.stabilizes_at == 0
+    if pattern.rule.blinks:
+        return None
     if pattern.rule.grid:
         return _agreed([found], []) if (found := endless.on_a_torus(analysis)) else None
     is_at_work = analysis.fate in ("spaceship", "linear_growth", "quadratic_growth")
@@ -45,7 +47,7 @@ def recognise(analysis: Analysis, effort: float, stop: Event | None) -> Mechanis
 
 def agar_of(tile: Pattern, width: int, height: int) -> Mechanism | None:
     with suppress(*_GIVEN_UP):
-        if _is_within_limits(tile) and not tile.rule.grid:
+        if _is_within_limits(tile) and not (tile.rule.grid or tile.rule.blinks):
             found = endless.tile(tile.cells, width, height, _bench(tile, 1, None))
             return Mechanism(**found) if found else None
     return None

@@ -41,7 +41,7 @@ class Appearance:
         if self._period > _LONGEST_PERIOD:
             raise NotEstablishedError("its period is past 2^62")
         for n in range(1, len(self._likenesses)):
-            if self._likenesses[n]:
+            if self._likenesses[n] and self._rule.is_in_step(self._times[n]):
                 return int(self._times[n])
         return self._period
 

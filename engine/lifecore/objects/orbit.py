@@ -48,7 +48,7 @@ class Orbit:
         cut, shift = self.starts[phase], np.array([self.dx, self.dy])
         cells = np.concatenate([self.cells[cut:], self.cells[:cut] + shift]) + turns * shift
         starts = np.append(self.starts[phase:-1], self.starts[: phase + 1] + self.size) - cut
-        return Orbit(self.rule, cells, starts, self.dx, self.dy)
+        return Orbit(self.rule.after(time), cells, starts, self.dx, self.dy)
 
     def moved(self, shift: Cells) -> "Orbit":
         return Orbit(self.rule, self.cells + shift, self.starts, self.dx, self.dy)

@@ -19,9 +19,9 @@ def prime_factors(number: int) -> list[int]:
     return primes + [number] * (number > 1)
 
 
-def least_period(period: int, repeats: Callable[[int], bool]) -> int:
-    """The least time after which something `repeats`, given one such time."""
+def least_period(period: int, repeats: Callable[[int], bool], beat: int = 1) -> int:
+    """The least multiple of `beat` after which something `repeats`, given one such time."""
     for prime in prime_factors(period):
-        while period % prime == 0 and repeats(period // prime):
+        while period % (prime * beat) == 0 and repeats(period // prime):
             period //= prime
     return period

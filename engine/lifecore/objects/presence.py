@@ -25,7 +25,8 @@ def appearances(
         meter.charge(sum(orbit.period * ROUND_TRIP + orbit.size for orbit in whole.copies))
         around = {orbit: _neighbours(orbit) for orbit in whole.copies}
         borders = Constellation([around[orbit] for orbit in whole.orbits], whole.corners)
-        grid, models = Grid.of(cells, whole.orbits[0].rule, memory), (whole.model, borders.model)
+        grid = Grid.of(cells, whole.orbits[0].rule.after(times[0]), memory)
+        models = whole.model, borders.model
         while not grid.probe(meter, probes.note_absences, *models, times[0], times[-1], since):
             pass
     return since

@@ -78,16 +78,27 @@ def finest_groups(
     islands, points, slots = _islands(cells, phases, rule, same_as)
     if not islands.any():
         return islands
+    last = int(phases[-1])  # whose births are not known
+    cuts = phases.searchsorted(range(last + 1) if rule.blinks else (0, last))
+    sites = {
+        site
+        for phase, span in enumerate(pairwise(cuts))
+        for site in _sites(points, islands, slots, np.array(span), rule.after(phase))
+    }
+    if not sites:
+        return islands
+    return np.array(_finest(int(islands.max()) + 1, sites))[islands]
+
+
+def _sites(points: Cells, islands: Cells, slots: Cells, span: Cells, rule: Rule) -> Iterator[Site]:
+    """Those beside a span of the points."""
     around = _neighbours(rule)[0]
     ways: set[tuple[int, ...]] = set()
-    span = np.array([0, phases.searchsorted(phases[-1])])  # the last phase's births are not known
     out = np.empty((_BATCH, len(around)), np.int64)
     while span[0] < span[1]:
         count = shared_sites(points, islands, slots, around, _is_crowded(rule), span, out)
         ways.update(map(tuple, out[:count].tolist()))
-    if not (sites := {site for way in ways if (site := _site(way, rule))}):
-        return islands
-    return np.array(_finest(int(islands.max()) + 1, sites))[islands]
+    return filter(None, (_site(way, rule) for way in ways))
 
 
 @lru_cache(maxsize=64)
@@ -119,7 +130,7 @@ def _site(neighbours: tuple[int, ...], rule: Rule) -> Site | None:
     unions = [0]
     for share in shares.values():
         unions += [union | share for union in unions]
-    fertile = tuple(chosen for chosen, union in enumerate(unions) if rule.table[union])
+    fertile = tuple(chosen for chosen, union in enumerate(unions) if rule.outcomes[union])
     return (tuple(shares), fertile) if fertile else None
 
 
@@ -181,5 +192,5 @@ def _piece(orbit: Orbit, cells: Cells, phases: NDArray[np.int64]) -> Orbit:
             (later - shift(time) if orbit.moves else later).tolist()
         )
 
-    period = least_period(orbit.period, repeats)
+    period = least_period(orbit.period, repeats, orbit.rule.beat)
     return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], *shift(period))

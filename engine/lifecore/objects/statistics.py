@@ -116,11 +116,13 @@ def _transitions_of(orbit: Orbit) -> int:
     left, top, width, height = bounds(orbit.cells)
     x, y = orbit.cells.T
     rows = orbit.phase_of_each_cell() * (height + 2) + (y - top)  # each phase under the last
-    keys = np.append(sort(rows * (width + 2) + (x - left)), END)
-    seen = np.zeros(512, np.int64)
-    seen[0] = 1  # empty space
-    mark_neighbourhoods(keys, width + 2, seen)
-    return ranges.transitions(seen.nonzero()[0], orbit.rule)
+    keys, rule, used = rows * (width + 2) + (x - left), orbit.rule, 0
+    for phase in range(rule.beat):
+        seen, own = np.zeros(512, np.int64), keys[rows // (height + 2) % rule.beat == phase]
+        seen[0] = 1  # empty space
+        mark_neighbourhoods(np.append(sort(own), END), width + 2, seen)
+        used |= ranges.transitions(seen.nonzero()[0] ^ 511 * rule.background(phase), rule)
+    return used
 
 
 def rule_range(whole: Constellation) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""The 512 neighbourhoods of a cell, their symmetries, and Hensel's names for them.
+"""The 512 neighbourhoods of a cell, their symmetries, and the letters that name them.
 
 A neighbourhood is a number, with a bit for each live cell:
 
@@ -40,6 +40,12 @@ _EXAMPLES: tuple[dict[str, int], ...] = (
         **{"z": N | NE | S | SW},
     },
 )
+_ON_HEXAGONS: tuple[dict[str, int], ...] = (
+    {"": 0},
+    {"": N},
+    {"m": N | SE, "o": N | E, "p": N | S},
+    {"m": N | E | S, "o": N | E | SE, "p": N | SE | W},
+)
 
 
 def _with_mirrors(turn: Symmetry, order: int) -> tuple[Symmetry, ...]:
@@ -68,10 +74,12 @@ def kinds(count: int, neighbours: int = MOORE) -> dict[str, NDArray[np.int64]]:
 
     Where there are no letters, all are under the empty one.
     """
-    if neighbours != MOORE:
+    if neighbours == VON_NEUMANN:
         return {"": ALL[(np.bitwise_count(ALL & neighbours) == count) & (ALL & CENTRE == 0)]}
-    flip = MOORE if count > 4 else 0
+    examples, turns = (_EXAMPLES, OF_SQUARE) if neighbours == MOORE else (_ON_HEXAGONS, OF_HEXAGON)
+    dead, counted = neighbours.bit_count() - count, images(turns[0], neighbours)
+    flip = neighbours if count > dead else 0
     return {
-        letter: np.array(sorted({images(turn, MOORE)[example ^ flip] for turn in OF_SQUARE}))
-        for letter, example in _EXAMPLES[min(count, 8 - count)].items()
+        letter: ALL[np.isin(counted, [images(turn, neighbours)[example ^ flip] for turn in turns])]
+        for letter, example in examples[min(count, dead)].items()
     }

@@ -33,5 +33,6 @@ def rule_range(used: int, rule: Rule) -> tuple[str, str]:
     neighbours, turns = _lattice(rule)
     if len(rule.symmetries) < len(turns):
         raise NotEstablishedError("its rule is not isotropic")
+    table = np.frombuffer(rule.table, np.uint8)
     fixed = np.unpackbits(np.frombuffer(used.to_bytes(64), np.uint8))
-    return spell(rule.outcomes & fixed, neighbours), spell(rule.outcomes | 1 - fixed, neighbours)
+    return spell(table & fixed, neighbours), spell(table | 1 - fixed, neighbours)

@@ -30,21 +30,51 @@ class Rule:
     """What each of the 512 neighbourhoods makes of its middle cell, and on which grid.
 
     Make one with `parse`. Rules with the same table and grid are equal, however they are spelt.
+
+    A pattern's cells are those that differ from the *background*. That is dead unless the rule has
+    B0. With S8 too it is alive for ever, and without, it *blinks*: dead in even generations.
     """
 
     table: bytes  # 1 for alive and 0 for dead, in the order of `neighbourhoods`
     spelling: str = field(compare=False)  # without the grid
     grid: BoundedGrid | None = None
+    is_odd: bool = False  # whether a blinking background starts alive, which no spelling says
 
     @classmethod
     def parse(cls, text: "str | Rule") -> "Rule":
         """Read a rule as Golly spells it: `B3/S23`, `23/3`, `B2-a/S12`, `Seeds`, `Life:T8,8`."""
         return text if isinstance(text, Rule) else parse_with_states(text)[0]
 
-    @property
+    @cached_property
+    def blinks(self) -> bool:
+        return self.table[0] > self.table[-1]
+
+    @cached_property
+    def beat(self) -> int:
+        """The generations after which the background is back. It divides every period."""
+        return 2 if self.blinks else 1
+
+    def is_in_step(self, *times: int) -> bool:
+        """Whether the background is back after each of those times."""
+        return not any(time % self.beat for time in times)
+
+    def background(self, generation: int) -> int:
+        """1 for alive and 0 for dead."""
+        return (generation + self.is_odd) % 2 if self.blinks else self.table[0]
+
+    @cached_property
     def outcomes(self) -> Table:
-        """The table as an array."""
-        return np.frombuffer(self.table, np.uint8)
+        """The table as it acts on a pattern's cells, from generation 0 to 1."""
+        table = np.frombuffer(self.table, np.uint8)
+        return table[:: -1 if self.background(0) else 1] ^ np.uint8(self.background(1))
+
+    def after(self, generations: int) -> "Rule":
+        """The rule of a pattern that is that much older. It differs only in `is_odd`."""
+        return self._a_generation_on if self.blinks and generations % 2 else self
+
+    @cached_property
+    def _a_generation_on(self) -> "Rule":
+        return replace(self, is_odd=not self.is_odd)
 
     @cached_property
     def neighbours(self) -> int:
@@ -57,7 +87,7 @@ class Rule:
         """A row for each turn or reflection that leaves the table as it is, the identity first."""
         among = OF_HEXAGON if self.neighbours == HEXAGONAL else OF_SQUARE
         tables = (self.outcomes[images(symmetry, self.neighbours)] for symmetry in among)
-        return np.array(among, np.int64)[[table.tobytes() == self.table for table in tables]]
+        return np.array(among, np.int64)[[(one == self.outcomes).all() for one in tables]]
 
     def unbounded(self) -> "Rule":
         """The same table on the endless plane."""
@@ -67,10 +97,10 @@ class Rule:
         return f"{self.spelling}:{self.grid}" if self.grid else self.spelling
 
     def __repr__(self) -> str:
-        return f"Rule.parse('{self}')"
+        return f"Rule.parse('{self}')" + ".after(1)" * self.is_odd
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rule.parse, (str(self),)
+        return (Rule.after, (self.after(1), 1)) if self.is_odd else (Rule.parse, (str(self),))
 
 
 @lru_cache(maxsize=64)
@@ -82,8 +112,6 @@ def parse_with_states(text: str) -> tuple[Rule, int]:
     name, states = split_states(name)
     try:
         table, canonical = read(name)
-        if table[0]:
-            raise PatternError("B0 rules fill empty space")
         return Rule(table.tobytes(), canonical, BoundedGrid.parse(suffix)), states
     except PatternError as error:
         raise PatternError(f"rule {text!r} is not supported: {error}") from None

@@ -1,7 +1,7 @@
 """From the ways in which people spell a rule, to its table and Golly's canonical spelling."""
 
 import re
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from functools import cache
 
 import numpy as np
@@ -71,7 +71,7 @@ NAMES = {
 _STATES = {"history": 7, "super": 26}  # Golly's variants, whose extra states only mark cells
 _VARIANT = re.compile(rf"(.+?)({'|'.join(_STATES)})?", re.I)
 
-_COUNTS = r"(?:[0-8]-?[aceijknqrtwyz]*+)*+"
+_COUNTS = r"(?:[0-8]-?[aceijkmnopqrtwyz]*+)*+"
 _B, _S = f"(?P<birth>{_COUNTS}b?{_COUNTS})", f"(?P<survival>{_COUNTS}s?{_COUNTS})"
 _FORMS = (
     rf"b(?P<birth>{_COUNTS})s(?P<survival>{_COUNTS})",
@@ -85,13 +85,20 @@ _SUFFIXES = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
 # By its length, the cells that number a MAP rule's outcomes. Golly's hexagon starts from the south.
 _MAP_CELLS = {86: BITS, 22: (S, SE, W, CENTRE, E, NW, N), 6: (N, W, CENTRE, E, S)}
 
+# Families with more states or a longer reach, where they have two and the least.
+_AS_GENERATIONS = r"([^/]*/[^/]*)/[cg]?2([hv]?)|g2/?(b.*)|(b[^/]*s[^/]*)g2([hv]?)"
+_RANGE = r"\d(?:(?:\.\.|-)\d)?"
+_RANGES = rf"(?:{_RANGE}(?:,{_RANGE})*)?"
+_OF_RANGE_ONE = rf"r1,c[0-2],(?:m([01]),)?s({_RANGES}),b({_RANGES})(?:,n([mnh]))?"
+
 _OTHER_FAMILIES = {
     r"[^/]*/[^/]*/[cg]?\d+[hv]?|g\d+b.*|b.*s\d*[cg]\d\d+|brian'?sbrain|starwars": (
         "Generations rules have more than two states"
     ),
+    r"r1,c[0-2],.*": "of the neighbourhoods of range 1, only NM, NN and NH are read",
+    r"r1,c\d.*": "it has more than two states",
     r"r\d+,.*|r\d+b.*|\d+(,\d+){4}": "Larger than Life rules look further than 3 x 3 cells",
     r"m(s,d|,?\d+,).*": "Margolus rules work on blocks of cells",
-    r"[bs].*\d-?[omp].*h": "hexagonal rules with letters must be given as MAP rules",
     r"[a-z]{3}.*": "no rule has that name here, and rule tables with more states cannot be run",
 }
 # How the spellings of all families begin, including those that we cannot run.
@@ -130,6 +137,12 @@ def read(text: str) -> tuple[Table, str]:
         return _from_map(text[3:].removesuffix("=="))
     if re.fullmatch(r"w[0-9]+", lower):
         return _from_wolfram(int(lower[1:]))
+    if found := re.fullmatch(_OF_RANGE_ONE, lower):
+        return _from_ranges(*found.groups(""))
+    if found := re.fullmatch(r"1,(\d),(\d),(\d),(\d)", lower):  # as Evans spells it
+        return _from_ranges("1", "{2}-{3}".format(*found.groups()), f"{found[1]}-{found[2]}", "m")
+    if found := re.fullmatch(_AS_GENERATIONS, lower):
+        lower = "".join(found.groups(""))
     for form in _FORMS:
         if found := re.fullmatch(f"{form}(?P<suffix>[hv]?)", lower):
             return _from_counts(*found.group("birth", "survival", "suffix"))
@@ -155,9 +168,24 @@ def _map_places(length: int) -> NDArray[np.int64]:
 
 def _from_wolfram(number: int) -> tuple[Table, str]:
     """Each row is the one above it, a step on in the elementary rule. No cell dies."""
-    if number > 255:
-        raise PatternError("Wolfram's rules have numbers up to 255")
+    if number > 255 or number % 2:
+        raise PatternError("Wolfram's rules are run only for even numbers up to 254")
     return ((number >> (ALL >> 6) | ALL // CENTRE) & 1).astype(np.uint8), f"W{number}"
+
+
+def _from_ranges(middle: str, survival: str, birth: str, kind: str) -> tuple[Table, str]:
+    """With a `middle` of 1, a cell counts itself."""
+    suffix = {"n": "v", "h": "h"}.get(kind, "")
+
+    def digits(ranges: str, own: int) -> str:
+        ends = re.findall(r"(\d)(?:(?:\.\.|-)(\d))?", ranges)
+        counts = {n for low, high in ends for n in range(int(low), int(high or low) + 1)}
+        most = _SUFFIXES[suffix].bit_count()
+        if max(counts, default=0) > most + (middle == "1"):
+            raise PatternError(f"its cells have only {most} neighbours")
+        return "".join(str(n - own) for n in counts if 0 <= n - own <= most)
+
+    return _from_counts(digits(birth, 0), digits(survival, middle == "1"), suffix)
 
 
 def _from_counts(birth: str, survival: str, suffix: str) -> tuple[Table, str]:
@@ -170,21 +198,13 @@ def _from_counts(birth: str, survival: str, suffix: str) -> tuple[Table, str]:
 
 
 def spell(table: Table, neighbours: int) -> str:
-    """The canonical spelling of an isotropic table in which only these neighbours count.
-
-    A hexagonal one that would need letters is a MAP rule.
-    """
+    """The canonical spelling of an isotropic table in which only these neighbours count."""
     halves, alive = ["", ""], _as_bits(table)
     for half, centre in enumerate((0, CENTRE)):
         for count in range(neighbours.bit_count() + 1):
-            present, absent = set(), set()
-            for letter, kind in _kinds_as_bits(count, neighbours, centre):
-                if not alive & kind:
-                    absent.add(letter)
-                elif alive & kind == kind:
-                    present.add(letter)
-                else:
-                    return _as_hexagonal_map(table)
+            named = _kinds_as_bits(count, neighbours, centre)
+            present = {letter for letter, kind in named if alive & kind}
+            absent = {letter for letter, _ in named} - present
             halves[half] += _shortest(count, present, absent)
     suffix = next(letter for letter, these in _SUFFIXES.items() if these == neighbours)
     return f"B{halves[0]}/S{halves[1]}{suffix.upper()}"
@@ -200,12 +220,6 @@ def _kinds_as_bits(count: int, neighbours: int, centre: int) -> list[tuple[str, 
     return [(letter, sum({1 << n for n in (kind | centre).tolist()})) for letter, kind in named]
 
 
-def _as_hexagonal_map(table: Table) -> str:
-    outcomes = np.zeros(128, np.uint8)
-    outcomes[_map_places(22)] = table
-    return f"MAP{b64encode(np.packbits(outcomes).tobytes()).decode().rstrip('=')}"
-
-
 def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
     """The kinds of neighbourhood that the births, or the survivals, have for each count."""
     chosen: dict[int, set[str]] = {}
@@ -214,6 +228,8 @@ def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
         if count > neighbours.bit_count():
             raise PatternError(f"its cells have only {neighbours.bit_count()} neighbours")
         known = set(kinds(count, neighbours))
+        if letters == "o" and neighbours == HEXAGONAL and known == {""}:
+            letters, minus = "", ""  # some write the only kind of 0, 1, 5 or 6 so
         if unknown := set(letters) - known:
             raise PatternError(f"it has no neighbourhood {count}{min(unknown)}")
         if half.count(digit) > 1 and re.search(rf"{digit}-?[a-z]", half) and (minus or not letters):

@@ -17,6 +17,7 @@ def advance_on_grid(cells: Cells, rule: Rule, generations: int, memory: int, met
         board = Board(cells, rule, min(span, generations), memory, meter)
         is_back = board.run()
         cells, generations = board.cells(), generations - board.generation
+        rule = rule.after(board.generation)
         if is_back:
             generations %= board.generation
         span = 2 * span if axis is None else max(_FIRST_SPAN, bounds(cells)[2 + axis] // 2)
@@ -28,6 +29,8 @@ class BoundedUniverse(PlainUniverse):
 
     def advance(self, generations: int, lookahead: int = 0) -> None:
         with self._moving():
-            after = advance_on_grid(self.cells(), self.rule, generations, self.memory, self.meter)
-            self.load_cells(after)
+            rule = self.rule.after(self.generation)
+            self.load_cells(
+                advance_on_grid(self.cells(), rule, generations, self.memory, self.meter)
+            )
         self.generation += generations

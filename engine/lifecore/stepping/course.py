@@ -51,8 +51,12 @@ class Course:
         if self._on_grid is None:
             universe.advance(generations, lookahead)
         elif len(self._on_grid):
-            machine = universe.memory, universe.meter
-            self._on_grid = advance_on_grid(self._on_grid, universe.rule, generations, *machine)
+            rule, machine = (
+                universe.rule.after(universe.generation),
+                (universe.memory, universe.meter),
+            )
+            self._on_grid = advance_on_grid(self._on_grid, rule, generations, *machine)
+            universe.generation += generations
 
     def populations(self, step: int, count: int, lookahead: int) -> list[int]:
         """After each of `count` steps. With no boxes, a power of two can be stepped in a kernel."""

@@ -13,6 +13,7 @@ from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import BLOCKS_LISTED, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels.lists.blocks import to_blocks, to_cells
+from lifecore.kernels.trees.hashlife import ODD_STEP
 from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
 
@@ -63,19 +64,27 @@ class PlainUniverse:
 
     def advance(self, generations: int, lookahead: int = 0) -> object:
         """By one step for each binary digit, however much further the caller expects to go."""
+        end = self.generation + generations
         with self._moving():
-            for log2 in range(generations.bit_length()):
-                if generations >> log2 & 1:
-                    self.to_store().step(log2, self.meter)
-        self.generation += generations
+            while self.generation < end:
+                self.to_store().step(log2 := self._next_step(end - self.generation), self.meter)
+                self.generation += 1 << max(log2, 0)
         return None
 
+    def _next_step(self, ahead: int) -> int:
+        """Its log2: the lowest binary digit, but for a blinking background's odd generations."""
+        if not self.rule.is_in_step(self.generation):
+            return ODD_STEP
+        ahead = ahead - ahead % self.rule.beat or 1
+        return (ahead & -ahead).bit_length() - 1
+
     def checksum(self, log2: int, draw: int) -> int:
-        """Advance 2**log2 generations, and return the checksum of all but the last."""
+        """Advance 2**log2 generations from a multiple of that, and return the checksum of all but
+        the last."""
         store = self.to_store()
         total = store.checksum(log2, self.meter, draw)
         with self._moving():
-            store.step(log2, self.meter)
+            store.step(self._next_step(1 << log2), self.meter)
         self.generation += 1 << log2
         return total
 

@@ -105,6 +105,7 @@ class Universe(PlainUniverse):
                 self._tile_run.load(blocks)
             else:
                 self._tile_run = TileRun(self.rule, self.memory // 2, blocks, self.meter)
+            self._tile_run.grid.state.generation = self.generation % self.rule.beat
         except TooLargeError:
             self._give_up_tiles(blocks)
 
@@ -147,21 +148,20 @@ class Universe(PlainUniverse):
             if store.root[1] < _WIDEST_ON_TILES and 0 < population < self._most_on_tiles:
                 trial = choice.trial(self.generation, remaining + trip.lookahead, population)
             # The lowest binary digit of what remains; on trial, at most doubling the time so far.
-            digits = remaining | trip.stride
-            log2 = (digits & -digits).bit_length() - 1
+            log2 = self._next_step((remaining - 1) % (trip.stride or remaining) + 1)
             if trial < math.inf:
                 log2 = min(log2, max(_FIRST_STEP, (self.generation - start).bit_length() - 1))
-            saving = choice.cost_on_tiles(1 << log2, population)
+            saving = choice.cost_on_tiles(length := 1 << max(log2, 0), population)
             allowance = trial + earned + saving / 2 - (self.meter.spent - spent)
             if not store.step(log2, self.meter, allowance, self.jobs):
                 choice.hashlife_lost(self.generation - start, self.meter.spent - spent, trial)
                 self._load_blocks(self.blocks())
                 return
-            self.generation, earned = self.generation + (1 << log2), earned + saving
+            self.generation, earned = self.generation + length, earned + saving
             if trip.stride and (trip.end - self.generation) % trip.stride == 0:
                 trip.populations.append(store.population)
                 self.meter.charge(ROUND_TRIP)
-                if trip.stride == 1 << log2:
+                if trip.stride == length:
                     allowance = trial + earned + saving / 2 - (self.meter.spent - spent)
                     earned += saving * self._sample(trip, allowance, saving)
 

@@ -21,6 +21,8 @@ def object_name(apgcode: str, rule: Rule | str = LIFE) -> str | None:
     names, rule = _bundled_names(), Rule.parse(rule).unbounded()
     if rule == LIFE:
         return names.get(apgcode)
+    if rule.blinks:
+        return None
     # With fewer symmetries, one object has several codes, and only one of them is Life's.
     has_same_codes = rule.symmetries.tolist() == LIFE.symmetries.tolist()
     prefix = apgcode.partition("_")[0]

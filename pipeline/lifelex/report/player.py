@@ -44,11 +44,12 @@ def frame(pattern: Pattern, generation: int, origin: Place) -> Json:
 
 
 def world(rule: Rule) -> Json:
-    """The rule's table, and the grid's sides and seams.
+    """The rule's table for each generation of its beat, and the grid's sides and seams.
 
     A seam is a cell, with 0 along an endless side, and the move to its copy.
     """
-    found: Json = {"table": rule.table.hex()[1::2], "sides": (0, 0), "seams": []}
+    tables = [rule.after(n).outcomes.tobytes().hex()[1::2] for n in range(rule.beat)]
+    found: Json = {"tables": tables, "sides": (0, 0), "seams": []}
     if rule.grid:
         copies, sources = rule.grid.seams(length=1)
         seams = np.hstack([sources, copies - sources]).tolist()

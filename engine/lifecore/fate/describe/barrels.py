@@ -34,7 +34,7 @@ def _lane(ship: Orbit, head: Velocity) -> tuple[bytes, int]:
     One of its phases is a point in space and time. The motions of the ship and the head, which both
     keep it on its lane, leave the volume between them and that point as it is.
     """
-    phases = ((in_order(ship.phase(time)), time) for time in range(ship.period))
+    phases = ((in_order(ship.phase(t)), t) for t in range(0, ship.period, ship.rule.beat))
     shape, (x, y), t = min(((c - c[0]).tobytes(), c[0].tolist(), time) for c, time in phases)
     dx, dy, time = head
     across = ship.dy * time - ship.period * dy, ship.period * dx - ship.dx * time
@@ -52,4 +52,4 @@ def _period_of(outlet: Outlet, period: int) -> int:
 
     if not repeats(period):
         raise NotEstablishedError("its output does not repeat in its period")
-    return least_period(period, repeats)
+    return least_period(period, repeats, outlet.ships[0].rule.beat)

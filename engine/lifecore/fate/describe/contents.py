@@ -196,7 +196,8 @@ class Lattice:
         count = self._span + 1
         cells, starts = self._history.phases(self._sample(unit, count), count)
         first, *later = (one[is_in_unit(one, self._steps)] for one in np.split(cells, starts[1:-1]))
-        return next((t for t, one in enumerate(later, 1) if np.array_equal(first, one)), None)
+        times = (time for time, one in enumerate(later, 1) if np.array_equal(first, one))
+        return next(filter(self._history.rule.is_in_step, times), None)
 
     def _sample(self, unit: Cells, generations: int) -> Cells:
         if len(unit) * np.prod(2.0 * self._reach + 1) * generations > self._history.most_cells:

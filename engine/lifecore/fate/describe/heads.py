@@ -90,14 +90,16 @@ class Heads:
         head = self._heads[velocity]
         output = np.concatenate([np.empty(0, np.int64), *self._products.mouths[velocity]])
         repeats = partial(head.has_again, output)
-        return least_period(head.period, repeats) if len(output) and repeats(head.period) else 1
+        beat = self._history.rule.beat
+        is_periodic = len(output) and repeats(head.period)
+        return least_period(head.period, repeats, beat) if is_periodic else beat
 
     def _surveyed(self, velocity: int, known: int) -> int:
         """The period of the machinery, without what only keeps pace with it."""
         head, ending = self._heads[velocity], self._ending
         used = head.machinery(self._products.sides[velocity])
         period = head.least_period(head.period, used) if len(used) else 1
-        if velocity:
+        if velocity or self._history.rule.blinks:  # where there are no still lifes
             return period
         used = to_keys(inside(to_cells(used), *head.core))
         return without_boat_bits(period, known, used, ending, self._products, self._history)
@@ -174,7 +176,7 @@ class _Head:
         if self._pace != AT_REST or len(self._tips) < _LARGE or not is_alone:
             local, start = self._surroundings(period)[1], 0
         first = view(0)
-        return least_period(period, repeats)
+        return least_period(period, repeats, local.rule.beat)
 
     def free_objects(self, is_likely_all: bool) -> list[tuple[Orbit, Cells]]:
         """The orbits in the core that keep pace on their own, with their corners."""

@@ -133,7 +133,7 @@ class _Made:
         return {"period": period, "dx": dx, "dy": dy, "census": census(None, output)}
 
     def _output_repeats(self, head: Knot, time: int) -> bool:
-        if time % head.velocity[TIME]:
+        if time % head.velocity[TIME] or not self._history.rule.is_in_step(time):
             return False
         if (time := gcd(time, head.period)) == head.period or not self._outlets[head]:
             return True

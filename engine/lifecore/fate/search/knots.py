@@ -70,7 +70,7 @@ class _Head:
             return self._history.glimpse(self._generation, time, x + dx, y + dy).tobytes()
 
         def repeats(steps: int) -> bool:
-            return all(
+            return self._history.rule.is_in_step(steps * self._velocity[-1]) and all(
                 view(x, y, first) == view(x, y, first + k * steps)
                 for x, y, changed in self._points
                 for k in (1, 2)

@@ -116,7 +116,7 @@ class Watch:
             yield repeat
         series = yield from self._closely(start)
         steady, leaps = self._steadily(start, series), self._in_leaps()
-        repeats = [self._for_a_repeat(self._watched, 1)]
+        repeats = [self._for_a_repeat(self._watched, self._history.rule.beat)]
         shares = {steady: 1, self._from_afar(start, PASS): _FAR_SHARE, repeats[0]: _REPEAT_SHARE}
         shares[leaps] = min(size / _CELLS_PER_LEAP_SHARE, _MOST_LEAP_SHARE) + _REPEAT_SHARE / 2
         shares[replays := self._by_replay()] = _REPLAY_SHARE

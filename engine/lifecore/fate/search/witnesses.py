@@ -72,7 +72,7 @@ class Search:
                 if found:
                     schedule.note_a_law(candidate, is_fitted=True)
                     if self.watch.is_worth_a_jump(candidate, found.generation):
-                        start = found.generation
+                        start = found.generation - found.generation % self.history.rule.beat
                         break
 
     def _review(self, candidate: Candidate | None) -> None:
@@ -109,8 +109,10 @@ class Search:
 
     def _as_cycles(self) -> tuple[Ending[History], Candidate] | None:
         """They show no lasting law, so no candidate leads to them."""
+        if self.schedule.is_fixed or self.history.rule.blinks:
+            return None
         with suppress(OutOfWorkError, TooLargeError):
-            for cycles in () if self.schedule.is_fixed else cycles_of(self.history, self.schedule):
+            for cycles in cycles_of(self.history, self.schedule):
                 if cycles.holds(self.history):
                     return cycles, Candidate(cycles.generation, 0, 0, -1, PASS)
         return None

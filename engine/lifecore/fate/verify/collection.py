@@ -85,6 +85,7 @@ class Collection(Generic[R]):
         now = self.generation - self.origin
         return (
             all(m.ending.generation <= now and m.run.rule == run.rule for m in self.members)
+            and run.rule.is_in_step(self.origin, *(m.ending.generation for m in self.members))
             and all(member.ending.holds(member.run) for member in self.members)
             and all(
                 ((gaps + parting.astype(object) * now > 0) & (parting >= 0)).any(axis=2).all()
@@ -157,7 +158,8 @@ def _measured(ending: Recurrence | Growth, run: Run, stretches: int, directions:
         velocities, zones = [np.array([(ending.dx, ending.dy)])], [tuple(EVERYWHERE)]
     rate = np.array([(shifts @ directions.T).max(axis=0) for shifts in velocities], object)
     reaches: list[list[Exact]] = [[] for _ in zones]
-    times = {ending.generation + steps * period * n // stretches for n in range(stretches + 1)}
+    beats = {steps * period // run.rule.beat * n // stretches for n in range(stretches + 1)}
+    times = {ending.generation + run.rule.beat * count for count in beats}
     for start, stop in pairwise(sorted(times)):
         used = run.envelope(run.cells(start), stop - start)
         covered = np.minimum(rate * start, rate * (stop - 1))

@@ -87,6 +87,7 @@ class Cycles:
         second, third = ([self.stage_in(n, stage) for stage in self.stages] for n in (1, 2))
         return (
             self._is_well_formed()
+            and not run.rule.blinks
             and all(stage.is_clear() for stage in self.stages)
             and self._leaves_its_output(second)
             and all(kind.holds(look) for kind in self.kinds)

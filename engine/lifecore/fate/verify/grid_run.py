@@ -44,11 +44,14 @@ class GridRun(Run):
 
     def lap(self, generation: int, span: int) -> tuple[bool, Board]:
         """From a generation, for `span` more or until it first comes back. Says whether it did."""
-        board = Board(self.at(generation).cells(), self.rule, span, self.memory, self.meter)
+        board = self._board(self.at(generation).cells(), generation, span)
         is_back = board.run()
         self._universe.restore(Checkpoint(generation + board.generation, to_blocks(board.cells())))
         self.save()
         return is_back, board
+
+    def _board(self, cells: Cells, generation: int, span: int) -> Board:
+        return Board(cells, self.rule.after(generation), span, self.memory, self.meter)
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
         is_along_axis = not np.dot(self.grid.sides, (abs(dx), abs(dy)))
@@ -72,7 +75,7 @@ class GridRun(Run):
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
         for first in among[::_BATCH]:
-            cells, starts = self.phases(self.cells(first), min(_BATCH, among.stop - first))
+            cells, starts = self.phases(self.cells(first), min(_BATCH, among.stop - first), first)
             for generation, real in enumerate(np.split(cells, starts[1:-1]), first):
                 self.meter.charge(ROUND_TRIP)
                 drawn = model.draw(generation - origin)
@@ -83,8 +86,8 @@ class GridRun(Run):
                     return generation
         return None
 
-    def phases(self, cells: Cells, count: int) -> tuple[Cells, NDArray[np.int64]]:
-        listed, starts = Board(cells, self.rule, count, self.memory, self.meter).phases()
+    def phases(self, cells: Cells, count: int, start: int = 0) -> tuple[Cells, NDArray[np.int64]]:
+        listed, starts = self._board(cells, start, count).phases()
         self.meter.charge(len(listed) // CELLS_LISTED)
         return listed, starts
 
@@ -98,6 +101,7 @@ class GridRun(Run):
             span = min(max(4 * span, _FIRST_LOOK), longest)
             listed, starts = self.phases(cells, span + 1)
             periods = np.flatnonzero(np.diff(starts) == len(cells))[1:]
+            periods = periods[periods % self.rule.beat == 0]
             # A move along the axis leaves the sum across it as it was, which rules out most.
             across = np.append(0, listed[:, 1 - axis].cumsum())
             sums = across[starts[periods + 1]] - across[starts[periods]]

@@ -74,6 +74,7 @@ class Growth:
         speeds = [abs(n) for family in self.families for v in family.velocities for n in vector(v)]
         return (
             max(speeds) <= self.period
+            and run.rule.is_in_step(self.period)
             and all(family.sizes.min() >= 0 for family in self.families)
             and all(step > 0 for family in self.families for step in family.steps)
             and all(shift.periods >= 1 for shift in self.shifts)

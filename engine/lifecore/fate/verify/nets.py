@@ -74,6 +74,7 @@ class Net:
         left, top, width, height = run.pattern(0).bounds
         return (
             self.is_well_formed()
+            and run.rule.is_in_step(*(knot.period for knot in self.knots - set(FRAME)))
             and self.generation >= 2 * max(-left, -top, left + width, top + height)
             and all(repeats(run, self.generation, one, self.blur) for one in self.triangles)
             and self.degree == self.degree_in(run)

@@ -22,6 +22,7 @@ class Parts:
         run.meter.charge(sum(orbit.size for orbit in whole.copies) // CELLS_MERGED)
         return (
             all(orbit.rule == run.rule for orbit in whole.copies)
+            and run.rule.is_in_step(self.generation, *(orbit.period for orbit in whole.copies))
             and all(run.is_true(orbit) for orbit in whole.copies)
             and run.keeps_apart(whole)
             and run.seek(whole, self.generation, now, agrees=True) is not None

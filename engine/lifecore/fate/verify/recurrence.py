@@ -17,4 +17,5 @@ class Recurrence:
     def holds(self, run: Run) -> bool:
         """The rule is the same everywhere and always, so what has happened once happens again."""
         later = self.generation + self.period
-        return self.period >= 1 and run.is_moved(self.generation, later, self.dx, self.dy)
+        is_period = self.period >= 1 and run.rule.is_in_step(self.period)
+        return is_period and run.is_moved(self.generation, later, self.dx, self.dy)

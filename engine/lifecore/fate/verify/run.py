@@ -38,7 +38,8 @@ _CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
 class Run:
     """Keeps checkpoints, and returns to the nearest one before the generation asked for.
 
-    So it can be used again after any error.
+    So it can be used again after any error. Cells that it is handed are run as from generation 0,
+    so where the background blinks they must be those of an even generation.
     """
 
     def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
@@ -99,6 +100,8 @@ class Run:
 
     def replay(self, generation: int) -> Replay:
         """One from that generation, which from now on also takes this run's long journeys."""
+        if self.rule.blinks:
+            raise TooLargeError("a blinking background leaves nothing at rest to replay around")
         replay = Replay(self.cells(generation), self.phases, self.memory // 2, self.meter)
         self._replay = generation, replay
         return replay
@@ -267,7 +270,7 @@ class Run:
         first, *later = np.split(listed, starts[1:-1])
         first = in_order(first)
         for time, phase in enumerate(later, 1):
-            if len(phase) == len(first):
+            if len(phase) == len(first) and self.rule.is_in_step(time):
                 shifts = in_order(phase) - first
                 if (shifts == shifts[0]).all():
                     if (time, *shifts[0].tolist()) != (period, dx, dy):

@@ -19,7 +19,7 @@ from typing import Annotated, Any
 from lifecore.compiler.intrinsics import int16s, int32s, int64s, lowest_bit
 from lifecore.compiler.jit import brief, entry, helper
 from lifecore.compiler.signatures import Layout, OutNumbers, OutRows, Rows
-from lifecore.kernels.rules.square import step_patch
+from lifecore.kernels.rules.square import rule_after, step_patch
 
 HEADER = Layout(
     *("now", "later", "counts", "later_counts", "awake", "next_awake"),  # addresses, which swap
@@ -101,13 +101,13 @@ def fill(board: Header, places: Rows) -> None:
 
 @entry
 def step(board: Header) -> None:
-    strip_bytes = 4 * SIDE * board.strip_length
+    strip_bytes, rule = 4 * SIDE * board.strip_length, rule_after(board.rule, board.generation)
     for i in range(board.awake_count):
         patch = int32s(board.awake)[i] + 0
         strip, place = patch // board.strip_length, patch % board.strip_length
         above = 4 * (SIDE * patch - 1)
         count, top, anywhere, bottom = step_patch(
-            board.rule,
+            rule,
             board.later + above,
             int32s(board.column_masks)[strip],
             board.row_masks + 4 * (SIDE * place - 1),
@@ -135,7 +135,10 @@ def run(board: Header, stop: int, places: Rows, work_limit: int) -> bool:
     suspect = 0  # the place that was last found dead, and so probably is again
     while board.generation < stop and board.work <= work_limit:
         step(board)
-        if board.population == len(places):
+        if (
+            board.population == len(places)
+            and rule_after(board.rule, board.generation) == board.rule
+        ):
             for _ in range(len(places)):
                 if not int32s(board.now)[places[suspect, 0]] & places[suspect, 1]:
                     break

@@ -22,6 +22,7 @@ from lifecore.kernels.grids.tiles import (
 )
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.kernels.objects.parts import CELLS, DX, DY, PERIOD, STARTS, draw
+from lifecore.kernels.rules.square import rule_after
 
 _COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
 
@@ -100,7 +101,7 @@ def recur(grid: Header, cells: Rows, stop: int, scratch: OutRows, shift: OutNumb
     `cells` are in reading order, and `scratch` is as large.
     """
     while grid.generation < stop and grid.work <= SLICE and advance(grid, 1):
-        if grid.population == len(cells):
+        if grid.population == len(cells) and rule_after(grid.rule, grid.generation) == grid.rule:
             list_cells(grid, scratch, 0)
             x, y = scratch[0, 0], scratch[0, 1]
             for i in range(len(cells)):

@@ -6,10 +6,10 @@ A tile is an integer, 0 being the empty tile that stands in for all absent ones,
     32..55  rows, odd passes       56..59  x, y (64 bits each)    60  population    61  absent
 
 A pass reads one set of rows and writes the other. A tile sleeps, with both sets equal, unless the
-last pass changed a cell within 4 of it. That is sound only while passes keep their length, so a
-new length, or an edit, wakes every tile. `absent` has a bit for each neighbour not yet made. A tile
-goes on the `needy` list if it must wake one of those, or if it was empty. After the pass its
-neighbours are made, and the `box` takes it in: how far the tiles reach left, up, right and down.
+last pass changed a cell within 4 of it. That is sound only while passes are alike, so a new length,
+background or edit wakes every tile. `absent` has a bit for each neighbour not yet made. A tile goes
+on the `needy` list if it must wake one of those, or if it was empty. After the pass its neighbours
+are made, and the `box` takes it in: how far the tiles reach left, up, right and down.
 
 Threads share a pass by claiming batches of tiles, the caller from the front and helpers from the
 back, so that most tiles stay in one core's cache.
@@ -34,7 +34,7 @@ from lifecore.compiler.intrinsics import (
 )
 from lifecore.compiler.jit import brief, entry, helper
 from lifecore.compiler.signatures import Layout, OutBytes, OutRows, Rows
-from lifecore.kernels.rules.square import step_tile
+from lifecore.kernels.rules.square import rule_after, step_tile
 
 HEADER = Layout(
     *("tiles", "slots", "awake", "next_awake", "needy", "scratch", "shared"),  # addresses
@@ -185,7 +185,8 @@ def _step_awake(grid: Header, first: int, stop: int) -> tuple[int, int]:
     """Step the tiles that are awake in a range. Returns their number and their growth."""
     now, later = grid.tiles + grid.parity, grid.tiles + (grid.parity ^ ODD_ROWS)
     awake, next_awake = int64s(grid.awake), int8s(grid.next_awake)
-    generations, rule, stepped, growth = grid.pass_length, grid.rule, 0, 0
+    generations, rule = grid.pass_length, rule_after(grid.rule, grid.generation)
+    stepped = growth = 0
     for group in range(first >> 3, (stop + 7) >> 3):
         flags = awake[group]
         awake[group] = 0
@@ -260,7 +261,7 @@ def help_out(grid: Header) -> None:
 @entry
 def advance(grid: Header, generations: int) -> bool:
     """One pass of 1 to 4 generations; False, with nothing done, if the grid needs more room."""
-    if generations != grid.pass_length:
+    if generations != grid.pass_length or rule_after(grid.rule, generations) != grid.rule:
         _wake_all(grid)
         grid.pass_length = generations
     make_needed(grid)

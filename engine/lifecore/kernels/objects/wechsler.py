@@ -49,6 +49,8 @@ def _encode(columns: OutBytes, used: OutNumbers, width: int, bands: int, digits:
 def _shortest(
     cells: Rows,
     starts: Numbers,
+    start: int,
+    beat: int,
     turns: Rows,
     columns: OutBytes,
     used: OutNumbers,
@@ -56,7 +58,7 @@ def _shortest(
     best: OutBytes,
 ) -> int:
     best_length = MAX_LENGTH + 1
-    for phase in range(len(starts) - 1):
+    for phase in range(start, len(starts) - 1, beat):
         first, stop = starts[phase], starts[phase + 1]
         if stop - first > 5 * best_length:  # a digit holds 5 cells
             continue
@@ -94,12 +96,13 @@ _scratch = _Scratch()
 def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64], rule: Rule) -> str | None:
     """The shortest, then first, string of any phase in any orientation that the rule allows.
 
-    None if all are too big.
+    Where the background blinks, only the phases in which it is dead count. None if all are too big.
     """
     room = _SHEARED_ROOM if rule.neighbours == HEXAGONAL else MAX_AREA
     if room not in (kept := _scratch.by_room):
         columns, digits, best = (np.zeros(n, np.uint8) for n in (room, room, MAX_LENGTH + 1))
         kept[room] = columns, np.zeros(room // 64 + 1, np.int64), digits, best
     columns, used, digits, best = kept[room]
-    length = _shortest(cells, starts, rule.symmetries, columns, used, digits, best)
+    phases = int(rule.is_odd), rule.beat
+    length = _shortest(cells, starts, *phases, rule.symmetries, columns, used, digits, best)
     return best[:length].tobytes().translate(_DIGITS).decode() if length <= MAX_LENGTH else None

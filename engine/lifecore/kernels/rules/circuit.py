@@ -39,7 +39,7 @@ class Circuit(NamedTuple):
 
 def circuit_for(rule: Rule, in_haste: bool = False) -> Circuit:
     """The smallest of several drafts, or in haste of two. A rule always gets the same one."""
-    table, chance = int(rule.table[::-1].hex()[1::2], 2), Random(0)
+    table, chance = int(rule.outcomes.tobytes()[::-1].hex()[1::2], 2), Random(0)
     drafts, patience = [_Draft(table).by_cells()], 1 if in_haste else _PATIENCE
     while patience > 0 and len(drafts[0].gates) < _DISORDERLY:
         drafts.append(_Draft(table).by_counts(rule.neighbours, chance))

@@ -13,14 +13,21 @@ from typing import Any
 
 from llvmlite import ir
 
-from lifecore.compiler.jit import instruction
+from lifecore.compiler.intrinsics import int64s
+from lifecore.compiler.jit import helper, instruction
 from lifecore.compiler.vectors import I16, I32, I64, LANES, Vector
 from lifecore.kernels.rules import steppers
 from lifecore.kernels.rules.circuit import circuit_for
+from lifecore.kernels.rules.steppers import NEXT
 from lifecore.rule import LIFE
 
 _SHUFFLES = LANES.bit_length() - 1
 _life = cache(partial(circuit_for, LIFE))
+
+
+@helper
+def rule_after(rule: int, generations: int) -> int:
+    return int(int64s(rule)[NEXT]) if rule and generations & 1 else rule
 
 
 def _dealt(quads: list[Vector]) -> list[Vector]:

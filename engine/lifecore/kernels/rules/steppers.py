@@ -4,8 +4,9 @@ A square's 32 rows are dealt round the registers like cards: with four lanes, 0 
 1 9 17 25, and so on. The rows above those in a register are then simply the previous register.
 
 A *stepper* is a function of a square's address, a number of generations and a *program*. That is
-64-bit words: the address of the rule's own stepper, the number of gates, the output, and three
-words for each gate. While the address is 0, an interpreter in the kernels follows the gates.
+64-bit words: the address of the rule's own stepper, that of the next generation's program, the
+number of gates, the output, and three words for each gate. While the first is 0, an interpreter in
+the kernels follows the gates. The next program is another only if the background blinks.
 """
 
 from functools import cache
@@ -19,7 +20,7 @@ from lifecore.compiler.machine_code import parsed, target_machine
 from lifecore.compiler.vectors import I32, I64, LANES, Vector, repeat
 from lifecore.kernels.rules.circuit import FIRST_GATE, MOST_WIRES, XOR, Circuit
 
-STEPPER, _COUNT, _OUTPUT, _GATES = range(4)
+STEPPER, NEXT, _COUNT, _OUTPUT, _GATES = range(5)
 _SQUARE_BYTES = 128
 _SIGNATURE = ir.FunctionType(ir.VoidType(), [I64] * 3)
 NAME = "stepper"
@@ -31,7 +32,7 @@ Square = list[Vector]
 def program(circuit: Circuit) -> NDArray[np.int64]:
     """The words of a program. A wire is given as the offset of its square in the interpreter."""
     wires = np.array([circuit.output, *(wire for gate in circuit.gates for wire in gate)])
-    return np.concatenate([(0, len(circuit.gates)), _SQUARE_BYTES * wires], dtype=np.int64)
+    return np.concatenate([(0, 0, len(circuit.gates)), _SQUARE_BYTES * wires], dtype=np.int64)
 
 
 def _load(builder: Any, address: Any) -> Square:
@@ -137,13 +138,21 @@ def _by_long_circuit(square: Square, generations: Any, circuit: Circuit) -> Squa
 
 
 def by_program(square: Square, generations: Any, program: Any, room: Any) -> Square:
-    """Write a call to the program's stepper, which is handed the square at the address `room`."""
+    """Write calls to the programs' steppers, which are handed the square at the address `room`."""
     builder = square[0].builder
-    own, interpreter = _word(builder, program, STEPPER), _interpreter(builder.module)
-    is_compiled = builder.icmp_unsigned("!=", own, I64(0))
-    stepper = builder.select(is_compiled, builder.inttoptr(own, interpreter.type), interpreter)
+    interpreter, other = _interpreter(builder.module), _word(builder, program, NEXT)
+    blinks = builder.icmp_unsigned("!=", other, program)
+
+    def call(number: Any, _: Square) -> Square:
+        now = builder.select(builder.trunc(number, ir.IntType(1)), other, program)
+        own = _word(builder, now, STEPPER)
+        is_compiled = builder.icmp_unsigned("!=", own, I64(0))
+        stepper = builder.select(is_compiled, builder.inttoptr(own, interpreter.type), interpreter)
+        builder.call(stepper, [room, builder.select(blinks, I64(1), generations), now])
+        return []
+
     _store(square, room)
-    builder.call(stepper, [room, generations, program])
+    repeat(builder, builder.select(blinks, generations, I64(1)), [], call)
     return _load(builder, room)
 
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from lifecore.compiler.intrinsics import PRIME, int8s, int16s, int32s, int64s, times
 from lifecore.compiler.jit import entry, helper
 from lifecore.compiler.signatures import Rows
-from lifecore.kernels.rules.square import step_in_place
+from lifecore.kernels.rules.square import rule_after, step_in_place
 from lifecore.kernels.trees.hashlife import BASE_LEVEL, BASE_WORK, frame_of, step
 from lifecore.kernels.trees.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 
@@ -124,7 +124,7 @@ def of_step(
         square = _laid_out(store, node)
         for generation in range(1 << min(log2, level - 2)):
             if generation:
-                step_in_place(store.rule, square)
+                step_in_place(rule_after(store.rule, generation - 1), square)
             middle = _of_middle(square, of_bytes)
             total, weight = _reduced(total + times(weight, middle)), times(weight, powers[_T, 0])
         store.work += 3 * BASE_WORK

@@ -10,6 +10,9 @@ A node of level n has 4 x 4 grandchildren, and so nine overlapping nodes of leve
 When the store is out of room or of work, the recursion unwinds with UNKNOWN. Finished results stay,
 and `frames` lists what each level was in the middle of, so the same call goes on where it stopped.
 
+Results are those from an even generation, which matters where the background blinks. There an odd
+one is left by ODD_STEP, which is one generation long.
+
 Threads all make the same call, but take the nine, and the four, in different orders. Each finds the
 others' results in the store; two that meet in one node split up again inside it.
 """
@@ -23,7 +26,7 @@ from lifecore.compiler.intrinsics import (
 )
 from lifecore.compiler.jit import brief, entry, helper
 from lifecore.compiler.signatures import OutNumbers
-from lifecore.kernels.rules.square import step_leaves
+from lifecore.kernels.rules.square import rule_after, step_leaves
 from lifecore.kernels.trees.nodes import (
     FULL,
     LEAF_LEVEL,
@@ -41,16 +44,17 @@ from lifecore.kernels.trees.nodes import (
 BASE_LEVEL = LEAF_LEVEL + 1
 FRAME = 26  # ids that one level of the recursion holds: 9 + 4 nodes, and their middles
 MIDDLES = 13
+ODD_STEP = -1  # in place of a log2
 BASE_WORK, NODE_WORK = 2, 5  # in the units of `Meter`
 
 
 @helper
-def step_base(store: Header, node: int, generations: int) -> int:
+def step_base(store: Header, node: int, generations: int, rule: int) -> int:
     """Write the middle of a level 5 node to the first free record, and return its address."""
     nw, ne, sw, se = quadrants(store, node)
     out = record(store, store.count)
     west, east = record(store, nw), record(store, ne)
-    step_leaves(generations, store.rule, out, west, east, record(store, sw), record(store, se))
+    step_leaves(generations, rule, out, west, east, record(store, sw), record(store, se))
     return out
 
 
@@ -58,7 +62,7 @@ def step_base(store: Header, node: int, generations: int) -> int:
 def middle(store: Header, node: int, level: int) -> int:
     """The middle of a node as it is now."""
     if level == BASE_LEVEL:
-        step_base(store, node, level - BASE_LEVEL)
+        step_base(store, node, level - BASE_LEVEL, store.rule)
         return join_leaf(store)
     nw, ne, sw, se = quadrants(store, node)
     f, g = quadrants(store, nw)[3], quadrants(store, ne)[2]
@@ -125,7 +129,7 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
     """The middle of a node after 2**log2 generations, or after a full step if that is less."""
     if level == BASE_LEVEL:
         store.work += BASE_WORK
-        step_base(store, node, 1 << min(log2, 3))
+        step_base(store, node, 1 << min(max(log2, 0), 3), rule_after(store.rule, log2 >> 63))
         result = join_leaf(store)
     else:
         if store.count > store.room or store.work > store.work_limit or atomic_load(store.halt):

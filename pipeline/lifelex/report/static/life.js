@@ -31,7 +31,8 @@ function readWorld(world) {
   return { ...world, moves };
 }
 
-function nextGeneration(cells, { table, sides: [width, height], moves }) {
+function nextGeneration(cells, generation, { tables, sides: [width, height], moves }) {
+  const table = tables[generation % tables.length];
   if (!width && !height) return onPlane(cells, table);
   const copiesOf = (cell) =>
     (moves.get(cellAt(width && xOf(cell), height && yOf(cell))) ?? []).map((move) => cell + move);

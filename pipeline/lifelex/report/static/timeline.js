@@ -57,7 +57,7 @@ class Timeline {
 
   #step() {
     const { cells, generation, limit } = this.#state;
-    this.#state = { cells: nextGeneration(cells, this.world), generation: generation + 1, limit };
+    this.#state = { cells: nextGeneration(cells, generation, this.world), generation: generation + 1, limit };
     if (this.#state.generation === this.settles) this.#given.push(this.#state); // where each period starts
     else if (this.#state.generation % SPACING === 0) this.#save();
   }
