@@ -94,11 +94,14 @@ def at_origin(pattern: Pattern):
     return pattern.moved(-pattern.bounds[0], -pattern.bounds[1])
 
 
-def read_by_golly(data, folder, generations=0):
+def read_by_golly(data, folder, generations=0, algorithm="HashLife"):
     """What bgolly reads and runs on, by way of the macrocell that it then saves."""
-    given, saved = folder / "given", folder / "saved.mc"
+    given, saved = (
+        folder / "given",
+        folder / ("saved.mc" if algorithm == "HashLife" else "saved.rle"),
+    )
     given.write_bytes(data.encode() if isinstance(data, str) else data)
     saved.unlink(missing_ok=True)  # or Golly keeps its comments
-    command = ["bgolly", "-a", "HashLife", "-m", str(generations), "-o", saved, given]
+    command = ["bgolly", "-a", algorithm, "-m", str(generations), "-o", saved, given]
     subprocess.run(command, capture_output=True, check=True)
     return read(saved.read_bytes())

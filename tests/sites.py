@@ -58,6 +58,7 @@ ELSEWHERE = {
         "tube": "T0,9",
     }.items()
 } | {
+    "blinking": Pattern.random(9, 7, seed=2, rule="B013568/S01").advance(1),
     "highlife": Pattern.random(12, 12, seed=3, rule="B36/S23"),
     "torus": Pattern.random(9, 7, seed=1, rule="B3/S23:T16,12"),
 }

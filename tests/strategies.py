@@ -19,13 +19,13 @@ FINITE += ("K{w}*{s:+},{h}", "K{w},{h}*{s:+}", "C{w},{h}", "S{w}")
 ENDLESS = ("P{w},0", "P0,{h}", "T{w},0", "T0,{h}")
 
 
-def spelling(family, seed):
-    """A rule without B0, with its counts and letters in any order."""
+def spelling(family, seed, has_b0=False):
+    """A rule with its counts and letters in any order."""
     chance = np.random.default_rng(seed)
     if family == "W":
         return f"W{2 * chance.integers(128)}"
     if family.startswith("MAP"):
-        outcomes = np.append(False, chance.random(int(family[3:]) - 1) < 0.4)
+        outcomes = np.append(has_b0, chance.random(int(family[3:]) - 1) < 0.4)
         return "MAP" + b64encode(np.packbits(outcomes).tobytes()).decode().rstrip("=")
 
     def half(least):
@@ -35,7 +35,9 @@ def spelling(family, seed):
                 has_letters = family == "letters" and letters
                 yield f"{count}{chance.choice(['', '-'])}{letters}" if has_letters else str(count)
 
-    return f"B{''.join(half(1))}/S{''.join(half(0))}{family if family in 'HV' else ''}"
+    return (
+        f"B{'0' * has_b0}{''.join(half(1))}/S{''.join(half(0))}{family if family in 'HV' else ''}"
+    )
 
 
 def grid_spelling(form, seed, longest=70):

@@ -127,7 +127,7 @@ def _transitions_of(orbit: Orbit) -> int:
 
 def rule_range(whole: Constellation) -> tuple[str, str]:
     """The least and greatest isotropic rule in which it goes through the same phases."""
-    used = 0
+    used = ranges.transitions(np.zeros(1, np.intp), whole.orbits[0].rule)  # B0 sets the background
     for orbit in whole.copies:
         used |= _transitions_of(orbit)
     return ranges.rule_range(used, whole.orbits[0].rule)

@@ -14,6 +14,12 @@ LIFELIBS = {
     **{"D2_x": "749a8d7079", "D4_+1": "c75b424009", "D4_+2": "b077a441db", "D4_+4": "40276495cc"},
     **{"D4_x1": "708c4c3dc8", "D4_x4": "6603687d70", "D8_1": "6defeb3ef5", "D8_4": "1a46b4b88c"},
 }
+# Likewise, and not mirrored.
+HEXAGONAL_AND_LONG = {
+    **{"D2_xo": "c1b2687691", "C3_1": "1ce9d75f86", "C6": "625fcfd293"},
+    **{"D6_1": "7d0a27b097", "D6_1o": "46887be053", "D12": "2946618d39"},
+    **{"8x32": "3e8d71ab3a", "4x64": "a47c585928", "2x128": "9842649cee", "1x256": "e39bd89e82"},
+}
 
 
 def test_the_plain_soup_is_the_hash_of_its_name():
@@ -26,6 +32,12 @@ def test_the_plain_soup_is_the_hash_of_its_name():
 def test_symmetric_soups_are_lifelibs():
     assert {name: Pattern.soup("k_abc1", name).digest[:10] for name in LIFELIBS} == LIFELIBS
     assert Pattern.soup("l_abc1", "C2_2").digest[:10] == "64f2ad8162"
+
+
+@pytest.mark.parametrize("rule", ["Life", "B2o/S2m34H"])
+def test_hexagonal_and_long_soups_are_lifelibs(rule):
+    made = {name: Pattern.soup("k_abc1", name, rule).digest[:10] for name in HEXAGONAL_AND_LONG}
+    assert made == HEXAGONAL_AND_LONG
 
 
 def test_what_cannot_be_made_is_refused():

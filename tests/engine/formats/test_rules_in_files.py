@@ -55,7 +55,7 @@ def test_any_rule_may_stand_in_any_such_line(form, rule):
     assert read(form.format(rule)).pattern.rule == Rule.parse(rule)
 
 
-@pytest.mark.parametrize("rule", ["345/2/4", "B03/S23", "WireWorld"])
+@pytest.mark.parametrize("rule", ["345/2/4", "W31", "WireWorld"])
 @pytest.mark.parametrize("form", FORMS)
 def test_a_rule_that_we_cannot_run_is_never_taken_for_life_but_can_be_overridden(form, rule):
     with pytest.raises(PatternError, match=rule):

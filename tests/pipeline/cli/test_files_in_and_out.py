@@ -8,7 +8,7 @@ import lifelex
 from lifecore import formats
 from support import GLIDER, write
 
-THREE = GLIDER + b"x = 2, y = 1, rule = B0/S\n2o!\n#C blinks\nx = 3, y = 1\n3o!\n"
+THREE = GLIDER + b"x = 2, y = 1, rule = /2/3\n2o!\n#C blinks\nx = 3, y = 1\n3o!\n"
 
 
 def test_each_pattern_of_a_file_has_its_own_row(cli):
@@ -24,7 +24,7 @@ def test_a_diagram_of_a_file_can_be_named(cli):
     write(".", {"three.rle": THREE})
     assert cli("run", "three.rle", "-g", 1).stdout == "1: 5\n"
     assert cli("run", "three.rle", "-g", 1, "--diagram", 3).stdout == "1: 3\n"
-    assert "B0" in cli("run", "three.rle", "-g", 1, "--diagram", 2, status=1).output
+    assert "Generations" in cli("run", "three.rle", "-g", 1, "--diagram", 2, status=1).output
     assert "3 diagrams" in cli("run", "three.rle", "-g", 1, "--diagram", 4, status=1).output
     assert lifelex.pattern("three.rle", diagram=3).population == 3
 

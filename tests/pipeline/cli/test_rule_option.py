@@ -28,7 +28,7 @@ def test_a_rule_overrides_even_an_unreadable_one(cli):
     "command", [["analyze", "--offline"], ["show"], ["run", "glider", "-g", 1]]
 )
 def test_a_rule_that_cannot_be_run_is_wrong_usage(cli, command):
-    assert "B0" in cli(*command, "--rule", "B03/S23", status=2).output
+    assert "Generations" in cli(*command, "--rule", "/2/3", status=2).output
 
 
 def test_names_and_patterns_take_a_rule_and_are_fitted_to_its_grid():

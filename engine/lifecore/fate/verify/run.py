@@ -159,7 +159,7 @@ class Run:
     def pattern(self, generation: int) -> Pattern:
         store = self.at(generation).to_store()
         self.save()
-        return Pattern.from_tree(store.tree(0, 0), self.rule)
+        return Pattern.from_tree(store.tree(0, 0), self.rule.after(generation))
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
         """Whether one generation has cells, and is another, moved. They may be of any size."""
