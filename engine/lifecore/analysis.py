@@ -103,6 +103,7 @@ class Analysis:
         default=None, repr=False, compare=False
     )
     expansion_factor: int | None = None
+    trend: Literal["level", "growing", "explosive"] | None = None
 
     @cached_property
     def mechanism(self) -> Mechanism | None:

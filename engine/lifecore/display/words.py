@@ -6,7 +6,6 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
-LEVEL = 0.1  # a growth exponent nearer to 0 than this is no trend
 _COMPASS = (
     ("north-west", "north", "north-east"),
     ("west", "", "east"),
@@ -64,9 +63,8 @@ def fate_in_words(facts: Mapping[str, Any]) -> str:
     if fate == "error":
         return "It could not be read."
     if fate == "unsettled":
-        run, exponent = facts["generations_run"], facts["growth_exponent"]
-        words = "No ending was found" + (f" in {counted(run, 'generation')}." if run else ".")
-        return f"{words} {trend(exponent)}".rstrip()
+        run = facts["generations_run"]
+        return "No ending was found" + (f" in {counted(run, 'generation')}." if run else ".")
     if fate in ("sawtooth", "aperiodic"):
         return f"It is {_cycles(facts)}."
     when = "in the end" if settles is None else f"at generation {number(settles)}"
@@ -76,12 +74,7 @@ def fate_in_words(facts: Mapping[str, Any]) -> str:
     return f"It is {ending}." if settles == 0 else f"{when.capitalize()} it becomes {ending}."
 
 
-def trend(exponent: float | None) -> str:
-    """What a `growth_exponent` says, if anything."""
-    if exponent is None:
-        return ""
-    if abs(exponent) < LEVEL:
-        return "Late in the run, the samples were about level, though they may have missed peaks."
+def exponent_in_words(exponent: float) -> str:
     return (
         f"Late in the run, the population {'rose' if exponent > 0 else 'fell'} on average as time"
         f" to the power {exponent:.2f}. That is a fit to its ups and downs, not a law."

@@ -119,8 +119,8 @@ def show(
 
         click.echo(json_of(found, analysis := analysis_of(found, effort)))
         if output:
-            draw(analysis, step, generations, output)
+            draw(analysis, step, generations, output, effort)
         return
-    draw(describe(found, effort), step, generations, output)
+    draw(describe(found, effort), step, generations, output, effort)
     if output:
         click.echo(f"\nWrote {one_line(str(output))}")

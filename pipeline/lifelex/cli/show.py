@@ -13,6 +13,7 @@ from lifecore.display.words import counted, facts_of, fate_in_words, number
 from lifelex.cli import identify
 from lifelex.lexicon.mechanisms import with_mechanism
 from lifelex.pictures import terminal
+from lifelex.pictures.explosions import advanced, check_reach
 from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
 from lifelex.pictures.gif import gif
 from lifelex.sources.lookup import Found
@@ -50,15 +51,17 @@ def describe(found: Found, effort: float) -> Analysis:
     return analysis
 
 
-def draw(analysis: Analysis, step: int, generations: int | None, output: Path | None) -> None:
+def draw(
+    analysis: Analysis, step: int, generations: int | None, output: Path | None, effort: float = 1
+) -> None:
     """Draw a pattern on standard output or in a PNG or GIF file.
 
     A still picture is of generation `generations`; an animation runs up to it.
     """
-    pattern = analysis.pattern
-    on_terminal = sys.stdout.isatty()
+    last, on_terminal = generations or 0, sys.stdout.isatty()
+    check_reach(analysis, story(analysis, step, generations).generations[-1], effort)
     if output and output.suffix.lower() == ".png":
-        _save(output, png(pattern.advance(generations or 0), *_PNG_SIZE))
+        _save(output, png(advanced(analysis, last), *_PNG_SIZE))
     elif output:
         film = loop(analysis, step) if generations is None else None
         _save(output, gif(film or _story(analysis, step, generations)))
@@ -68,7 +71,7 @@ def draw(analysis: Analysis, step: int, generations: int | None, output: Path | 
     elif step > 1:
         terminal.print_frames(_story(analysis, step, generations))
     else:
-        terminal.print_frames(Film(pattern, (generations or 0,)))
+        terminal.print_frames(Film(advanced(analysis, last), (last,), start=last))
 
 
 def _story(analysis: Analysis, step: int, generations: int | None) -> Film:

@@ -84,7 +84,12 @@ def of_soups(tally: SoupTally, rule: Rule) -> Iterator[str]:
             soup = f", in {soups[code]}" if soups else ""
             yield f"  {objects[code]:>11,}  {object_label(code, rule)}{soup}"
 
-    yield f"{counted(sum(objects.values()), 'object')} of {counted(len(objects), 'kind')}"
+    if exploded := tally.exploded:
+        share = exploded / tally.fates.total()
+        verdict = "This rule is explosive: " if share > 1 / 2 else ""
+        yield f"{verdict}{100 * share:.3g}% of the soups exploded ({exploded:,})"
+    if objects or not exploded:
+        yield f"{counted(sum(objects.values()), 'object')} of {counted(len(objects), 'kind')}"
     if objects:
         yield "Commonest objects:"
         yield from lines(nlargest(LISTED, objects, key=objects.__getitem__), {})

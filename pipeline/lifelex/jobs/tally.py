@@ -35,12 +35,13 @@ class SoupTally(Tally):
         self.first_soups: dict[str, str] = {}  # by apgcode
         self.growing: list[tuple[str, str]] = []  # the first few names, each with its fate or kind
         self._longest: list[tuple[int, int, str]] = []
-        self._counted = 0
+        self._counted = self.exploded = 0
 
     def count(self, done: Done) -> None:
         super().count(done)
         row, objects = done.row, self.objects
         self._counted += 1
+        self.exploded += row.trend == "explosive"
         for kind in done.census:
             if kind.apgcode in objects:
                 objects[kind.apgcode] += kind.count or 0
@@ -48,7 +49,7 @@ class SoupTally(Tally):
                 objects[kind.apgcode], self.first_soups[kind.apgcode] = kind.count, row.name
         if row.fate.endswith(("_growth", "sawtooth", "aperiodic", "unsettled")):
             if len(self.growing) < LISTED:
-                self.growing.append((row.name, row.growth_kind or row.fate))
+                self.growing.append((row.name, row.growth_kind or row.trend or row.fate))
         elif row.stabilizes_at is not None:
             keep = heappush if len(self._longest) < LISTED else heappushpop
             keep(self._longest, (row.stabilizes_at, -self._counted, row.name))

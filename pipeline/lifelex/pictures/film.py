@@ -8,6 +8,7 @@ from math import ceil, floor, lcm
 
 from lifecore import Analysis, Pattern
 from lifecore.display.drawing import Box, View, padded, scene
+from lifelex.system.console import progress_bar
 
 MAX_FRAMES = 1000
 _USUAL_FRAMES = 200
@@ -45,12 +46,20 @@ class Film:
     velocity: Velocity = AT_REST
     is_loop: bool = False
     close_up: Box | None = None
+    start: int = 0  # the generation that `pattern` is
 
     def __iter__(self) -> Iterator[Frame]:
-        pattern, now = self.pattern, 0
+        pattern, now = self.pattern, self.start
         for generation in self.generations:
             pattern, now = pattern.advance(generation - now), generation
             yield Frame(now, pattern, self.velocity[0] * now, self.velocity[1] * now)
+
+    def with_progress(self, label: str) -> Iterator[Frame]:
+        """Its frames, with a bar if they are slow to come."""
+        with progress_bar(label, len(self.generations), " frames", delay=1) as advance:
+            for frame in self:
+                yield frame
+                advance(1)
 
     @property
     def milliseconds_a_frame(self) -> int:
@@ -63,7 +72,7 @@ class Film:
         if self.close_up:
             return self.close_up
         edges = []
-        for frame in self:
+        for frame in self.with_progress("Running"):
             left, top, width, height = scene(frame.pattern)
             if width:
                 x, y = left - frame.x, top - frame.y

@@ -12,7 +12,8 @@ _PAUSE = 1000  # milliseconds on the first and last frames of a film that is not
 def gif(film: Film, size: tuple[int, int] = _SIZE) -> bytes:
     """A GIF file that plays the film again and again, in at most `size` pixels."""
     camera = Camera.on(film.box, *size)
-    first, *rest = (camera.picture(frame.pattern, frame.x, frame.y) for frame in film)
+    frames = film.with_progress("Drawing")
+    first, *rest = (camera.picture(frame.pattern, frame.x, frame.y) for frame in frames)
     durations = [film.milliseconds_a_frame] * len(film.generations)
     if not film.is_loop:
         durations[0] = durations[-1] = _PAUSE

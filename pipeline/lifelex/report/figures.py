@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lifecore.display.words import fate_in_words, number, ratio
+from lifecore.display.words import number, ratio
 from lifelex.report.pages import Page
 from lifelex.report.vocabulary import GROWTH_KINDS
 from lifelex.tables.parquet import Row
@@ -44,11 +44,6 @@ def groups(page: Page, with_file: bool) -> dict[str, list[Figure]]:
     every = {"Generation 0": start, outcome: _ending(row), "Its final cycle": _cycle(row)}
     found = {heading: [one for one in some if one.text] for heading, some in every.items()}
     return {heading: some for heading, some in found.items() if some}
-
-
-def summary(row: Row) -> str:
-    """The fate in words. A trend is no part of it, and is told beside the curve instead."""
-    return fate_in_words(row | {"growth_exponent": None})
 
 
 def _ending(row: Row) -> list[Figure]:

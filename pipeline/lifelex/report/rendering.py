@@ -1,5 +1,7 @@
 """The templates, and what all of them may use."""
 
+from collections.abc import Callable
+
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lifecore.display import words
@@ -23,7 +25,8 @@ class Templates:
             finalize=lambda value: printable(value) if type(value) is str else value,
         )
         self._environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        filters = words.number, words.counted, words.ratio, figures.summary, words.trend, ticks
+        filters: tuple[Callable[..., object], ...] = words.number, words.counted, words.ratio, ticks
+        filters += words.fate_in_words, words.exponent_in_words
         self._environment.filters |= {function.__name__: function for function in filters}
         self._environment.globals |= {
             "vocabulary": vocabulary,

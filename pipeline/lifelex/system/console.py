@@ -25,12 +25,16 @@ def notice(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
-    """Yields the function that advances the bar, which only a terminal shows."""
+def progress_bar(
+    label: str, total: int | None, unit: str, delay: float = 0
+) -> Iterator[Callable[[int], object]]:
+    """Yields the function that advances the bar, which a terminal shows after `delay` seconds."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda _: None
         return
     from tqdm import tqdm
 
-    with tqdm(desc=label, total=total, unit=unit, unit_scale=unit == "B", leave=False) as bar:
+    with tqdm(
+        desc=label, total=total, unit=unit, unit_scale=unit == "B", leave=False, delay=delay
+    ) as bar:
         yield bar.update

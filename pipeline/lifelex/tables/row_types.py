@@ -80,6 +80,11 @@ class PatternRow(NamedTuple):
         "For `sawtooth` and `aperiodic`, how many times as long as the last each tooth or cycle "
         "is, in the long run; 1 if they lengthen by a constant.",
     ] = None
+    trend: Annotated[
+        str | None,
+        "If unsettled, what it was seen to do: `level`, `growing` (its peaks kept rising) or "
+        "`explosive` (it was filling an area with disorder). Null if the run showed none.",
+    ] = None
     growth_exponent: Annotated[
         float | None, "If unsettled, the slope of log population on log time."
     ] = None

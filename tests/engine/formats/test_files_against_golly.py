@@ -53,6 +53,6 @@ def test_gollys_own_patterns(tmp_path):
         first = next(read_all(gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data))
         if isinstance(first, PatternError):
             assert str(first).startswith("rule "), path
-        elif b"History:" not in data:  # which bgolly's HashLife cannot read
+        elif b"History:" not in data and not first.pattern.rule.blinks:  # as bgolly's HashLife asks
             seen = read_by_golly(data, tmp_path)
             assert (first.pattern, first.generation) == (seen.pattern, seen.generation), path

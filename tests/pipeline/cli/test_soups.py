@@ -55,3 +55,16 @@ def test_wrong_usage(cli):
     assert "C2_4" in cli("soups", 1, "--seed", "a", "--symmetry", "C3", status=2).stderr
     cli("soups", 1, "--seed", "a", "--rule", "Life:T8,8", status=2)
     cli("soups", 0, "--seed", "a", status=2)
+
+
+def test_the_summary_says_what_share_exploded(cli):
+    said = cli("soups", 5, "--seed", "a", "--rule", "Seeds").output
+    assert "This rule is explosive: 100% of the soups exploded (5)" in said
+    assert "0 objects" not in said
+
+
+def test_an_explosion_is_drawn_only_so_far(cli):
+    soup = "soups/C1/a1", "--rule", "Seeds"
+    cells = lifelex.Pattern.soup("a1", rule="Seeds").advance(700).population
+    assert f"Generation 700: {cells:,} cells" in cli("show", *soup, "-g", 700).output
+    assert "drawn only up to generation" in cli("show", *soup, "-g", "1e9", status=1).output

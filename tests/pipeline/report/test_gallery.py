@@ -72,7 +72,7 @@ def test_filters_of_a_collection_and_clearing_them(browser, collection):
     guns = gallery(collection, "growth=gun&makes=glider&q=long_file")
     assert titles_at(browser, guns) == ["Gosper's gun"]
     browser.on("#clear", "click()")
-    assert (browser.texts("#count"), browser.run("location.search")) == (["11 results"], "")
+    assert (browser.texts("#count"), browser.run("location.search")) == (["12 results"], "")
 
 
 def test_each_bar_opens_the_patterns_that_it_counts(chromium, lexicon):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import lifelex
-from lifecore.display.words import trend
+from lifecore.display.words import exponent_in_words
 from lifecore.formats import read
 from lifelex.errors import LifelexError
 from lifelex.report.site import build
@@ -88,9 +88,9 @@ def test_many_soups_are_all_counted_and_the_best_get_pages(cli, monkeypatch):
         assert name in text_of(page(site, name.replace("_", "-")))
 
 
-@pytest.mark.parametrize(("exponent", "words"), [(-0.001, "level"), (0.59, "rose"), (-0.3, "fell")])
+@pytest.mark.parametrize(("exponent", "words"), [(0.59, "rose"), (-0.3, "fell")])
 def test_a_trend_in_words(exponent, words):
-    assert words in trend(exponent)
+    assert words in exponent_in_words(exponent)
 
 
 def test_pages_of_what_cannot_be_animated(collection):

@@ -1,7 +1,10 @@
 """What a pattern's population, noted now and then, says of whether it deserves more work."""
 
+from contextlib import suppress
+
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
+from lifecore.fate.search.explosions import Disorder, ExplosionError
 from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels.trees.nodes import MOST_COUNTED
 
@@ -10,17 +13,33 @@ _FLAT = 1.75  # times the population at a quarter of the time, at the most
 _ITSELF = 5  # times its first population, below which it is still mostly machinery
 _SPREADING = 2.5  # times the last doubling's gain, at the least; a stream gains 2 and an area 4
 _PAST_FITTING = 64  # lists of cells; a law that shows only then began too late to be fitted
+_FEWEST_LOOKED_AT, _MOST_LOOKED_AT = 2000, 2_000_000  # cells, for disorder
 
 
 class Trend:
-    def __init__(self, history: History) -> None:
-        self._history, self._size = history, history.population(0)
+    """Unless it `is_patient`, it ends the search of a pattern that is plainly exploding."""
+
+    def __init__(self, history: History, is_patient: bool = False) -> None:
+        self._history, self._size, self._is_patient = history, history.population(0), is_patient
+        self._next_look = max(_FEWEST_LOOKED_AT, _ITSELF * self._size)  # a population
+        self.is_explosive = False  # at the last look
         self.populations: list[tuple[int, int]] = []  # each after its generation
 
     def note(self, generation: int) -> None:
         if (population := self._history.sample(generation)) >= MOST_COUNTED:
             raise TooLargeError("it passed 2^60 cells")
         self.populations.append((generation, population))
+        if self._next_look <= population <= _MOST_LOOKED_AT:
+            self._next_look = 2 * population
+            with suppress(TooLargeError):
+                self._look_for_disorder(generation)
+
+    def _look_for_disorder(self, generation: int) -> None:
+        disorder = Disorder.of(self._history.blocks(generation))
+        side = self._history.first_side
+        self.is_explosive = disorder.is_explosive(side)
+        if disorder.is_plain(side) and not self._is_patient:
+            raise ExplosionError
 
     @property
     def furthest(self) -> int:

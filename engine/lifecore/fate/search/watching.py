@@ -98,7 +98,7 @@ Watcher = Iterator[Candidate | None]  # None ends a turn that has shown nothing
 
 class Watch:
     def __init__(self, history: History, effort: float) -> None:
-        self._history, self._effort, self.trend = history, effort, Trend(history)
+        self._history, self._effort, self.trend = history, effort, Trend(history, effort > 1)
         self._law = np.zeros(3, np.int64)
         self._failures = self._watched = 0  # how far every fourth generation has been seen
         self.is_level = self._is_steady = self._is_replay_in_vain = False

@@ -13,6 +13,7 @@ from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.escapes import Escapes
+from lifecore.fate.search.explosions import ExplosionError
 from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.lengthening import cycles_of
 from lifecore.fate.search.members import Collector
@@ -52,6 +53,8 @@ class Search:
         """An ending that has passed its check, and the candidate that led to it."""
         try:
             return self._while_watching()
+        except ExplosionError:
+            raise
         except (OutOfWorkError, TooLargeError):
             if found := self._as_cycles() or self._as_a_net():
                 return found

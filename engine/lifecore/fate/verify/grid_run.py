@@ -33,6 +33,7 @@ class GridRun(Run):
         assert pattern.rule.grid
         self.grid, self.axis = pattern.rule.grid, pattern.rule.grid.endless_axis
         offset = np.where(self.grid.sides, 0, pattern.bounds[:2])
+        self.peaks = [(0, pattern.population)]  # of each lap, after its last generation
         super().__init__(pattern.cells - offset, pattern.rule, memory, meter)
 
     def _new_universe(self) -> BoundedUniverse:
@@ -48,6 +49,7 @@ class GridRun(Run):
         is_back = board.run()
         self._universe.restore(Checkpoint(generation + board.generation, to_blocks(board.cells())))
         self.save()
+        self.peaks.append((generation + board.generation, board.population_range[1]))
         return is_back, board
 
     def _board(self, cells: Cells, generation: int, span: int) -> Board:

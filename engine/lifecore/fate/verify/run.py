@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lifecore.building.shapes import box_of
 from lifecore.cells import NEAR, NO_CELLS, Cells, in_order, inside
 from lifecore.compiler.intrinsics import PRIME
 from lifecore.cutting import centred, joined, without_repeats
@@ -52,6 +53,7 @@ class Run:
         else:
             meter.charge(len(shape) // CELLS_LISTED)
             self._universe.load_cells(shape)
+        self.first_side = max(box_of(shape)[2:])  # the longer, at generation 0
         self._checkpoints: dict[int, Checkpoint] = {}
         self._saved: list[int] = []
         self._bytes_saved = 0
@@ -129,7 +131,7 @@ class Run:
     def cells(self, generation: int) -> Cells:
         """In no particular order."""
         self._allow(self.population(generation))
-        return to_cells(self._blocks(generation))
+        return to_cells(self.blocks(generation))
 
     def consists_of(self, generation: int, pieces: list[Cells]) -> bool:
         """Whether the pieces have each of that generation's cells just once, and no other."""
@@ -141,7 +143,7 @@ class Run:
     def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
         """Those in the box with these corners."""
         window = np.array([low, high]) >> 3
-        blocks = inside(self._blocks(generation, window), *window)
+        blocks = inside(self.blocks(generation, window), *window)
         self._allow(cell_count(blocks))
         return inside(to_cells(blocks), low, high)
 
@@ -150,7 +152,7 @@ class Run:
             raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
         self.meter.charge(cells // CELLS_LISTED)
 
-    def _blocks(self, generation: int, window: Cells = EVERYWHERE) -> Cells:
+    def blocks(self, generation: int, window: Cells = EVERYWHERE) -> Cells:
         universe = self.at(generation)
         self.save()
         blocks = self._checkpoints[generation].blocks

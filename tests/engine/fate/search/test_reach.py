@@ -153,19 +153,20 @@ def test_random_mixtures():
 def test_an_unsettled_row_says_what_was_seen():
     chaos = analyze(Pattern.random(8, 8, seed=1, rule="B2/S"), effort=0.1)
     assert f"After {chaos.generations_run:,} generations" in chaos.detail
-    assert "growing by no visible law" in chaos.detail
+    assert "exploding" in chaos.detail
     large = analyze(Pattern.random(900, 900, seed=1), effort=0.02)
     assert (large.growth_exponent, "too soon to show a trend" in large.detail) == (None, True)
 
 
 def test_a_replicator_is_seen_to_grow_though_it_is_small_at_powers_of_two():
     found = analyze(drawn("..OOO .O..O O...O O..O. OOO..", "B36/S23"), effort=0.3)
-    assert (found.fate, found.growth_exponent > 0.3) == ("unsettled", True)
+    assert (found.trend, found.growth_exponent > 0.3) == ("growing", True)
+    assert analyze(Pattern.soup("a1", rule="Replicator"), effort=0.3).trend == "growing"
 
 
 @pytest.mark.shared
 def test_level_samples_are_reported_and_promise_nothing(shared):
     with zipfile.ZipFile(shared / "sawtooths.zip") as archive:
         found = analyze(lifelex.pattern(archive.read("parabolicsawtooth.rle").decode()), 0.2)
-    assert "its samples ranged from" in found.detail
+    assert found.trend != "level"
     assert found.detail.endswith("More effort will help only if it settles later.")

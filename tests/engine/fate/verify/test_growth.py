@@ -153,7 +153,7 @@ def test_the_premises(monkeypatch):
     monkeypatch.setattr(Growth, "is_separated", lambda _: True)
 
     def accepted(one):
-        return Growth([one], 0, PERIOD, [{"": REST}]).holds(None)
+        return Growth([one], 0, PERIOD, [{"": REST}]).holds(history_of(GUN))
 
     stream = family([(0, 0), (10, 0)], 0, 0)
     assert accepted(stream)
