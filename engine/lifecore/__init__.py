@@ -1,6 +1,7 @@
 """Life-like cellular automata: patterns, fast engines, and proofs of how patterns end."""
 
 import threading
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lifecore.analysis import Analysis, PlacedObject
@@ -23,6 +24,7 @@ __all__ = [
     "TooLargeError",
     "agar_of",
     "analyze",
+    "analyze_each",
     "mechanism_of",
     "verify",
 ]
@@ -36,6 +38,15 @@ def analyze(pattern: Pattern, effort: float = 1.0, stop: threading.Event | None 
     from lifecore.fate.decide import decide  # loads the kernels
 
     return decide(pattern, effort, stop)
+
+
+def analyze_each(
+    patterns: Sequence[Pattern], effort: float = 1.0, stop: threading.Event | None = None
+) -> Iterator[Analysis]:
+    """As `analyze`, but quicker for many small patterns. It ends at the first error."""
+    from lifecore.fate.decide import decide_all
+
+    return decide_all(patterns, effort, stop)
 
 
 def mechanism_of(

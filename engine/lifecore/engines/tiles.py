@@ -91,6 +91,9 @@ class Grid:
     def charge(self, meter: Meter) -> None:
         """Pass on the work that kernels have done since the last call."""
         work, self.state.work = self.state.work, 0
+        self.note(work, meter)
+
+    def note(self, work: int, meter: Meter) -> None:
         self._program.note(self.state.pass_length * work)
         meter.charge(work)
 

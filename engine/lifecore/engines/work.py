@@ -67,6 +67,10 @@ class Meter:
         finally:
             self.budget = usual
 
+    def another(self) -> "Meter":
+        """One with the same budget, of which nothing is spent."""
+        return Meter(self.budget, self._stop)
+
     def free(self) -> "Meter":
         """A meter for work that is paid for in another way, which can still be cancelled."""
         return Meter(stop=self._stop)

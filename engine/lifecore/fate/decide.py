@@ -1,9 +1,11 @@
 """From a pattern to its analysis: search for an ending, check it, and describe it."""
 
 import threading
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
 
 from lifecore.analysis import Analysis
+from lifecore.cells import Cells
 from lifecore.engines.work import Meter, OutOfWorkError, memory_for
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.columns import describe, describe_parts
@@ -13,24 +15,54 @@ from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.on_grids import ending_on_grid
 from lifecore.fate.search.watching import Candidate
 from lifecore.fate.search.witnesses import Search
-from lifecore.fate.small_patterns import MOST_CELLS, settle
+from lifecore.fate.small_patterns import MOST_CELLS, Settled, settle
 from lifecore.fate.verify.grid_run import GridRun
 from lifecore.pattern import Pattern
+from lifecore.rule import Rule
 
+_TOGETHER = 32  # patterns; a caller that stops early loses the work on the rest
 _SOON = 300_000  # work, in which all but one 16 x 16 soup in thousands settles
 
 
 def decide(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
+    return next(decide_all([pattern], effort, stop))
+
+
+def decide_all(
+    patterns: Sequence[Pattern], effort: float, stop: threading.Event | None
+) -> Iterator[Analysis]:
+    """Small ones that follow each other in one rule are first run together."""
+    for rule, alike in groupby(patterns, lambda one: is_small(one) and one.rule):
+        if not rule:
+            yield from (search_for(pattern, effort, stop) for pattern in alike)
+            continue
+        describing = Budgets.of(0, effort).describing
+        while small := list(islice(alike, _TOGETHER)):
+            settled = settle_soon([one.cells_in_box() for one in small], rule, effort, stop)
+            for number, pattern in enumerate(small):
+                if ending := settled.ending(number):
+                    yield describe_parts(pattern, *ending, Meter(stop=stop), describing)
+                else:
+                    yield search_for(pattern, effort, stop)
+
+
+def is_small(pattern: Pattern) -> bool:
+    return not pattern.rule.grid and max(pattern.population, *pattern.bounds[2:]) <= MOST_CELLS
+
+
+def settle_soon(
+    patterns: Sequence[Cells], rule: Rule, effort: float, stop: threading.Event | None
+) -> Settled:
+    meter = Meter(min(_SOON, Budgets.of(0, effort).disorderly), stop)
+    return settle(patterns, rule, memory_for(effort), meter)
+
+
+def search_for(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
+    """The way that suits any pattern."""
     budgets = Budgets.of(pattern.population, effort)
-    meter, search = Meter(budgets.base, stop), None
-    memory = memory_for(effort)
+    meter, memory, search = Meter(budgets.base, stop), memory_for(effort), None
     if pattern.rule.grid:
         return _on_a_grid(pattern, GridRun(pattern, memory, meter.free()), budgets)
-    if max(pattern.population, *pattern.bounds[2:]) <= MOST_CELLS:
-        quick = Meter(min(_SOON, budgets.disorderly), stop)
-        with suppress(OutOfWorkError):
-            if settled := settle(pattern.cells_in_box(), pattern.rule, memory, quick):
-                return describe_parts(pattern, *settled, quick, budgets.describing)
     try:
         history = History.of(pattern, memory, meter)
         search = Search(history, budgets)

@@ -86,10 +86,11 @@ class Bench:
         meter.budget = _SETTLING + _SETTLING_PER_CELL * len(cells)
         try:
             with suppress(OutOfWorkError):
-                if len(cells) <= MOST_CELLS and (
-                    found := settle(cells, self.rule, self.memory, meter)
-                ):
-                    return found.ending, found.stabilizes_at
+                if len(cells) <= MOST_CELLS:
+                    settled = settle([cells], self.rule, self.memory, meter)
+                    meter.charge(settled.work)
+                    if found := settled.ending(0):
+                        return found[:2]
                 history = History(cells, self.rule, self.memory, meter)
                 ending, _ = Search(history, Budgets.of(len(cells), 1), is_member=True).ending()
                 if isinstance(ending, Parts):

@@ -26,11 +26,14 @@ class Constellation:
     It stays in a box moving at `velocities[i]`, with corners `lows[i]` and `highs[i]` at time 0.
     """
 
-    def __init__(self, orbits: Sequence[Orbit], corners: NDArray[np.int64]) -> None:
+    def __init__(self, orbits: Sequence[Orbit], corners: Cells, model: Cells | None = None) -> None:
+        """The `model` is the same as kernels take it, if the caller has that."""
         copies: dict[Orbit, int] = {}
         self.orbits, self.corners, self.copies = orbits, corners, copies
-        self.model = np.empty((len(orbits), 3), np.int64)  # as kernels take it
-        self.model[:, 0], self.model[:, 1:] = [orbit.address for orbit in orbits], corners
+        if model is None:
+            model = np.empty((len(orbits), 3), np.int64)
+            model[:, 0], model[:, 1:] = [orbit.address for orbit in orbits], corners
+        self.model = model
         most_cells = ships = 0
         for orbit in orbits:
             copies[orbit] = copies.get(orbit, 0) + 1

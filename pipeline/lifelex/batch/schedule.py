@@ -10,7 +10,7 @@ from lifecore import Pattern, agar_of
 from lifecore.quadtree import Quadtree
 from lifelex import limits
 from lifelex.batch.cache import StoredResults, key_of
-from lifelex.batch.task import Outcome, Request, Result, failure, mechanism_row
+from lifelex.batch.task import Outcome, Request, Result, failure, mechanism_row, work
 from lifelex.batch.workers import Task, Workers
 from lifelex.sources.collections import Item
 from lifelex.tables.row_types import PatternRow
@@ -108,7 +108,7 @@ class _Queue:
         self._next, self._bytes_since_submitting = [], 0
 
     def _start(self, members: list[_Waiting]) -> Task:
-        task = self._workers.submit([one.pattern for one in members], self._request)
+        task = self._workers.submit(work, [one.pattern for one in members], self._request)
         self._running[task] = members
         return task
 

@@ -1,7 +1,7 @@
 """What a worker does with a pattern: analyse it, and put the answer as plain table values."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from fractions import Fraction
 from functools import lru_cache
@@ -10,7 +10,7 @@ from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lifecore import Analysis, CensusEntry, Mechanism, Pattern, PatternError, analyze
+from lifecore import Analysis, CensusEntry, Mechanism, Pattern, PatternError, analyze_each
 from lifecore.formats.common import MAX_SPAN
 from lifelex import limits
 from lifelex.batch.version import RESULTS_VERSION
@@ -18,7 +18,7 @@ from lifelex.errors import LifelexError
 from lifelex.lexicon.mechanisms import named_mechanism
 from lifelex.tables.row_types import KEY, CensusRow, MechanismRow, PatternRow
 
-_PATIENCE = 4
+PATIENCE = 4
 _OF_ITEM = (*KEY, "title", "description")
 _OF_PATTERN = ("rule", "rle", "population", "width", "height")
 _OF_ANALYSIS = [name for name in PatternRow._fields if name not in (*_OF_ITEM, *_OF_PATTERN)]
@@ -54,6 +54,11 @@ def failure(cause: str) -> Result:
     return Result(PatternRow(fate="error", detail=cause), [])
 
 
+def check_version(version: str) -> None:
+    if version != RESULTS_VERSION:
+        raise LifelexError("a worker runs another version of lifelex; install the same one on all")
+
+
 def work(
     patterns: list[Pattern],
     request: Request,
@@ -63,19 +68,21 @@ def work(
 ) -> Outcome:
     """One task, here or on another machine. If it takes far longer than the `seconds` that were
     meant, it leaves the later patterns to be shared out again."""
-    if version != RESULTS_VERSION:
-        raise LifelexError("a worker runs another version of lifelex; install the same one on all")
-    start, results = perf_counter(), []
-    for pattern in patterns:
-        results.append(_result(pattern, request, stop))
-        if perf_counter() - start > _PATIENCE * seconds:
+    check_version(version)
+    start, results = perf_counter(), list[Result]()
+    analyses = analyze_each(patterns, request.effort, stop)
+    while len(results) < len(patterns):
+        results.append(next_result(analyses, request, stop))
+        if perf_counter() - start > PATIENCE * seconds:
             break
+        if results[-1].row.fate == "error":
+            analyses = analyze_each(patterns[len(results) :], request.effort, stop)
     return Outcome(results, perf_counter() - start)
 
 
-def _result(pattern: Pattern, request: Request, stop: Event | None) -> Result:
+def next_result(analyses: Iterator[Analysis], request: Request, stop: Event | None) -> Result:
     try:
-        result = result_of(found := analyze(pattern, request.effort, stop), request.in_full)
+        result = result_of(found := next(analyses), request.in_full)
         if request.in_full and (mechanism := named_mechanism(found, request.effort, stop)):
             return result._replace(mechanism=mechanism_row(mechanism))
         return result

@@ -1,14 +1,12 @@
 """Where a batch runs: on this machine's cores, on a given executor or on a Dask cluster."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import closing, contextmanager
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from lifecore import Pattern
 from lifecore.cores import cores
-from lifelex.batch.task import Outcome, Request, work
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.all_cores import AllCores
@@ -18,7 +16,7 @@ from lifelex.system.waiting import any_is_done
 if TYPE_CHECKING:
     from distributed import Client
 
-Task = Future[Outcome]
+Task = Future[Any]
 
 _ENGINE = "lifecore.fate.decide"  # the module that takes long to load
 _QUIET_SECONDS = 2.0  # without a result, before a cluster is asked whether it has workers
@@ -33,11 +31,10 @@ class Workers:
     def __init__(self, executor: Executor, count: int) -> None:
         self._executor, self.count = executor, count
 
-    def submit(self, patterns: list[Pattern], request: Request) -> Task:
+    def submit(self, task: Callable[..., object], *arguments: object) -> Task:
+        """The task also gets our version, and how long it should last."""
         try:
-            return self._executor.submit(
-                work, patterns, request, RESULTS_VERSION, self.task_seconds
-            )
+            return self._executor.submit(task, *arguments, RESULTS_VERSION, self.task_seconds)
         except self._death as error:
             lost = Task()
             lost.set_exception(error)
@@ -46,7 +43,7 @@ class Workers:
     def wait_for_any(self, tasks: Collection[Task]) -> None:
         any_is_done(tasks)
 
-    def outcome(self, task: Task) -> Outcome | None:
+    def outcome(self, task: Task) -> Any:
         """What a task that has ended gave, or None if it was lost with a worker."""
         try:
             return task.result()
@@ -87,9 +84,9 @@ class _ThisMachine(Workers):
     def __init__(self, count: int) -> None:
         self._cores, self.count, self._stop = AllCores(count, _ENGINE), count, Event()
 
-    def submit(self, patterns: list[Pattern], request: Request) -> Task:
-        arguments = patterns, request, RESULTS_VERSION, self.task_seconds
-        return self._cores.submit(work, *arguments, stop=self._stop)
+    def submit(self, task: Callable[..., object], *arguments: object) -> Task:
+        arguments += RESULTS_VERSION, self.task_seconds
+        return self._cores.submit(task, *arguments, stop=self._stop)
 
     def close(self) -> None:
         self._stop.set()

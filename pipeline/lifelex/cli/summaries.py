@@ -4,14 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest, nsmallest
 from typing import get_args
 
-from lifecore import Rule
 from lifecore.analysis import Fate
 from lifecore.display.words import counted
 from lifelex.jobs.analyze import Summary
-from lifelex.jobs.tally import LISTED, Changes, SoupTally, Tally
+from lifelex.jobs.tally import LISTED, Changes, Tally
 from lifelex.jobs.verify import Verdict
 from lifelex.lexicon.objects import object_label
 from lifelex.sources.collections import Source
+from lifelex.sources.soups import Soups
+from lifelex.tables.totals import Totals
 
 _ORIGINS = {
     "download": "downloaded",
@@ -76,30 +77,37 @@ def of_changes(changes: Changes, patterns: int) -> Iterator[str]:
             yield f"  and {more:,} more {kind}; changes.parquet has them all"
 
 
-def of_soups(tally: SoupTally, rule: Rule) -> Iterator[str]:
-    objects = tally.objects
+def of_soups(totals: Totals, soups: Soups, is_long: bool) -> Iterator[str]:
+    counts = {apgcode: total.count for apgcode, total in sorted(totals.objects.items())}
 
-    def lines(apgcodes: list[str], soups: Mapping[str, str]) -> Iterator[str]:
-        for code in apgcodes:
-            soup = f", in {soups[code]}" if soups else ""
-            yield f"  {objects[code]:>11,}  {object_label(code, rule)}{soup}"
+    def line(code: str) -> str:
+        return f"  {counts[code]:>11,}  {object_label(code, soups.own_rule)}"
 
-    if exploded := tally.exploded:
-        share = exploded / tally.fates.total()
+    if exploded := sum(n.soups for one, n in totals.endings.items() if one.trend == "explosive"):
+        share = exploded / totals.end
         verdict = "This rule is explosive: " if share > 1 / 2 else ""
         yield f"{verdict}{100 * share:.3g}% of the soups exploded ({exploded:,})"
-    if objects or not exploded:
-        yield f"{counted(sum(objects.values()), 'object')} of {counted(len(objects), 'kind')}"
-    if objects:
+    if counts or not exploded:
+        yield f"{counted(sum(counts.values()), 'object')} of {counted(len(counts), 'kind')}"
+    if counts:
         yield "Commonest objects:"
-        yield from lines(nlargest(LISTED, objects, key=objects.__getitem__), {})
+        yield from map(line, nlargest(LISTED, counts, key=counts.__getitem__))
         yield "Rarest objects, each with the first soup that makes it:"
         # Among equals, what moves or changes is the better find, and then what is larger.
-        rarest = nsmallest(LISTED, objects, lambda c: (objects[c], c.startswith("xs"), -len(c)))
-        yield from lines(rarest, tally.first_soups)
-    if longest := tally.longest_lived():
+        for code in nsmallest(LISTED, counts, lambda c: (counts[c], c.startswith("xs"), -len(c))):
+            yield f"{line(code)}, in {soups.seed}{totals.objects[code].first[0]}"
+    if longest := totals.longest_lived()[:LISTED]:
         yield "Longest-lived soups, each with the generation at which it settles:"
-        yield from (f"  {generation:>11,}  {name}" for name, generation in longest)
-    if tally.growing:
+        yield from (f"  {generation:>11,}  {soups.seed}{number}" for generation, number in longest)
+    unusual = [
+        (number, ending.growth_kind or ending.trend or ending.fate)
+        for ending, total in totals.endings.items()
+        if not ending.is_usual and ending.fate != "error"
+        for number in total.first
+    ]
+    if unusual:
         yield "The first soups that grow for ever or are unsettled:"
-        yield from (f"  {kind:>11}  {name}" for name, kind in tally.growing)
+        yield from (f"  {kind:>11}  {soups.seed}{n}" for n, kind in nsmallest(LISTED, unusual))
+    if is_long:
+        kept = counted(len(totals.outstanding()), "soup")
+        yield f"totals.parquet counts every soup. The other tables have the {kept} that stand out."

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lifelex.jobs.folders import Claim
     from lifelex.sources.collections import Source
 
+_LONG_SEARCH = 100_000
 _locations = click.argument("locations", metavar="[SOURCE]...", nargs=-1)
 
 
@@ -71,6 +72,11 @@ def analyze(
 @click.argument("count", type=options.POSITIVE)
 @click.option("--seed", required=True, metavar="TEXT", help="The soups are TEXT0, TEXT1 and so on.")
 @click.option("--symmetry", default="C1", metavar="NAME", help="Such as D8_1  [default: C1]")
+@click.option(
+    "--keep",
+    type=click.Choice(["all", "notable"]),
+    help=f"The soups that get rows  [default: all, or notable past {_LONG_SEARCH:,} soups]",
+)
 @_output("output/soups-<seed>")
 @options.offline
 @options.rule
@@ -82,6 +88,7 @@ def soups(
     count: int,
     seed: str,
     symmetry: str,
+    keep: str | None,
     output: Path | None,
     offline: bool,
     rule: "Rule | None",
@@ -95,19 +102,20 @@ def soups(
     They are made here, so nothing is ever downloaded. A stopped run resumes when it is repeated.
     """
     start = perf_counter()
-    from lifecore import LIFE, PatternError
+    from lifecore import PatternError
     from lifelex.cli.summaries import of_soups
-    from lifelex.jobs.analyze import Options, update
-    from lifelex.jobs.tally import SoupTally
+    from lifelex.jobs.analyze import Options
+    from lifelex.jobs.soups import search
     from lifelex.sources.soups import Soups
 
     try:
         sources = [Soups(count, seed, symmetry, rule)]
     except PatternError as error:
         raise click.UsageError(one_line(str(error))) from error
-    how, tally = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse"), SoupTally()
-    summary = update(sources, _destination(output, sources, "named"), how, tally)
-    _say(of_soups(tally, rule or LIFE))
+    how = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
+    is_long = keep == "notable" if keep else count > _LONG_SEARCH
+    summary, totals = search(sources[0], _destination(output, sources, "named"), how, is_long)
+    _say(of_soups(totals, sources[0], is_long))
     _conclude(sources, summary, start)
 
 

@@ -28,7 +28,7 @@ from lifelex.tables import parquet
 from lifelex.tables.drafts import Draft
 from lifelex.tables.history import History
 from lifelex.tables.rows import Done, Tables
-from lifelex.tables.stamp import FORMAT_VERSION, Recipe, Stamp
+from lifelex.tables.stamp import FORMAT_VERSION, Recipe, Search, Stamp
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -131,6 +131,7 @@ def publish(
     folder: Path,
     options: Options,
     history: History | None,
+    totals: tuple[pa.RecordBatch, Search] | None = None,
 ) -> Changes | None:
     time, provenance = datetime.now(UTC), [source.provenance() for source in sources]
     most = max((one["effort"] for one in parquet.stamps(folder).values()), default=0)
@@ -143,9 +144,11 @@ def publish(
         "sources": provenance,
         "locations": locations(provenance, folder),
         "etags": {source.label: source.etag for source in sources if source.etag},
+        "search": totals and totals[1],
     }
     if not history:
-        parquet.publish(tables.batches(), folder, stamp)
+        first = {"totals": [totals[0]]} if totals else {}
+        parquet.publish({**first, **tables.batches()}, folder, stamp)
         return None
     changes = Changes()
     with closing(Draft("changes", folder)) as draft:

@@ -69,7 +69,7 @@ def own_files(folder: Path) -> set[Path]:
 
 
 def _check(folder: Path, given: Sequence[Source], claim: Claim) -> None:
-    parquet.check_replaceable(parquet.TABLES, folder)
+    parquet.check_replaceable((*parquet.TABLES, *given[0].more_tables), folder)
     is_kept, advice = keeps_history(folder), "choose another folder with -o"
     sources, stamps = [source.provenance() for source in given], parquet.stamps(folder)
     for stamp in stamps.values():
@@ -82,6 +82,15 @@ def _check(folder: Path, given: Sequence[Source], claim: Claim) -> None:
             raise LifelexError(
                 f"`lifelex refresh` keeps the tables of {_whose(earlier)} and their history in"
                 f" {folder}, so the tables of other sources or rules need another folder"
+            )
+        if (
+            (search := stamp.get("search"))
+            and search["is_long"]
+            and not _holds(folder, given, claim)
+        ):
+            raise LifelexError(
+                f"the tables in {folder} are those of a search of {search['soups']:,} soups, which"
+                f" this run would lose; move them away, or {advice}"
             )
         if not may_follow and claim != "named":
             raise LifelexError(
@@ -127,6 +136,8 @@ def _holds(folder: Path, sources: Sequence[Source], claim: Claim) -> bool:
     """Whether it has tables, and a run of these sources would only bring them up to date."""
     provenance, stamps = [source.provenance() for source in sources], parquet.stamps(folder)
     rows = parquet.row_count("patterns", folder) if "patterns" in stamps else 0
+    searches = (one.get("search") for one in stamps.values())
+    rows = max([rows, *(search["soups"] for search in searches if search)])
     return bool(stamps) and all(
         are_same(stamp, provenance, folder)
         and _rules(stamp["sources"]) == _rules(provenance)

@@ -1,10 +1,10 @@
 """What a run counts as it goes, for its summary. None of it grows with the number of patterns."""
 
 from collections import Counter
-from heapq import heappush, heappushpop
 
 from lifelex.tables.row_types import ChangeRow
 from lifelex.tables.rows import Done
+from lifelex.tables.totals import Totals
 
 LISTED = 10
 _CHANGES_LISTED = 1000
@@ -27,35 +27,13 @@ class Tally:
 
 
 class SoupTally(Tally):
-    """Also the totals of each kind of object, and the soups that are worth a look."""
-
     def __init__(self) -> None:
         super().__init__()
-        self.objects: dict[str, int] = {}
-        self.first_soups: dict[str, str] = {}  # by apgcode
-        self.growing: list[tuple[str, str]] = []  # the first few names, each with its fate or kind
-        self._longest: list[tuple[int, int, str]] = []
-        self._counted = self.exploded = 0
+        self.totals = Totals()
 
     def count(self, done: Done) -> None:
         super().count(done)
-        row, objects = done.row, self.objects
-        self._counted += 1
-        self.exploded += row.trend == "explosive"
-        for kind in done.census:
-            if kind.apgcode in objects:
-                objects[kind.apgcode] += kind.count or 0
-            elif kind.count:
-                objects[kind.apgcode], self.first_soups[kind.apgcode] = kind.count, row.name
-        if row.fate.endswith(("_growth", "sawtooth", "aperiodic", "unsettled")):
-            if len(self.growing) < LISTED:
-                self.growing.append((row.name, row.growth_kind or row.trend or row.fate))
-        elif row.stabilizes_at is not None:
-            keep = heappush if len(self._longest) < LISTED else heappushpop
-            keep(self._longest, (row.stabilizes_at, -self._counted, row.name))
-
-    def longest_lived(self) -> list[tuple[str, int]]:
-        return [(name, life) for life, _, name in sorted(self._longest, reverse=True)]
+        self.totals.add_row(done.row, done.census)
 
 
 class Changes:

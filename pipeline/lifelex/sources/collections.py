@@ -48,6 +48,7 @@ class Source(ABC):
 
     has_unique_keys = False
     in_full = True  # with certificates and mechanisms
+    more_tables: tuple[str, ...] = ()  # than every run writes
 
     def __init__(self, label: str, origin: Origin, rule: Rule | None = None) -> None:
         """`rule` overrides that of every pattern."""

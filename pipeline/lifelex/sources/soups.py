@@ -1,7 +1,7 @@
 """Catagolue's soups as a source."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lifecore import LIFE, Pattern, Rule
 from lifelex.sources.collections import Item, Source
@@ -14,23 +14,29 @@ class Soups(Source):
 
     has_unique_keys = True
     in_full = False  # certificates would double the tables, and are quickly found again
+    more_tables = ("totals",)
 
     def __init__(self, count: int, seed: str, symmetry: str, rule: Rule | None) -> None:
         """Raises PatternError now if no such soup can be made."""
-        self._count, self._seed, self._symmetry, self._rule = count, seed, symmetry, rule or LIFE
-        Pattern.soup(seed, symmetry, self._rule)
-        super().__init__(f"{SOUPS}/{symmetry}/{seed} in {self._rule}", "memory")
+        self.count, self.seed, self.symmetry, self.own_rule = count, seed, symmetry, rule or LIFE
+        Pattern.soup(seed, symmetry, self.own_rule)
+        super().__init__(f"{SOUPS}/{symmetry}/{seed} in {self.own_rule}", "memory")
         self.size = count
 
     @property
     def names(self) -> list[str]:
-        return [f"{SOUPS}-" + re.sub(r"[^\w-]+", "-", self._seed, flags=re.A)[:60]]
+        return [f"{SOUPS}-" + re.sub(r"[^\w-]+", "-", self.seed, flags=re.A)[:60]]
 
     def covers(self, earlier: list[Provenance], rows: int) -> bool:
-        return rows <= self._count
+        return rows <= self.count
 
     def __iter__(self) -> Iterator[Item]:
-        source = f"{SOUPS}/{self._symmetry}"
-        for number in range(self._count):
-            name = f"{self._seed}{number}"
-            yield Item(source, name, 1, None, Pattern.soup(name, self._symmetry, self._rule))
+        return self.items(range(self.count))
+
+    def items(self, numbers: Iterable[int]) -> Iterator[Item]:
+        source = f"{SOUPS}/{self.symmetry}"
+        for number in numbers:
+            yield Item(source, f"{self.seed}{number}", 1, None, self.soup(number))
+
+    def soup(self, number: int) -> Pattern:
+        return Pattern.soup(f"{self.seed}{number}", self.symmetry, self.own_rule)

@@ -173,6 +173,8 @@ def publish(batches: Mapping[str, Iterable[pa.RecordBatch]], folder: Path, stamp
                 path = path_of(table, folder)
                 aside = path.rename(unused(path, ".damaged"))
                 notice(f"{path} could not be read, and is kept as {aside}")
+        if "totals" not in batches and standing("totals", folder) == "ours":
+            path_of("totals", folder).unlink()  # they are those of the tables that now go
 
 
 def keep_spare(folder: Path) -> None:

@@ -206,6 +206,18 @@ class MechanismRow(NamedTuple):
     detail: Annotated[str | None, "Why a figure that it should have is null."] = None
 
 
+class TotalRow(NamedTuple):
+    apgcode: Annotated[str | None, "The object that this row counts, or null if it counts a fate."]
+    object: Annotated[str | None, "Its name in the Lexicon."]
+    fate: Annotated[str | None, "The fate that this row counts, or null if it counts an object."]
+    growth_kind: Annotated[str | None, "As in `patterns`."]
+    period: Annotated[int | None, "That of the growth, if these soups grow."]
+    trend: Annotated[str | None, "As in `patterns`."]
+    count: Annotated[int, "How many there were, in all the soups."]  # type: ignore[assignment]
+    soups: Annotated[int, "How many soups had any."]
+    first_soups: Annotated[list[str], "The names of the first few of those."]
+
+
 class ClaimRow(NamedTuple):
     source: _Source
     name: _Name
@@ -238,4 +250,13 @@ class ChangeRow(NamedTuple):
     columns: Annotated[list[str], "Names of the columns that differ; empty unless `changed`."]
 
 
-TableRow = PatternRow | CensusRow | CertificateRow | MechanismRow | ClaimRow | EntryRow | ChangeRow
+TableRow = (
+    PatternRow
+    | CensusRow
+    | CertificateRow
+    | MechanismRow
+    | TotalRow
+    | ClaimRow
+    | EntryRow
+    | ChangeRow
+)

@@ -15,6 +15,7 @@ from lifelex.tables.row_types import (
     MechanismRow,
     PatternRow,
     TableRow,
+    TotalRow,
 )
 
 _ARROW_TYPES = {
@@ -57,6 +58,9 @@ SCHEMAS = {
     "mechanisms": _schema(
         MechanismRow,
         "One row for each pattern that shows a mechanism. Empty for `lifelex soups`.",
+    ),
+    "totals": _schema(
+        TotalRow, "Only for `lifelex soups`: one row for each kind of object, and of fate."
     ),
     "claims": _schema(
         ClaimRow,

@@ -22,12 +22,21 @@ class Recipe(TypedDict):
     effort: float
 
 
+class Search(TypedDict):
+    """How far a search of soups has got."""
+
+    soups: int
+    is_long: bool  # so that only some have rows
+    longest: list[tuple[int, int]]  # the lifespan and number of each of the longest-lived
+
+
 class Stamp(Recipe):
     format_version: int
     time: str
     sources: list[Provenance]
     locations: NotRequired[list[str]]
     etags: NotRequired[dict[str, str]]  # by URL, where a server gave one
+    search: NotRequired[Search | None]
 
 
 def is_lexicon(sources: list[Provenance]) -> bool:

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+import lifecore
 import lifelex
 from lifelex import Pattern, limits
 from lifelex.batch import task
@@ -30,7 +31,7 @@ def all_in_this_process(monkeypatch):
 
 def read_ahead(monkeypatch, pattern, description=None):
     """How many items are read while the first is held up, with a megabyte allowed in flight."""
-    slow, release, analyze = Pattern.random(9, 9, seed=1), threading.Event(), task.analyze
+    slow, release, analyze = Pattern.random(9, 9, seed=1), threading.Event(), lifecore.analyze
 
     def held(one, effort, stop):
         assert one is BLOCK or release.wait(60)
@@ -41,7 +42,7 @@ def read_ahead(monkeypatch, pattern, description=None):
             release.set()
         wait(tasks, return_when=ALL_COMPLETED if release.is_set() else FIRST_COMPLETED)
 
-    monkeypatch.setattr(task, "analyze", held)
+    monkeypatch.setattr(task, "analyze_each", lambda ps, *rest: (held(p, *rest) for p in ps))
     monkeypatch.setattr(limits, "BYTES_IN_FLIGHT", 1 << 20)
     places = itertools.count()
     items = (Item("", str(n), 1, description, pattern if n else slow) for n in places)
@@ -70,8 +71,10 @@ def test_large_items_are_not_read_far_ahead(monkeypatch, pattern, description):
 
 
 def test_a_fault_in_one_analysis_costs_one_row(monkeypatch):
-    analyze = task.analyze
-    monkeypatch.setattr(task, "analyze", lambda p, *rest: analyze(p, 1 / (p.population - 4)))
+    def faulty(patterns, *_):
+        return (lifecore.analyze(one, 1 / (one.population - 4)) for one in patterns)
+
+    monkeypatch.setattr(task, "analyze_each", faulty)
     table = lifelex.analyze_all(["block", "glider"])
     assert table.fate.tolist() == ["error", "spaceship"]
     assert "ZeroDivisionError" in table.detail[0]

@@ -62,7 +62,7 @@ def test_a_table_is_the_same_from_other_processes(monkeypatch):
     soups, run = [Pattern.random(9, 9, seed=seed) for seed in range(60)], AllCores._run
     here = lifelex.analyze_all(soups, jobs=1)
     monkeypatch.setattr(all_cores.AllCores, "_run", never_here)
-    monkeypatch.setattr("lifelex.batch.task.analyze", None)
+    monkeypatch.setattr("lifelex.batch.task.analyze_each", None)
     monkeypatch.setattr(sys, "path", [*sys.path, Path("elsewhere")])
     assert lifelex.analyze_all(soups, jobs=2).equals(here)
 

@@ -10,9 +10,10 @@ from lifecore.display.words import counted, number
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
-from lifecore.fate.search.explosions import ExplosionError
+from lifecore.fate.search.trends import HopelessError
 from lifecore.fate.search.witnesses import Search
 from lifecore.fate.verify.grid_run import GridRun
+from lifecore.kernels.grids.tiles import PASS
 from lifecore.pattern import Pattern
 
 _DOUBLINGS = 6  # of the time, over which an exponent is measured
@@ -40,7 +41,14 @@ def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Anal
     populations = sorted(set(search.watch.trend.populations)) if search else []
     last, population = populations[-1] if populations else (0, pattern.population)
     exponent = trend = None
-    if search and isinstance(error, ExplosionError):
+    if search and (series := search.watch.trend.replicating) is not None:
+        peaks = [
+            (PASS * (end - 1), int(series[:end].max()))
+            for end in (len(series) >> n for n in range(_DOUBLINGS, -1, -1))
+        ]
+        (last, _), population = peaks[-1], int(series[-1])
+        exponent, trend = _growth_exponent(peaks), "growing"
+    elif search and isinstance(error, HopelessError):
         search.history.meter.budget = math.inf  # for a 64th of the work so far
         exponent = _growth_exponent([(last >> 2, search.history.sample(last >> 2)), *populations])
         trend = "explosive"
@@ -108,10 +116,12 @@ def _trend(samples: _Samples, may_be_level: bool) -> str | None:
         first = bisect_left(samples, (samples[-1][0] >> halvings, 0))
         return max(population for _, population in samples[: first + 1])
 
+    if may_be_level and peak(0) <= _NOISE * peak(_LEVEL_FOR):
+        return "level"
     for factor, spans, length in _RISES:
         if all(peak(n * length) > factor * peak((n + 1) * length) for n in range(spans)):
             return "growing"
-    return "level" if may_be_level and peak(0) <= _NOISE * peak(_LEVEL_FOR) else None
+    return None
 
 
 def _between_powers_of_two(history: History, last: int) -> _Samples:
@@ -133,8 +143,9 @@ def _advice(
     error: Exception,
 ) -> str:
     """Only what was seen: no sample shows that a pattern will settle, or that it will not."""
-    if isinstance(error, ExplosionError):
-        return "and was given up. An effort above 1 would go on, and is unlikely to help."
+    if isinstance(error, HopelessError):
+        why = " as a replicator" if trend == "growing" else ""
+        return f"and was given up{why}. An effort above 1 would go on, and is unlikely to help."
     if search and search.has_net_in_hand:
         return "and looked regular from afar. More effort would finish looking into that."
     if isinstance(error, TooLargeError):

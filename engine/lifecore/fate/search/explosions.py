@@ -6,15 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.engines.work import OutOfWorkError
-
 _PLAINLY, _FAIRLY = 0.5, 0.15  # of both the fill and the variety
 _SAMPLE = 4000  # blocks; a plain explosion has as many
 _BLOCK_SIDE = 8
-
-
-class ExplosionError(OutOfWorkError):
-    """No more work is worth doing."""
 
 
 class Disorder(NamedTuple):

@@ -12,10 +12,11 @@ from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.gaps import pieces_apart
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.schedule import Schedule
-from lifecore.fate.search.watching import Candidate, NotYet, Watch, spans_for
+from lifecore.fate.search.watching import Candidate, NotYet, Watch
 from lifecore.fate.verify.collection import Collection
 from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.parts import Parts
+from lifecore.kernels.grids.population_law import next_span
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.clusters import Clusters
@@ -54,7 +55,8 @@ class Surveys:
         if candidate.degree or not candidate.period or candidate.is_repeat:
             return
         history, generation = self._history, candidate.generation
-        for span in spans_for(candidate.period):
+        span = 0
+        while span := next_span(candidate.period, span):
             if span <= max(self._affordable_span(generation) // _SURVEY_PER_WORK, PASS):
                 clusters = history.clusters(history.cells(generation), span)
                 yield from self._parts(constellation(history, clusters), generation)

@@ -2,10 +2,16 @@
 
 from contextlib import suppress
 
+import numpy as np
+from numpy.typing import NDArray
+
+from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
-from lifecore.fate.search.explosions import Disorder, ExplosionError
+from lifecore.fate.search.explosions import Disorder
+from lifecore.fate.search.replicators import keeps_collapsing
 from lifecore.fate.verify.run import LAST_GENERATION
+from lifecore.kernels.grids.tiles import PASS
 from lifecore.kernels.trees.nodes import MOST_COUNTED
 
 _FAR = 4096  # generations; a shorter period shows on the base budget
@@ -16,13 +22,18 @@ _PAST_FITTING = 64  # lists of cells; a law that shows only then began too late 
 _FEWEST_LOOKED_AT, _MOST_LOOKED_AT = 2000, 2_000_000  # cells, for disorder
 
 
+class HopelessError(OutOfWorkError):
+    """The pattern is plainly exploding or replicating, so no more work is worth doing."""
+
+
 class Trend:
-    """Unless it `is_patient`, it ends the search of a pattern that is plainly exploding."""
+    """Unless it `is_patient`, it ends a search that is hopeless."""
 
     def __init__(self, history: History, is_patient: bool = False) -> None:
         self._history, self._size, self._is_patient = history, history.population(0), is_patient
         self._next_look = max(_FEWEST_LOOKED_AT, _ITSELF * self._size)  # a population
         self.is_explosive = False  # at the last look
+        self.replicating: NDArray[np.int64] | None = None  # the series in which it was seen to
         self.populations: list[tuple[int, int]] = []  # each after its generation
 
     def note(self, generation: int) -> None:
@@ -39,7 +50,16 @@ class Trend:
         side = self._history.first_side
         self.is_explosive = disorder.is_explosive(side)
         if disorder.is_plain(side) and not self._is_patient:
-            raise ExplosionError
+            raise HopelessError
+
+    def look_for_a_replicator(self, series: NDArray[np.int64]) -> None:
+        """In the population of every fourth generation. One that a machine holds may yet repeat."""
+        if self._is_patient or not keeps_collapsing(series):
+            return
+        last, history = PASS * (len(series) - 1), self._history
+        if max(history.pattern(last).bounds[2:]) > _ITSELF * history.first_side:
+            self.replicating = series
+            raise HopelessError
 
     @property
     def furthest(self) -> int:

@@ -20,7 +20,6 @@ Parts with unrelated periods show no law at all, so now and then there is a cand
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,12 +30,11 @@ from lifecore.fate.history import History
 from lifecore.fate.search.trends import Trend
 from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels.grids import population_law
+from lifecore.kernels.grids.population_law import LEAST_EVIDENCE
 from lifecore.kernels.grids.tiles import PASS
-from lifecore.objects.periods import odd_part
 
 _CLOSE_SAMPLES, _CLOSE_WORK = 8192, 120_000  # after which HashLife may well be the better engine
-LEAST_EVIDENCE = 8  # samples that a law must foretell; each failure doubles that
-_EVIDENCE_SHARE = 4  # up to this part of all the samples
+_EVIDENCE_SHARE = 4  # the part of all the samples that a law may have to foretell
 # While the time doubles. More samples find longer periods, and keep HashLife's steps short.
 _FEWEST_SAMPLES, _MOST_SAMPLES = 128, 8192
 _LARGE = 30_000  # cells
@@ -85,12 +83,6 @@ class NotYet:
     """The pattern looks regular, but parts of it may meet. Nothing happens before `generation`."""
 
     generation: int
-
-
-@lru_cache(maxsize=64)
-def spans_for(period: int) -> list[int]:
-    """Those in which parts may recur, if the population has that period."""
-    return sorted({4 * odd_part(period), 16 * odd_part(period), 4 * period})
 
 
 Watcher = Iterator[Candidate | None]  # None ends a turn that has shown nothing
@@ -224,6 +216,8 @@ class Watch:
         """For as long as a law that showed could still be fitted."""
         most_cells = max(self._history.most_cells // _FIT_GROWTH, 2 * series[0])
         while series[-1] < most_cells and series.nbytes < self._history.memory // _SERIES_SHARE:
+            if not start:
+                self.trend.look_for_a_replicator(series)
             more = PASS * max(len(series) // (2 * _LOOKS), _FEWEST_SAMPLES)
             lookahead = max(more, PASS * (2 * _FEWEST_SAMPLES - len(series)))
             series = np.append(

@@ -13,7 +13,6 @@ from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.escapes import Escapes
-from lifecore.fate.search.explosions import ExplosionError
 from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.lengthening import cycles_of
 from lifecore.fate.search.members import Collector
@@ -21,6 +20,7 @@ from lifecore.fate.search.nets import NetSearch, candidates_from
 from lifecore.fate.search.recurrence import recurrences
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.surveys import Surveys
+from lifecore.fate.search.trends import HopelessError
 from lifecore.fate.search.watching import Candidate, NotYet, Watch
 from lifecore.fate.verify.endings import Ending, Single
 from lifecore.kernels.grids.tiles import PASS
@@ -53,7 +53,7 @@ class Search:
         """An ending that has passed its check, and the candidate that led to it."""
         try:
             return self._while_watching()
-        except ExplosionError:
+        except HopelessError:
             raise
         except (OutOfWorkError, TooLargeError):
             if found := self._as_cycles() or self._as_a_net():

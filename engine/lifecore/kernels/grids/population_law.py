@@ -6,8 +6,19 @@ from lifecore.kernels.grids.escapees import glide, most_blocks, read_blocks
 from lifecore.kernels.grids.tiles import Header
 
 SAVE_EVERY = 16  # samples
+LEAST_EVIDENCE = 8  # samples that a law must foretell; each failure doubles that
 _LONG_EVIDENCE = 6  # the part of the samples that must match; less is sooner, and oftener wrong
 _LEAST_LONG_EVIDENCE = 64
+
+
+@brief
+def next_span(period: int, last: int) -> int:
+    """Of those in which parts may recur, if the population has that period; 0 after the longest."""
+    odd = period // (period & -period)
+    for span in (4 * odd, min(16 * odd, 4 * period), 16 * odd, 4 * period):
+        if span > last:
+            return int(span)
+    return 0
 
 
 @helper

@@ -1,10 +1,12 @@
 """What an unsettled pattern was seen to do."""
 
+import numpy as np
 import pytest
 
 import lifelex
 from drawings import PUFFER_TRAIN
 from lifecore import Pattern, analyze
+from lifecore.fate.search.replicators import keeps_collapsing
 
 
 @pytest.mark.parametrize("rule", ["Seeds", "B34/S34", "Maze", "B013568/S01", "B2/S2H"])
@@ -46,3 +48,19 @@ def test_a_sawtooth_is_never_level(effort):
 
 def test_a_proved_pattern_has_none():
     assert analyze(lifelex.pattern("acorn")).trend is None
+
+
+@pytest.mark.parametrize("name", ["h52", "h679"])
+def test_a_replicator_is_given_up_early_unless_the_effort_is_raised(name):
+    """The second keeps meeting the ash of its soup."""
+    found = analyze(Pattern.soup(name, rule="HighLife"))
+    assert (found.trend, "as a replicator" in found.detail) == ("growing", True)
+    assert f"{found.pattern.advance(found.generations_run).population:,} cells" in found.detail
+    if name == "h52":
+        assert analyze(found.pattern, effort=1.01).generations_run > 10 * found.generations_run
+
+
+def test_what_collapses_in_every_period_is_no_replicator():
+    time = np.arange(4000)
+    assert not keeps_collapsing(time * (1 + 3 * (time % 7 == 0)))
+    assert keeps_collapsing(12 << np.bitwise_count(time // 3).astype(int))
