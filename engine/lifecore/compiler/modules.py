@@ -2,6 +2,7 @@
 
 import gc
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from llvmlite import binding
@@ -15,12 +16,17 @@ _MOST_PROCESSES = 6  # each compiles again the helpers that its modules share wi
 
 def all_object_codes() -> dict[str, bytes]:
     """That of every entry, by its full name."""
-    files = sorted(KERNELS.glob("*/[!_]*.py"), key=lambda f: -f.stat().st_size)
+    files = sorted(KERNELS.glob("*/[!_]*.py"), key=_weight, reverse=True)
     with process_pool(min(cores(), _MOST_PROCESSES)) as pool:
         found = pool.map(
             _object_codes, [f"lifecore.kernels.{file.parent.name}.{file.stem}" for file in files]
         )
         return {name: codes[name] for codes in found for name in codes}
+
+
+def _weight(file: Path) -> tuple[int, int]:
+    """One that calls on the tiles' kernels takes long, and so must not be left until last."""
+    return file.read_bytes().count(b"lifecore.kernels.grids"), file.stat().st_size
 
 
 def _object_codes(module: str) -> dict[str, bytes]:

@@ -118,7 +118,8 @@ def _transitions_of(orbit: Orbit) -> int:
     rows = orbit.phase_of_each_cell() * (height + 2) + (y - top)  # each phase under the last
     keys, rule, used = rows * (width + 2) + (x - left), orbit.rule, 0
     for phase in range(rule.beat):
-        seen, own = np.zeros(512, np.int64), keys[rows // (height + 2) % rule.beat == phase]
+        seen = np.zeros(512, np.int64)
+        own = keys[orbit.phase_of_each_cell() % 2 == phase] if rule.blinks else keys
         seen[0] = 1  # empty space
         mark_neighbourhoods(np.append(sort(own), END), width + 2, seen)
         used |= ranges.transitions(seen.nonzero()[0] ^ 511 * rule.background(phase), rule)

@@ -194,6 +194,8 @@ def _next_survey(grid: Header, run: Run, watching: Any, surveying: Any) -> int:
             return GIVEN_UP
         run.laws += 1
         run.span = 0 if law[0] else next_span(PASS * law[1], 0)
+        if run.span > _LONGEST_SPAN:
+            return GIVEN_UP
 
 
 @helper
