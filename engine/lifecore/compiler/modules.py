@@ -44,10 +44,11 @@ def _object_code(entry: Any, name: str) -> bytes:
     from lifecore.compiler import marks
     from lifecore.compiler.builtin import Builtin
 
-    kernel, context = marks.compiled(entry), binding.create_context()
+    kernel = marks.compiled(entry)
     builtin = Builtin(kernel, name, marks.holds_gil[entry])
-    module = binding.parse_assembly(kernel.library.get_llvm_str(), context)
-    module.link_in(binding.parse_assembly(str(builtin.module), context))
+    # In LLVM's lasting context, since the collector could free another before its module.
+    module = binding.parse_assembly(kernel.library.get_llvm_str())
+    module.link_in(binding.parse_assembly(str(builtin.module)))
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != name and not value.name.startswith("llvm."):
             value.linkage = "internal"

@@ -19,7 +19,7 @@ MOST_WIRES = 544  # the inputs, the adders, and a decision tree with a leaf for 
 _ALWAYS = (1 << 512) - 1
 _INPUTS = (0, _ALWAYS, *(sum(1 << n for n in range(512) if n & bit) for bit in BITS))
 _CELLS = range(FIRST_CELL, FIRST_GATE)
-_PATIENCE = 600  # wires in all drafts; more may save a gate or two, at 20 microseconds each
+_PATIENCE = 600  # wires in all drafts; more may save a few gates, at 20 microseconds each
 _DISORDERLY = 90  # gates in a draft by cells; with more, counting seldom helps and is slow to try
 _NOISE = 0.25  # in a wire's score; more makes the drafts differ more, and each of them worse
 
