@@ -32,7 +32,9 @@ def entry(function: F, holds_gil: bool = False) -> F:
     if _is_compiling:
         return cast(F, _marks().entry(function, holds_gil))
     name = f"{function.__module__}.{function.__name__}"
-    address, label = machine_code.load(_entries()[name], name), ctypes.c_char_p(name.encode())
+    # A module's code is loaded with its first entry.
+    address = machine_code.load(_unloaded().pop(function.__module__, b""), name)
+    label = ctypes.c_char_p(name.encode())
     method = (ctypes.c_void_p * 4)(ctypes.cast(label, ctypes.c_void_p), address, _FAST_CALL)
     _methods.append((method, label))
     return cast(F, _new_builtin(method, None, None))
@@ -60,8 +62,8 @@ def _marks() -> Any:
 
 
 @cache
-def _entries() -> dict[str, bytes]:
-    """The object code of each, by its full name."""
+def _unloaded() -> dict[str, bytes]:
+    """The object code of modules, by their full names."""
     entries: dict[str, bytes] = marshal.loads(machine_code.made_once("kernels", _compile))
     return entries
 
@@ -77,7 +79,8 @@ def _compile() -> bytes:
         file = Path(folder, "kernels")
         done = subprocess.run(
             [sys.executable, "-P", "-m", "lifecore.compiler", file, str(os.getpid())],
-            env=os.environ | {_COMPILING: "yes", "PYTHONPATH": paths, "NUMBA_DISABLE_JIT": "0"},
+            env=os.environ
+            | {_COMPILING: "yes", "PYTHONPATH": paths, "NUMBA_DISABLE_JIT": "0", "NUMBA_OPT": "0"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
         )

@@ -160,8 +160,9 @@ for _kind, _symbol in ERROR_SYMBOLS.items():
 
 
 def load(code: bytes, function: str, linker: Any = _LASTING) -> int:
-    """The address of a function in some object code, which is good while `linker` is held."""
-    linker.add_object_file(binding.ObjectFileRef.from_data(code))
-    linker.finalize_object()
+    """The address of a function in some object code or an earlier, good while `linker` is held."""
+    if code:
+        linker.add_object_file(binding.ObjectFileRef.from_data(code))
+        linker.finalize_object()
     address: int = linker.get_function_address(function)
     return address

@@ -151,7 +151,7 @@ def _wake_around(grid: Header, awake: Any, tile: int, top: int, anywhere: int, b
     awake[tile] = 1
     for side in range(8):
         near = words[NEIGHBOURS + side] + 0
-        awake[near if sides >> side & 1 else tile] = 1
+        awake[tile + (near - tile) * (sides >> side & 1)] = 1
 
 
 @brief
