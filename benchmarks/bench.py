@@ -138,6 +138,33 @@ def soups(scratch: Path) -> None:
     whole = min(repeated(LIFELEX, "analyze", archive, "-o", scratch / "of-soups", times=1))
     compare("`analyze`, the same soups in a zip", whole.seconds, "`analyze_all`", seconds)
 
+    def search(count: int, rule: str, keep: str) -> float:
+        options = (
+            "--seed",
+            "bench",
+            "--rule",
+            rule,
+            "--keep",
+            keep,
+            "-o",
+            scratch / f"{rule}-{keep}",
+        )
+        return min(repeated(LIFELEX, "soups", count, *options, times=1)).seconds
+
+    compare(
+        "`soups`, 30,000 with all their rows",
+        search(30_000, "Life", "all"),
+        "`analyze_all`",
+        seconds,
+    )
+    life = search(200_000, "Life", "notable") / 200_000
+    compare(
+        "`soups`, a long search of 200,000", life * 200_000, "QuickLife to 8192", each * 200_000
+    )
+    for rule, count in (("HighLife", 100_000), ("Seeds", 2000)):
+        ours = search(count, rule, "notable")
+        compare(f"the same of {count:,} in {rule}", ours, "as many in Life", life * count)
+
 
 def many_rules(_: Path) -> None:
     """A glider in each of 700 rules, which differ from Life where it does not notice."""
