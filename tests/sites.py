@@ -72,7 +72,7 @@ FILES = {
 }
 
 
-def site_of(folder, files):
+def site_of(folder, files, effort=0.05):
     (folder / "in").mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / "in" / name).write_text(text)
@@ -80,7 +80,7 @@ def site_of(folder, files):
         "analyze",
         "--offline",
         "--effort",
-        "0.05",
+        str(effort),
         "--jobs",
         "1",
         f"{folder}/in",

@@ -1,6 +1,6 @@
 """What a pattern is for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["synthesis", "collision", "eater", "reflector", "conduit", "wick", "fuse", "agar"]
@@ -30,3 +30,4 @@ class Mechanism:
     unit_dx: int | None = None
     unit_dy: int | None = None
     detail: str | None = None
+    marks: str | None = field(default=None, compare=False, repr=False)

@@ -33,10 +33,10 @@ def test_the_history_goes_on(cli, server, first):
     history = lifelex.load("changes")
     result = cli(first, *(["--offline"] if first == "analyze" else ["--url", server.url]))
     assert "cache" not in result.stderr
-    assert lifelex.load("changes").equals(history)
+    assert lifelex.load("changes")[history.columns].equals(history)
     server.body = server.body.replace(b":still life:", f"{TUB}:still life:".encode())
     assert "4 from stored results" in cli("refresh", "--url", server.url).stdout
-    assert lifelex.load("changes")[:5].equals(history)
+    assert lifelex.load("changes")[history.columns][:5].equals(history)
     assert lifelex.load("changes").name[5:].tolist() == ["tub"]
 
 

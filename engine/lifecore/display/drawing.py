@@ -13,12 +13,12 @@ from lifecore.rule import Rule
 
 Box = tuple[int, int, int, int]  # left, top, width and height, in cells
 
-_BOARD, _GRID, _CELL = np.array([(15, 23, 38), (28, 40, 60), (126, 232, 196)])
+BOARD, _GRID, CELL = np.array([(15, 23, 38), (28, 40, 60), (126, 232, 196)])
 _BEYOND = 43, 58, 85  # what lies off a bounded grid
 _SHADES = 12  # from a dot with one live cell, which must still be seen, to the fullest dot
 _OFF_GRID, _FIRST_SHADE = 2, 3  # in the palette, after the board and the grid
 _PALETTE = np.vstack(
-    [_BOARD, _GRID, _BEYOND, _BOARD + np.outer(np.linspace(0.55, 1, _SHADES), _CELL - _BOARD)]
+    [BOARD, _GRID, _BEYOND, BOARD + np.outer(np.linspace(0.55, 1, _SHADES), CELL - BOARD)]
 )
 _LARGEST_DOT, _SMALLEST_DOT_WITH_GRID = 32, 5  # pixels
 _LONGEST_SIDE_SHOWN = 100  # cells of a bounded grid; with more, a small pattern is lost in it

@@ -108,12 +108,16 @@ def _ending(facts: Mapping[str, Any]) -> str:
         in_all = f", {counted(population, 'cell')} in all" if population else ""
         return f"a set of objects that move apart and never meet again{in_all}"
     kind = _GROWTH_KINDS.get(facts["growth_kind"], facts["growth_kind"])
-    power = "t" if fate == "linear_growth" else "t\N{SUPERSCRIPT TWO}"
     rate = facts["growth_rate"]
-    law = f"{ratio(rate)} \N{MULTIPLICATION SIGN} {power}" if rate else f"a multiple of {power}"
+    if fate == "linear_growth":
+        gain = f"{ratio(rate)} cells a generation" if rate else "cells at a steady rate"
+        law = f"gains {gain}".replace("gains 1 cells", "gains 1 cell")
+    else:
+        share = f"about {ratio(rate)} \N{MULTIPLICATION SIGN}" if rate else "a multiple of"
+        law = f"gains cells ever faster, to have {share} t\N{SUPERSCRIPT TWO} at generation t"
     if (output_period := facts.get("output_period")) and output_period != period:
         kind = f"pseudo-period {number(output_period)} {kind}"
     if fires := facts.get("fires"):
         streams = f" {counted(facts['barrels'], 'stream')}" if facts["barrels"] > 1 else ""
         moving += f" {'and' if moving else 'that'} fires{streams} {listed(fires)}"
-    return f"a {kind}{of_period}{moving}. Its population grows for ever, as {law} at generation t"
+    return f"a {kind}{of_period}{moving}. In the long run it {law}"

@@ -15,6 +15,8 @@ __all__ = [
     "holds_several",
     "read",
     "read_all",
+    "without_suffix",
+    "write_cells",
     "write_macrocell",
     "write_rle",
 ]
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
         holds_several,
         read,
         read_all,
+        without_suffix,
+        write_cells,
         write_macrocell,
         write_rle,
     )

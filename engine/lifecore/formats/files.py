@@ -33,6 +33,12 @@ class PatternFile:
     generation: int = 0
 
 
+def without_suffix(title: str) -> str:
+    """Many a title is a file's name."""
+    stem, dot, suffix = title.rpartition(".")
+    return stem if stem and f"{dot}{suffix.lower()}" in SUFFIXES else title
+
+
 def decode(data: bytes) -> str:
     """A file's text. Only comments leave ASCII, so a stray byte cannot change a pattern."""
     return data.decode("utf-8-sig", errors="replace")
@@ -70,6 +76,13 @@ def write_rle(file: PatternFile) -> str:
 def write_macrocell(file: PatternFile) -> str:
     """A macrocell with the file's title, author, comments and generation."""
     return macrocell.write(file.pattern.tree, file.pattern.rule, _notes(file))
+
+
+def write_cells(file: PatternFile) -> str:
+    """A picture in `.` and `O`, with the file's title, author and comments. It keeps no place."""
+    pattern = file.pattern
+    rle.check_size(pattern.population, pattern.width, pattern.height)
+    return plaintext.write(pattern.cells_in_box(), *pattern.bounds[2:], pattern.rule, _notes(file))
 
 
 def _notes(file: PatternFile) -> Notes:

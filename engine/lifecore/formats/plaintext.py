@@ -7,11 +7,13 @@ next cell, and spaces are nothing. In any other, a space or a comma is a dead ce
 import re
 import textwrap
 
+import numpy as np
+
 from lifecore.cells import Cells
-from lifecore.errors import PatternError
+from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import hash_lines, symbols
 from lifecore.formats.common import MAX_LINES, Contents, Notes, check_count, rule_and_states
-from lifecore.rule import Rule, looks_like_rule
+from lifecore.rule import LIFE, Rule, looks_like_rule
 
 _LIVE = "Oo*Xx"
 _OTHER_LIVE = re.compile(r"[.,$\s]*+([A-Za-z@+%&])")
@@ -29,6 +31,7 @@ _COMMENT = re.compile(r"^[^\S\n]*+(?:! ?(.*)|#.*)\n?", re.M)
 _BANG_COMMENT = re.compile(r"^[^\S\n]*+! ?(.*)\n?", re.M)
 _FIELD = re.compile(r"^ *+(name|author|rule) *+[:=] *+(\S.*)", re.I | re.M)
 _RULE_TAGS = "r"
+_LARGEST_WRITTEN = 100_000_000
 _SAMPLE_LINES, _SAMPLE_LENGTH = 50, 20_000
 
 
@@ -105,3 +108,20 @@ def _text_cells(picture: str) -> Cells:
     cells = symbols.cells(picture, symbols.Alphabet(f".,{symbols.BLANKS}", _LIVE, "\n", "", False))
     cells[:, 0] += margin
     return cells
+
+
+def write(cells: Cells, width: int, height: int, rule: Rule, notes: Notes) -> str:
+    """A `.cells` file, of cells that are counted from the corner of their box."""
+    if rule.grid or rule.is_odd:
+        raise PatternError("a .cells file cannot hold a place on a grid, or a live background")
+    if (width + 1) * height > _LARGEST_WRITTEN or height > MAX_LINES // 2:
+        raise TooLargeError(f"a .cells file holds a box of at most {_LARGEST_WRITTEN:,} cells")
+    fields = {"Name": notes.title, "Author": notes.author}
+    if rule != LIFE or _FIELD.search("\n".join(notes.comments.splitlines())):
+        fields["Rule"] = str(rule)  # so that no comment is taken for it
+    lines = [f"{key}: {' '.join(text.splitlines())}" for key, text in fields.items() if text]
+    said = {*lines, notes.title, notes.author} - {""}
+    lines += [line for line in notes.comments.splitlines() if line not in said]
+    rows = np.full((height or 1, width + 2 - bool(width)), ord("."), np.uint8)
+    rows[cells[:, 1], cells[:, 0]], rows[:, -1] = ord("O"), ord("\n")
+    return "".join(f"!{line}\n" for line in lines or [""]) + rows.tobytes().decode()

@@ -17,6 +17,7 @@ from lifecore.mechanism import Mechanism
 from lifecore.mechanisms import devices, endless
 from lifecore.mechanisms.bench import Bench
 from lifecore.mechanisms.diagram import split
+from lifecore.mechanisms.marks import marks
 from lifecore.mechanisms.syntheses import synthesis
 from lifecore.pattern import Pattern
 
@@ -67,6 +68,7 @@ def _with_inputs(cells: Cells, analysis: Analysis, bench: Bench) -> Mechanism | 
         return None
     if found := attempt("test of whether the parts recover", devices.cycles_in, diagram, bench):
         cycles, ships = found
+        marked = marks(ships, [one for cycle in cycles for one in cycle], [])
         variants = [
             devices.figures(one, bench, attempt) | {"variants": len(cycles)} for one in cycles
         ]
@@ -74,11 +76,11 @@ def _with_inputs(cells: Cells, analysis: Analysis, bench: Bench) -> Mechanism | 
         return None
     else:
         may_be_device = bool(attempt.reasons)
-        figures, ships = synthesis(diagram, analysis, bench.meter, attempt)
-        variants = [figures]
+        figures, ships, made = synthesis(diagram, analysis, bench.meter, attempt)
+        variants, marked = [figures], marks(ships, [], made)
         if not ships or (may_be_device and figures["kind"] == "collision"):
             return None
-    arrival: Columns = {"ships": len(ships)}
+    arrival: Columns = {"ships": len(ships), "marks": marked}
     if ships:
         come = bench.come_from_infinity
         arrival["from_infinity"] = attempt("from_infinity", come, ships, diagram.parts)

@@ -14,9 +14,10 @@ from lifecore.objects.orbit import Orbit
 
 def synthesis(
     diagram: Diagram, analysis: Analysis, meter: Meter, attempt: Attempts
-) -> tuple[Columns, list[Orbit]]:
-    """With the ships that come in, which leaves out any that end as they began."""
+) -> tuple[Columns, list[Orbit], list[Orbit]]:
+    """With the ships that come in, less any that end as they began, and what they make."""
     found: Columns = {"kind": "synthesis"}
+    made: list[Orbit] = []
     ships, grows = diagram.ships, analysis.fate.endswith("growth")
     ending = attempt("outputs", _ending, analysis)
     if ending is None:
@@ -35,7 +36,7 @@ def synthesis(
         else:
             found["kind"] = "collision" if all(thing.moves for thing in made) else "synthesis"
             found["outputs"] = tuple(sorted(thing.apgcode for thing in made))
-    return found | {"inputs": tuple(sorted(ship.apgcode for ship in ships))}, ships
+    return found | {"inputs": tuple(sorted(ship.apgcode for ship in ships))}, ships, made
 
 
 def _ending(analysis: Analysis) -> list[Orbit]:

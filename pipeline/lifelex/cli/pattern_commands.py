@@ -21,15 +21,14 @@ _FILE = options.NamedPath(dir_okay=False, allow_dash=True, path_type=Path)
     "-g",
     "--generations",
     type=arguments.generations,
-    required=True,
     metavar="N",
-    help="How far: 5206, 2^40 or 1e12.",
+    help="How far: 5206, 2^40 or 1e12. With -o, the default is 0, which converts the file.",
 )
 @click.option(
     "-o",
     "--output",
     type=_FILE,
-    help="Save the result as .rle or .mc, or either .gz; - is standard output.",
+    help="Save the result as .rle, .mc or .cells, or any with .gz; - is standard output.",
 )
 @click.option(
     "--step", type=arguments.step, metavar="K", help="Print every Kth generation on the way."
@@ -41,7 +40,7 @@ _FILE = options.NamedPath(dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--memory", type=arguments.size, metavar="SIZE", help="A cap such as 512M or 2G.")
 def run(
     pattern: str,
-    generations: int,
+    generations: int | None,
     output: Path | None,
     step: int | None,
     box: bool,
@@ -55,11 +54,13 @@ def run(
     PATTERN is a file, a Lexicon name or the start of one, an apgcode, a `source` from a table, or
     - for standard input.
     """
+    if generations is None and (step or not output):
+        raise click.UsageError("say how far to run it with -g, or give -o alone to convert it")
     from dataclasses import replace
 
     from lifelex.sources.lookup import find
 
-    save = None
+    save, generations = None, generations or 0
     if output:
         from lifelex.cli.save import saver
 
@@ -93,7 +94,7 @@ def run(
 @click.option(
     "-g", "--generations", type=arguments.generations, metavar="N", help="The generation to reach."
 )
-@click.option("-o", "--output", type=_FILE, help="Write a .png or a .gif.")
+@click.option("-o", "--output", type=_FILE, help="Write a .png, .svg or .gif.")
 def show(
     pattern: str | None,
     diagram: int,
@@ -108,8 +109,8 @@ def show(
 
     PATTERN is as for run. With none, it is a random entry of the Lexicon.
     """
-    if output and output.suffix.lower() not in (".png", ".gif"):
-        raise click.UsageError(one_line(f"{output} must end in .png or .gif"))
+    if output and output.suffix.lower() not in (".png", ".svg", ".gif"):
+        raise click.UsageError(one_line(f"{output} must end in .png, .svg or .gif"))
     from lifelex.cli.show import analysis_of, describe, draw
     from lifelex.sources.lookup import find, random_entry
 

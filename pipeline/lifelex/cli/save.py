@@ -6,15 +6,15 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-from lifecore import TooLargeError
-from lifecore.formats import PatternFile, holds_several, write_macrocell, write_rle
+from lifecore import PatternError, TooLargeError
+from lifecore.formats import PatternFile, holds_several, write_cells, write_macrocell, write_rle
 from lifelex.errors import LifelexError
 from lifelex.sources.unpack import files_at
 from lifelex.system.atomic import replacing
 from lifelex.system.console import printable
 
 _GZIP_LEVEL = 4  # the default takes 80 times as long on a macrocell, to save a tenth
-_WRITERS = {".rle": write_rle, ".mc": write_macrocell}
+_WRITERS = {".rle": write_rle, ".mc": write_macrocell, ".cells": write_cells}
 
 
 def saver(path: Path) -> Callable[[PatternFile], None]:
@@ -24,15 +24,15 @@ def saver(path: Path) -> Callable[[PatternFile], None]:
     name = path.name.lower()
     write = _WRITERS.get(Path(name.removesuffix(".gz")).suffix)
     if write is None:
-        raise ValueError(f"{path} must end in .rle or .mc, with or without .gz")
+        raise ValueError(f"{path} must end in .rle, .mc or .cells, with or without .gz")
     if path.is_file() and _holds_several(path):
         raise LifelexError(f"{path} holds several patterns, which saving one there would destroy")
 
     def save(pattern: PatternFile) -> None:
         try:
             data = write(pattern).encode()
-        except TooLargeError as error:
-            raise TooLargeError(f"cannot write {path}: {error}; a .mc file can hold it") from error
+        except PatternError as error:
+            raise type(error)(f"cannot write {path}: {error}; a .mc file can hold it") from error
         with replacing(path) as file:
             file.write(gzip.compress(data, _GZIP_LEVEL) if name.endswith(".gz") else data)
 

@@ -16,6 +16,7 @@ from lifelex.pictures import terminal
 from lifelex.pictures.explosions import advanced, check_reach
 from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
 from lifelex.pictures.gif import gif
+from lifelex.pictures.svg import svg
 from lifelex.sources.lookup import Found
 from lifelex.system.atomic import replacing
 from lifelex.system.console import notice, one_line, printable
@@ -54,7 +55,7 @@ def describe(found: Found, effort: float) -> Analysis:
 def draw(
     analysis: Analysis, step: int, generations: int | None, output: Path | None, effort: float = 1
 ) -> None:
-    """Draw a pattern on standard output or in a PNG or GIF file.
+    """Draw a pattern on standard output or in a PNG, SVG or GIF file.
 
     A still picture is of generation `generations`; an animation runs up to it.
     """
@@ -62,6 +63,8 @@ def draw(
     check_reach(analysis, story(analysis, step, generations).generations[-1], effort)
     if output and output.suffix.lower() == ".png":
         _save(output, png(advanced(analysis, last), *_PNG_SIZE))
+    elif output and output.suffix.lower() == ".svg":
+        _save(output, svg(advanced(analysis, last)).encode())
     elif output:
         film = loop(analysis, step) if generations is None else None
         _save(output, gif(film or _story(analysis, step, generations)))

@@ -6,6 +6,8 @@ from hashlib import sha256
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lifelex.tables.parquet import Row
+
 _KINDS = {"s": "still_life", "p": "oscillator", "q": "spaceship"}
 _MOST_LISTED = 2000
 
@@ -33,8 +35,9 @@ class Total:
         return sha256(self.apgcode.encode()).hexdigest()[:16]
 
 
-def totals(census: pa.Table) -> dict[str, Total]:
-    """By apgcode, the commonest first."""
+def totals(census: pa.Table, of_search: list[Row]) -> dict[str, Total]:
+    """By apgcode, the commonest first. A long search has counted more than its census."""
+    counted = {row["apgcode"]: (row["count"], row["soups"]) for row in of_search}
     patterns, nothing = census["pattern"], pa.scalar(None, pa.int32())
     is_made = pc.greater(census["per_period"], 0).fill_null(False)
     is_left = pc.or_(pc.greater(census["count"], 0).fill_null(False), pc.invert(is_made))
@@ -47,13 +50,17 @@ def totals(census: pa.Table) -> dict[str, Total]:
     least = [(name, "min") for name in ("object", "period", "pattern")]
     distinct = [(name, "count_distinct") for name in ("leaver", "maker")]
     sums = pa.table(columns).group_by("apgcode").aggregate([*least, *distinct, ("count", "sum")])
+
+    def of_row(row: Row) -> tuple[int | None, int]:
+        return counted.get(row["apgcode"], (row["count_sum"], row["leaver_count_distinct"]))
+
     found = (
         Total(
             row["apgcode"],
             row["object_min"],
             row["period_min"],
-            int(row["count_sum"] or 0),
-            row["leaver_count_distinct"],
+            int(of_row(row)[0] or 0),
+            of_row(row)[1],
             row["maker_count_distinct"],
             row["pattern_min"],
         )

@@ -14,6 +14,7 @@ POSTER_SIZE = 960, 640
 _WORK = 100_000_000
 # The player is handed a slightly earlier generation, so that it can step back at once.
 _LONGEST_RUN_UP, _CELLS_IN_RUN_UP = 64, 100_000
+_RUNG, _RUNGS = 8, 3  # and some that are each so many times further back
 _FLIGHT = 256  # generations in which a ship leaves the place where it was
 _LATEST_PLAYED = 1 << 52  # JavaScript's numbers are exact up to here
 
@@ -35,7 +36,11 @@ def ending_of(start: Pattern, row: Row) -> Ending | None:
     run_up = min(settles, _LONGEST_RUN_UP, _CELLS_IN_RUN_UP // cells)
     try:
         run = course_of(start, _WORK)
-        run.advance(settles - run_up)
+        earlier, now = [], 0
+        for generation in _rungs(settles, run_up, cells):
+            run.advance(generation - now)
+            earlier.append((Pattern(run.shape(), start.rule), now := generation))
+        run.advance(settles - run_up - now)
         before = Pattern(run.shape(), start.rule)
         run.advance(run_up)
         settled = Pattern(run.shape(), start.rule)
@@ -46,7 +51,15 @@ def ending_of(start: Pattern, row: Row) -> Ending | None:
     except TOO_COSTLY:
         return None
     frame = player.frame(before, settles - run_up, origin)
-    return Ending(frame | {"box": player.box_of(ash, origin)})
+    frames = [player.frame(*one, origin) for one in earlier if player.can_play(one[0], origin)]
+    return Ending(frame | {"box": player.box_of(ash, origin), "earlier": frames})
+
+
+def _rungs(settles: int, run_up: int, cells: int) -> list[int]:
+    """Generations ever further back, so that stepping back never has to start from far off."""
+    distances = (max(run_up, 1) * _RUNG**power for power in range(_RUNGS, 0, -1))
+    is_slow = settles * cells > _RUNG * _CELLS_IN_RUN_UP
+    return [settles - distance for distance in distances if is_slow and 2 * distance < settles]
 
 
 def _ash(settled: Pattern, run: Course, period: int) -> Pattern:

@@ -61,8 +61,11 @@ def _ending(row: Row) -> list[Figure]:
         _figure(
             "Growth rate",
             row["growth_rate"] and ratio(row["growth_rate"]),
-            f"Cells gained per {per}.",
+            f"Cells gained per {per}, in the long run.",
         ),
+        _figure("Barrels", row["barrels"], "The streams of ships that it sends out."),
+        _figure("Output period", row["output_period"], "The time in which those streams repeat."),
+        _figure("Trend", row["trend"], "What it was seen to do. That is no proof."),
         _figure(
             "Expansion factor", row["expansion_factor"], "Each cycle's length over the last's."
         ),

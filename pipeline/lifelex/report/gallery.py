@@ -1,19 +1,35 @@
 """The gallery's cards, and the filters that choose among them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
-from lifecore.display.words import number
+from lifecore.display.words import counted, number
 from lifelex.report.pages import Collection, Page
-from lifelex.report.vocabulary import FATES, GROWTH_KINDS, LIFESPANS, VERDICTS, lifespan_of
+from lifelex.report.vocabulary import (
+    FATES,
+    GROWTH_KINDS,
+    LIFESPANS,
+    MECHANISMS,
+    VERDICTS,
+    lifespan_of,
+)
 from lifelex.system.console import printable
 
 Card = dict[str, Any]
 
-_SEARCHED_CHARACTERS = 4000
+_SEARCHED_CHARACTERS, _COMMENT_CHARACTERS = 4000, 200
+_LISTS = {
+    "Reflectors by repeat time": ({"mechanism": "reflector"}, "repeatTime"),
+    "Conduits by repeat time": ({"mechanism": "conduit"}, "repeatTime"),
+    "Syntheses by cost": ({"mechanism": "synthesis"}, "cost"),
+    "Guns by output period": ({"growth": "gun"}, "outputPeriod"),
+    "Sawtooths": ({"fate": "sawtooth"}, "factor"),
+}
 _LABELS = {
     "fate": "Fate",
+    "mechanism": "Mechanism",
     "settles": "Settles",
     "growth": "Kind of growth",
     "makes": "Keeps making",
@@ -29,6 +45,7 @@ _NAMED: dict[str, Mapping[str, str]] = {
     "fate": FATES,
     "settles": _SETTLING | {span: f"After {words}" for span, words in LIFESPANS.items()},
     "growth": GROWTH_KINDS,
+    "mechanism": MECHANISMS,
     "verdict": VERDICTS,
 }
 
@@ -44,7 +61,9 @@ def card(page: Page, collection: Collection) -> Card:
     row, own = page.row, collection.objects.get(page.own_apgcode or "")
     is_the_object = collection.object_pages.get(page.own_apgcode or "") is page
     aliases = [*page.synonyms, *([own.name] if own and own.name and is_the_object else [])]
-    text = [row["description"], page.detail, row["growth_kind"]]
+    mechanism = page.mechanism or {}
+    comment = "" if collection.is_lexicon else page.first_comment[:_COMMENT_CHARACTERS]
+    text = [row["description"], page.detail, row["growth_kind"], mechanism.get("kind")]
     if row["fate"] == "term" and page.links and not row["description"]:
         text.append(f"See {', '.join(other.title for other in page.links)}.")
     found = {
@@ -58,10 +77,47 @@ def card(page: Page, collection: Collection) -> Card:
         "population": row["population"],
         "period": row["period"],
         "settles": row["stabilizes_at"],
+        "repeatTime": mechanism.get("repeat_time"),
+        "cost": mechanism["ships"] if mechanism.get("kind") == "synthesis" else None,
+        "outputPeriod": row["output_period"],
+        "factor": row["expansion_factor"],
+        "comment": printable(comment) or None,
         "text": printable(" ".join(part[:_SEARCHED_CHARACTERS] for part in text if part)),
         "has": _values(page, collection),
     }
     return {key: value for key, value in found.items() if value is not None}
+
+
+class Index:
+    """Where a link into the gallery leads, and how many cards it finds there."""
+
+    def __init__(self, cards: list[Card]) -> None:
+        self._having: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        for place, one in enumerate(cards):
+            for name, values in one["has"].items():
+                for value in values:
+                    self._having[name, value].add(place)
+
+    def count(self, choices: Mapping[str, object]) -> int:
+        found = [self._having[name, printable(str(value))] for name, value in choices.items()]
+        return len(set.intersection(*found))
+
+    def share(self, choices: Mapping[str, object], total: int) -> str:
+        """`39 patterns`, or `20 of 39 patterns` if only so many have pages."""
+        shown = self.count(choices)
+        return (f"{number(shown)} of " if shown < total else "") + counted(total, "pattern")
+
+    def lists(self) -> dict[str, str]:
+        """Links to the sorted lists that are not empty, by their labels."""
+        return {
+            label: link(choices | {"sort": sort})
+            for label, (choices, sort) in _LISTS.items()
+            if self.count(choices)
+        }
+
+
+def link(choices: Mapping[str, object]) -> str:
+    return f"gallery.html?{urlencode(choices)}"
 
 
 def filters(cards: list[Card]) -> list[Filter]:
@@ -75,6 +131,7 @@ def _values(page: Page, collection: Collection) -> dict[str, list[str]]:
         "fate": [row["fate"]],
         "settles": ["later", lifespan_of(settles)] if settles else [settles],
         "growth": [row["growth_kind"]],
+        "mechanism": [page.mechanism and page.mechanism["kind"]],
         "makes": [objects[kind["apgcode"]].label for kind in page.made],
         "leaves": [objects[kind["apgcode"]].label for kind in page.left],
         "period": [row["period"]],

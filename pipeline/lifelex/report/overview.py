@@ -1,15 +1,22 @@
 """The charts on the front page. They count every pattern, with a page or without."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import hypot, log1p
-from urllib.parse import urlencode
 
 from lifecore.display.words import counted
 from lifelex.report.census import Total
 from lifelex.report.pages import Collection, Page
 from lifelex.report.tables import Tables
-from lifelex.report.vocabulary import FATES, GROWTH_KINDS, LIFESPANS, VERDICTS, lifespan_of
+from lifelex.report.vocabulary import (
+    FATES,
+    GROWTH_KINDS,
+    LIFESPANS,
+    MECHANISMS,
+    VERDICTS,
+    lifespan_of,
+)
 
 _BARS = 10
 _LARGEST_FEATURED = 10_000  # cells in the box
@@ -19,9 +26,10 @@ _LARGEST_FEATURED = 10_000  # cells in the box
 class Bar:
     label: str
     value: int
-    link: str
+    opens: Mapping[str, object] | Page  # the gallery with some choices, or one page
     fate: str  # gives the colour
     remark: str = ""
+    patterns: int | None = None  # if its value counts something else
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,7 @@ def charts(collection: Collection) -> list[Chart]:
             "The rarest of them",
             left[: -_BARS - 1 : -1] if collection.is_sample else [],
         ),
+        _mechanisms(tables),
         _growth(tables),
         _periods(tables),
         _speeds(tables),
@@ -68,20 +77,18 @@ def featured(animated: list[Page]) -> Page | None:
     return max(small, key=lambda page: page.row["stabilizes_at"] or 0, default=None)
 
 
-def in_gallery(**filters: object) -> str:
-    return f"gallery.html?{urlencode(filters)}"
-
-
 def _fates(tables: Tables) -> Chart:
-    counts = Counter(tables.column("fate")).most_common()
-    bars = [Bar(FATES[fate], count, in_gallery(fate=fate), fate) for fate, count in counts]
+    counts = tables.tally("fate").most_common()
+    bars = [Bar(FATES[fate], count, {"fate": fate}, fate) for (fate,), count in counts]
     return Chart("Fates", "What each pattern ends as, if it is left to run for ever", bars)
 
 
 def _lifespans(tables: Tables) -> Chart:
-    counts = Counter(map(lifespan_of, filter(None, tables.column("stabilizes_at"))))
+    counts: Counter[str] = Counter()
+    for (settles,), count in tables.tally("stabilizes_at").items():
+        counts[lifespan_of(settles) if settles else ""] += count
     bars = [
-        Bar(words, counts[span], in_gallery(settles=span), "disperses")
+        Bar(words, counts[span], {"settles": span}, "disperses")
         for span, words in LIFESPANS.items()
         if counts[span]
     ]
@@ -91,7 +98,7 @@ def _lifespans(tables: Tables) -> Chart:
 def _longest_lived(pages: list[Page]) -> Chart:
     late = (page for page in pages if page.row["stabilizes_at"])
     bars = [
-        Bar(page.title, page.row["stabilizes_at"], f"patterns/{page.slug}.html", page.row["fate"])
+        Bar(page.title, page.row["stabilizes_at"], page, page.row["fate"])
         for page in sorted(late, key=lambda page: -page.row["stabilizes_at"])[:_BARS]
     ]
     return Chart("Longest-lived", "Generations until it settles, on a log scale", bars, True)
@@ -102,19 +109,26 @@ def _ash(title: str, note: str, objects: list[Total]) -> Chart:
         Bar(
             one.label,
             one.count,
-            in_gallery(leaves=one.label),
+            {"leaves": one.label},
             one.fate,
-            f"in {counted(one.left_by, 'pattern')}",
+            patterns=one.left_by,
         )
         for one in objects
     ]
     return Chart(title, note, bars)
 
 
+def _mechanisms(tables: Tables) -> Chart:
+    counts = Counter(tables.mechanisms["kind"].to_pylist()).most_common()
+    bars = [Bar(MECHANISMS[kind], n, {"mechanism": kind}, "spaceship") for kind, n in counts]
+    return Chart("Mechanisms", "Patterns that show what they are for", bars)
+
+
 def _growth(tables: Tables) -> Chart:
     bars = [
-        Bar(GROWTH_KINDS.get(kind, kind), count, in_gallery(growth=kind), "linear_growth")
-        for kind, count in Counter(filter(None, tables.column("growth_kind"))).most_common()
+        Bar(GROWTH_KINDS.get(kind, kind), count, {"growth": kind}, "linear_growth")
+        for (kind,), count in tables.tally("growth_kind").most_common()
+        if kind
     ]
     return Chart("Growth", "Patterns that grow for ever, by how they do it", bars)
 
@@ -123,7 +137,7 @@ def _periods(tables: Tables) -> Chart:
     pairs = tables.tally("fate", "period").items()
     counts = Counter({period: n for (fate, period), n in pairs if fate == "oscillator" and period})
     bars = [
-        Bar(f"Period {period}", count, in_gallery(fate="oscillator", period=period), "oscillator")
+        Bar(f"Period {period}", count, {"fate": "oscillator", "period": period}, "oscillator")
         for period, count in sorted(counts.most_common(_BARS))
     ]
     return Chart("Periods", f"Patterns that end as oscillators; {_share(len(counts))}", bars)
@@ -138,7 +152,7 @@ def _speeds(tables: Tables) -> Chart:
             counts[label := f"{speed} {direction}"] += count
             paces[label] = hypot(dx or 0, dy or 0) / (period or 1)
     bars = [
-        Bar(label, count, in_gallery(fate="spaceship", speed=label), "spaceship")
+        Bar(label, count, {"fate": "spaceship", "speed": label}, "spaceship")
         for label, count in sorted(counts.most_common(_BARS), key=lambda item: -paces[item[0]])
     ]
     note = f"Patterns that end as spaceships, fastest first; {_share(len(counts))}"
@@ -147,7 +161,7 @@ def _speeds(tables: Tables) -> Chart:
 
 def _rules(tables: Tables) -> Chart:
     counts = Counter(filter(None, tables.column("rule")))
-    bars = [Bar(rule, n, in_gallery(rule=rule), "dies") for rule, n in counts.most_common(_BARS)]
+    bars = [Bar(rule, n, {"rule": rule}, "dies") for rule, n in counts.most_common(_BARS)]
     return Chart("Rules", f"Patterns in each; {_share(len(counts))}", bars if bars[1:] else [])
 
 
@@ -157,7 +171,7 @@ def _verdicts(pages: list[Page]) -> Chart:
         Bar(
             VERDICTS[verdict],
             sum(any(claim["verdict"] == verdict for claim in page.claims) for page in pages),
-            in_gallery(verdict=verdict),
+            {"verdict": verdict},
             verdict,
             f"on {counted(count, 'figure')}",
         )

@@ -6,12 +6,15 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import chain
 from math import inf
+from urllib.parse import unquote
 
+from lifecore.formats import without_suffix
 from lifelex.lexicon import snapshot
 from lifelex.report.census import Total, totals
 from lifelex.report.selection import chosen
-from lifelex.report.tables import Tables
+from lifelex.report.tables import Tables, rows_about
 from lifelex.sources import paths
 from lifelex.tables.parquet import Row
 from lifelex.tables.row_types import KEY
@@ -19,6 +22,8 @@ from lifelex.tables.schemas import SCHEMAS
 
 _TERM = dict.fromkeys(SCHEMAS["patterns"].names) | {"fate": "term"}
 _NEARBY = 5  # diagrams on either side
+_COMMENTS_READ = 2000  # characters
+_ADDRESS = re.compile(r"(https?://|www\.)\S*")
 
 
 @dataclass(eq=False)
@@ -28,6 +33,8 @@ class Page:
     diagrams: list["Page"]  # all the pages of the same entry or file, this one included
     census: list[Row] = field(default_factory=list)
     claims: list[Row] = field(default_factory=list)
+    mechanism: Row | None = None
+    certificate: str | None = None
     links: list["Page"] = field(default_factory=list)
     backlinks: list["Page"] = field(default_factory=list)
     synonyms: list[str] = field(default_factory=list)
@@ -36,7 +43,16 @@ class Page:
     def heading(self) -> str:
         """Many a file gives its own file name as its title."""
         title = self.row["title"]
-        return str(title if title and title != self.file_name else self.row["name"])
+        return without_suffix(title if title and title != self.file_name else self.row["name"])
+
+    @property
+    def first_comment(self) -> str:
+        """The first line that says more than the title, or else the page that a link leads to."""
+        lines = map(str.strip, (self.row["description"] or "")[:_COMMENTS_READ].split("\n"))
+        said = [line for line in lines if line and line not in (self.row["title"], self.file_name)]
+        pages = (unquote(re.split("[/=]", line)[-1]).replace("_", " ") for line in said)
+        texts = chain((line for line in said if not _ADDRESS.fullmatch(line)), pages)
+        return next((text for text in texts if without_suffix(text) == text), "")
 
     @property
     def title(self) -> str:
@@ -106,13 +122,13 @@ class Collection:
     @property
     def is_sample(self) -> bool:
         """Whether some patterns have no page."""
-        return len(self.by_number) < len(self.tables.patterns)
+        return len(self.by_number) < self.tables.count
 
 
 def collection_of(tables: Tables) -> Collection:
-    objects = totals(tables.census)
+    objects = totals(tables.census, tables.totals)
     numbers = chosen(tables, objects)
-    rows, census = tables.rows(numbers)
+    rows = tables.rows(numbers)
     rows += [_TERM | entry for entry in tables.entries if not entry["diagrams"]]
     by_entry: defaultdict[tuple[str, str], list[Page]] = defaultdict(list)
     pages = []
@@ -122,8 +138,12 @@ def collection_of(tables: Tables) -> Collection:
         pages.append(Page(row, _slug(row, place), diagrams))
         diagrams.append(pages[-1])
     by_number = dict(zip(numbers, pages, strict=False))
-    for row in census:
+    for row in rows_about(tables.census, numbers):
         by_number[row["pattern"]].census.append(row)
+    for row in rows_about(tables.mechanisms, numbers):
+        by_number[row["pattern"]].mechanism = row
+    for row in rows_about(tables.certificates, numbers):
+        by_number[row["pattern"]].certificate = row["certificate"]
     by_key = {_key(page.row): page for page in pages}
     for row in tables.claims:
         if page := by_key.get(_key(row)):

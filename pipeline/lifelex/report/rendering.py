@@ -4,8 +4,11 @@ from collections.abc import Callable
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from lifecore import Rule
 from lifecore.display import words
-from lifelex.report import figures, overview, vocabulary
+from lifecore.display.purposes import mechanism_in_words
+from lifecore.display.rules import rule_in_words
+from lifelex.report import figures, gallery, vocabulary
 from lifelex.report.curve import Axis
 from lifelex.system.console import printable
 
@@ -32,7 +35,9 @@ class Templates:
             "vocabulary": vocabulary,
             "heading": words.heading,
             "figure_groups": figures.groups,
-            "in_gallery": overview.in_gallery,
+            "in_gallery": gallery.link,
+            "mechanism_in_words": mechanism_in_words,
+            "rule_in_words": lambda spelling: rule_in_words(Rule.parse(spelling)),
             **shared,
         }
 

@@ -11,7 +11,7 @@ from lifelex.report.rendering import Templates
 from lifelex.report.study import Study, icon, study
 from lifelex.report.tables import read_tables
 from lifelex.report.workers import sharing
-from lifelex.system.console import progress_bar
+from lifelex.system.console import printable, progress_bar
 
 Write = Callable[[str, bytes], None]
 
@@ -23,21 +23,29 @@ def build(folder: Path) -> Path:
     with updating(site) as write, sharing(len(pages), study.__module__) as shared_map:
         codes = _codes_shown(pages, listed)
         pictures = shared_map(icon, codes)
-        studies = shared_map(study, [page.row for page in pages])
+        studies = shared_map(study, [(page.row, page.mechanism) for page in pages])
+        cards = [gallery.card(page, collection) for page in pages]
         templates = Templates(
             collection=collection,
+            index=gallery.Index(cards),
             title="The Life Lexicon" if collection.is_lexicon else folder.resolve().name,
             icons=_write_icons(collection, zip(codes, pictures, strict=True), write),
         )
         for file in (files(__package__) / "static").iterdir():
             write(file.name, file.read_bytes())
         animated = _write_pages(pages, studies, templates, write)
-        cards = [gallery.card(page, collection) for page in pages]
         filters = gallery.filters(cards)
-        write("gallery.html", templates.render("gallery", cards=cards, filters=filters))
+        names = {code: printable(one.name) for code, one in collection.objects.items() if one.name}
+        write(
+            "gallery.html", templates.render("gallery", cards=cards, filters=filters, names=names)
+        )
         write("census.html", templates.render("census", listed=listed))
         charts, featured = overview.charts(collection), overview.featured(animated)
-        front = {"charts": charts, "featured": featured, "study": featured and study(featured.row)}
+        front = {
+            "charts": charts,
+            "featured": featured,
+            "study": featured and study((featured.row, None)),
+        }
         write(FRONT_PAGE, templates.render("index", **front))
     return site / FRONT_PAGE
 
@@ -67,7 +75,8 @@ def _write_pages(
     with progress_bar("Drawing", len(pages), " pages") as advance:
         for page, found in zip(pages, studies, strict=True):
             html = templates.render("pattern", page=page, study=found)
-            for suffix, content in {**found.files, ".html": html}.items():
+            proof = {".json": page.certificate.encode()} if page.certificate else {}
+            for suffix, content in {**found.files, **proof, ".html": html}.items():
                 write(f"patterns/{page.slug}{suffix}", content)
             if found.animation:
                 animated.append(page)

@@ -1,5 +1,6 @@
 """All that a page needs of a pattern's cells. This is the costly part of a build."""
 
+import json
 from dataclasses import dataclass, field
 
 from lifecore import PatternError, formats
@@ -7,6 +8,7 @@ from lifecore.display.drawing import png
 from lifelex.report import player
 from lifelex.report.curve import Curve, population_curve
 from lifelex.report.ending import POSTER_SIZE, ending_of
+from lifelex.report.endless import endless_of
 from lifelex.tables.parquet import Row
 
 _THUMBNAIL_SIZE, _ICON_SIZE = (320, 240), (96, 96)
@@ -20,7 +22,9 @@ class Study:
     has_ending: bool = False
 
 
-def study(row: Row) -> Study:
+def study(rows: tuple[Row, Row | None]) -> Study:
+    """From the pattern's row, and that of its mechanism."""
+    row, mechanism = rows
     if not row["rle"]:
         return Study()
     start = formats.read(row["rle"]).pattern
@@ -34,6 +38,13 @@ def study(row: Row) -> Study:
             "settles": row["stabilizes_at"],
             **{column: row[column] for column in ("fate", "period", "dx", "dy")},
         }
+        if mechanism and mechanism["marks"]:
+            animation["marks"] = json.loads(mechanism["marks"])
+        if mechanism and (endless := endless_of(mechanism, start.rule)):
+            animation["endless"], files[".png"] = (
+                endless[0],
+                png(endless[1], *_THUMBNAIL_SIZE, fill=True),
+            )
     else:
         files = {".png": png(start, *POSTER_SIZE, fill=True), ".rle": row["rle"].encode()}
     if ending and ending.picture:

@@ -26,6 +26,14 @@ class Tables:
     census: pa.Table  # with the number of its pattern's row, in `pattern`
     claims: list[Row]
     entries: list[Row]
+    mechanisms: pa.Table  # these two also have `pattern`
+    certificates: pa.Table
+    totals: list[Row]  # only of a long search, in which most soups have no row
+
+    @property
+    def count(self) -> int:
+        """Of all the patterns, with a row or without."""
+        return sum(row["soups"] for row in self.totals if row["fate"]) or len(self.patterns)
 
     @property
     def are_soups(self) -> bool:
@@ -39,14 +47,24 @@ class Tables:
         return values
 
     def tally(self, *columns: str) -> Counter[tuple[Any, ...]]:
-        """How many patterns have each combination of values."""
-        return Counter(zip(*map(self.column, columns), strict=True))
+        """How many patterns have each combination of values. A long search knows that of few."""
+        if not self.totals:
+            return Counter(zip(*map(self.column, columns), strict=True))
+        counts: Counter[tuple[Any, ...]] = Counter()
+        for row in self.totals if set(columns) <= {"fate", "growth_kind"} else ():
+            counts[tuple(map(row.get, columns))] += row["soups"] if row["fate"] else 0
+        return +counts
 
-    def rows(self, numbers: Sequence[int]) -> tuple[list[Row], list[Row]]:
-        """Those patterns, and their census."""
-        chosen = pa.array(numbers, pa.int32())
-        census = self.census.filter(pc.is_in(self.census["pattern"], chosen))
-        return self.patterns.take(chosen).to_pylist(), census.to_pylist()
+    def rows(self, numbers: Sequence[int]) -> list[Row]:
+        rows: list[Row] = self.patterns.take(pa.array(numbers, pa.int32())).to_pylist()
+        return rows
+
+
+def rows_about(table: pa.Table, numbers: Sequence[int]) -> list[Row]:
+    """Those that belong to the patterns with these numbers."""
+    chosen = pc.is_in(table["pattern"], pa.array(numbers, pa.int32()))
+    rows: list[Row] = table.filter(chosen).to_pylist()
+    return rows
 
 
 def read_tables(folder: Path) -> Tables:
@@ -54,20 +72,33 @@ def read_tables(folder: Path) -> Tables:
     parquet.metadata("patterns", folder)  # fails before a lock makes the folder
     with locked(folder, "*.parquet"):
         stamp, *others = (parquet.metadata(table, folder) for table in parquet.RESULTS)
+        search = stamp.get("search")
+        if search:
+            others.append(parquet.metadata("totals", folder))
         if any(other != stamp for other in others):
             raise LifelexError(
                 f"the tables in {folder} are from more than one run; run `lifelex analyze` again"
             )
-        patterns, census, claims, entries = (
-            pa.concat_tables(
-                [parquet.read(table, folder), SCHEMAS[table].empty_table()],
-                promote_options="default",
+        stamps = parquet.stamps(folder)
+
+        def read(table: str) -> pa.Table:
+            found = [parquet.read(table, folder)] if stamps.get(table) == stamp else []
+            return pa.concat_tables(
+                [*found, SCHEMAS[table].empty_table()], promote_options="default"
             )
-            for table in parquet.RESULTS
+
+        patterns, claims, entries, totals = map(read, ("patterns", "claims", "entries", "totals"))
+        census, mechanisms, certificates = (
+            _numbered(read(table), patterns) for table in ("census", "mechanisms", "certificates")
         )
-    numbers = pc.index_in(_keys(census), _keys(patterns))
-    census = census.drop_columns(list(KEY)).append_column("pattern", numbers)
-    return Tables(stamp, patterns, census, claims.to_pylist(), entries.to_pylist())
+    counted = totals.to_pylist() if search and search["is_long"] else []
+    listed = claims.to_pylist(), entries.to_pylist()
+    return Tables(stamp, patterns, census, *listed, mechanisms, certificates, counted)
+
+
+def _numbered(table: pa.Table, patterns: pa.Table) -> pa.Table:
+    numbers = pc.index_in(_keys(table), _keys(patterns))
+    return table.drop_columns(list(KEY)).append_column("pattern", numbers)
 
 
 def _keys(table: pa.Table) -> pa.ChunkedArray:

@@ -24,6 +24,10 @@ GROWTH_KINDS = {
     "filler": "Spacefiller",
     "breeder": "Breeder",
 }
+MECHANISMS = {
+    kind: kind.capitalize()
+    for kind in ("reflector", "conduit", "eater", "synthesis", "collision", "wick", "fuse", "agar")
+}
 VERDICTS = {
     "confirmed": "Confirmed",
     "contradicted": "Contradicted",
@@ -59,6 +63,12 @@ GLOSSARY = {
     "Breeder, spacefiller": "It makes things that grow, or covers the plane as it spreads.",
     "Sawtooth": "It grows ever larger, but keeps shrinking back to the same size.",
     "Aperiodic": "It goes through the same events for ever, and takes longer each time.",
+    "Reflector, eater": "It turns a glider or other ship, or swallows it, and then recovers.",
+    "Conduit": "It takes an active object in one place, and gives one out in another.",
+    "Repeat time": "How soon after one input a mechanism can take the next.",
+    "Synthesis": "Ships that collide to build an object. Its cost is their number.",
+    "Wick, fuse, agar": "A line that repeats without end; one that burns; a pattern that tiles.",
+    "Certificate": "A short file from which anyone can check an ending again, with no search.",
     "Unsettled": "No ending was proved within the budget of work. It may still have one.",
     "Soup": "A small square of random cells.",
     "apgcode": "An object's code, such as xq4_153 for the glider, as Catagolue writes it.",

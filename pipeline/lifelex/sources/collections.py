@@ -175,7 +175,23 @@ class Collection(Source):
             raise LifelexError(f"{self._typed}: no patterns found")
 
     def picked(self, member: str = "") -> Iterator[Item]:
-        """The items of one file, unhashed. In an archive, `member` is the rest of its path."""
+        """The items of one file, unhashed. In an archive, `member` is the rest of its path.
+
+        If no file has that path, it may end in the name of a Lexicon's entry.
+        """
+        items = self._of_member(member)
+        return self._or_an_entry(items, member.split("/")) if member else items
+
+    def _or_an_entry(self, items: Iterator[Item], parts: list[str]) -> Iterator[Item]:
+        for cut in reversed(range(len(parts) + 1)):
+            if cut < len(parts):
+                name, in_file = "/".join(parts[cut:]), self._of_member("/".join(parts[:cut]))
+                items = (one for one in in_file if one.is_diagram and one.name == name)
+            if first := next(items, None):
+                yield from chain([first], items)
+                return
+
+    def _of_member(self, member: str) -> Iterator[Item]:
         only = f"{self.label}/{member}" if member else None
         if not self._is_on_disk:
             self._receive()

@@ -68,7 +68,7 @@ def look_up(
     if is_path:
         cause = "it is not a file" if os.path.lexists(query) else "no such file"
         raise LifelexError(f"{query}: {cause}")
-    if soup := re.fullmatch(rf"({paths.SOUPS}/([CD]\d[^/]*))/(.*)", query):
+    if soup := re.fullmatch(rf"({paths.SOUPS}/([CD]?\d[^/]*))/(.*)", query):
         source, symmetry, name = soup.groups()
         _check_diagram(query, 1, diagram)
         return Found(

@@ -1,6 +1,5 @@
 """The census table. It has some ten rows for each pattern, so it is made by columns."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import chain, repeat
@@ -9,7 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from lifecore import LIFE, formats
+from lifecore import LIFE
+from lifecore.formats import without_suffix
 from lifelex.lexicon.objects import object_name, whole_object
 from lifelex.system.scratch import scratch_database
 from lifelex.tables.columns import batch_of_columns, column
@@ -23,7 +23,6 @@ _SET_UP = """
     CREATE TABLE names (rule, apgcode, name, PRIMARY KEY (rule, apgcode)) WITHOUT ROWID;
 """
 _NAMED_LATE = "SELECT place, name FROM unnamed CROSS JOIN names USING (rule, apgcode) ORDER BY 1"
-_SUFFIX = re.compile(rf"(?<=.)({'|'.join(map(re.escape, formats.SUFFIXES))})$", re.I)
 
 
 class Census:
@@ -86,7 +85,7 @@ class Census:
             start = end
 
     def _name_after(self, row: PatternRow) -> None:
-        name = _SUFFIX.sub("", row.title or row.name)  # many a title is a file's name
+        name = without_suffix(row.title or row.name)  # many a title is a file's name
         if name != row.apgcode:
             values = row.rule, row.apgcode, name
             self._late.execute("INSERT OR IGNORE INTO names VALUES (?, ?, ?)", values)

@@ -16,6 +16,7 @@ from lifelex.tables import parquet
 from lifelex.tables.columns import column
 from lifelex.tables.parquet import Row
 from lifelex.tables.row_types import KEY, ChangeRow
+from lifelex.tables.schemas import SCHEMAS
 from lifelex.tables.stamp import is_lexicon
 
 _SET_UP = "CREATE TABLE earlier (source, name, diagram, row, UNIQUE (source, name, diagram))"
@@ -42,7 +43,9 @@ class History:
             clean = [self._respelt(one) if "://" in one else one for one in sources]
             columns = dict(zip(batch.schema.names, batch.columns, strict=True))
             columns["source"] = column(clean, pa.string())
-            yield pa.RecordBatch.from_arrays(list(columns.values()), schema=batch.schema)
+            schema = SCHEMAS["changes"]  # with the columns that an earlier release lacked
+            arrays = [columns.get(one.name, pa.nulls(len(batch), one.type)) for one in schema]
+            yield pa.RecordBatch.from_arrays(arrays, schema=schema)
 
     def changes(self, patterns: Iterable[pa.RecordBatch], time: datetime) -> Iterator[ChangeRow]:
         """The rows that a run with these patterns adds."""
@@ -64,13 +67,14 @@ class History:
                         " be gone, so the tables stay as they are; restore it or remove it"
                     )
                 if not (old := earlier.execute(f"SELECT row {_OF_KEY}", key).fetchone()):
-                    yield ChangeRow(time, *key, "added", [])
+                    yield ChangeRow(time, *key, "added", [], [], [])
                     continue
                 earlier.execute(f"DELETE {_OF_KEY}", key)
-                if columns := _differences(marshal.loads(old[0]), row):
-                    yield ChangeRow(time, *key, "changed", columns)
+                if columns := _differences(was := marshal.loads(old[0]), row):
+                    values = (_texts(one, columns) for one in (was, row))
+                    yield ChangeRow(time, *key, "changed", columns, *values)
             for source, name, diagram in earlier.execute(_LEFT_OVER):
-                yield ChangeRow(time, source, name, diagram, "removed", [])
+                yield ChangeRow(time, source, name, diagram, "removed", [], [], [])
 
     def _last_patterns(self) -> Iterable[Row] | None:
         """As much of the last run's patterns as the tables still show; None if nothing."""
@@ -103,6 +107,10 @@ class History:
 def _rows(batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
     for batch in batches:
         yield from batch.to_pylist()
+
+
+def _texts(row: Row, columns: list[str]) -> list[str | None]:
+    return [None if row[name] is None else str(row[name]) for name in columns]
 
 
 def _differences(old: Row, new: Row) -> list[str]:

@@ -204,6 +204,11 @@ class MechanismRow(NamedTuple):
     ] = None
     unit_dy: Annotated[int | None, "Cells down; or the height of an agar's unit."] = None
     detail: Annotated[str | None, "Why a figure that it should have is null."] = None
+    marks: Annotated[
+        str | None,
+        "Where its inputs are drawn and its outputs appear. It is JSON: a list of `role`, `box` "
+        "(left, top, width and height, from the pattern's corner) and `heading` (dx, dy).",
+    ] = None
 
 
 class TotalRow(NamedTuple):
@@ -248,6 +253,8 @@ class ChangeRow(NamedTuple):
     diagram: Annotated[int, _DIAGRAM]
     change: Annotated[str, "`added`, `removed` or `changed`."]
     columns: Annotated[list[str], "Names of the columns that differ; empty unless `changed`."]
+    old: Annotated[list[str | None] | None, "What each of those held before, as text."] = None
+    new: Annotated[list[str | None] | None, "What each holds now."] = None
 
 
 TableRow = (

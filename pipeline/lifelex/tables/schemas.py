@@ -24,6 +24,7 @@ _ARROW_TYPES = {
     bool | None: pa.bool_(),
     float | None: pa.float64(),
     list[str] | None: pa.list_(pa.field("element", pa.string())),
+    list[str | None] | None: pa.list_(pa.field("element", pa.string())),
     datetime | None: pa.timestamp("ms", "UTC"),
 }
 # Without these hints pandas turns a column that has nulls into floats or objects.

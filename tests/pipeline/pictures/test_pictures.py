@@ -65,7 +65,7 @@ def on_terminal(capsys, monkeypatch):
         (R_PENTOMINO, "At generation 1,103 it becomes a set of objects that move apart"),
         (
             GUN,
-            "It is a gun of period 30 that fires south-east. Its population grows for ever, as 1/6",
+            "It is a gun of period 30 that fires south-east. In the long run it gains 1/6 cells a",
         ),
     ],
 )

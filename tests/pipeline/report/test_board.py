@@ -48,13 +48,13 @@ def test_from_search_to_animation_by_keyboard(browser, lexicon):
     assert browser.texts("h1, .status") == ["R-pentomino", "Generation 1 · 6 cells"]
     browser.press("End", ",")
     browser.wait("player.target === null")
-    assert status(browser) == "Generation 1,102 · 118 cells"
+    assert status(browser) == "Generation 1,102 · 118 cells · 30 out of view"
 
 
 def test_any_generation_can_be_reached(browser, lexicon):
     browser.open(page(lexicon, "r-pentomino").as_uri())
     click(browser, "ending")
-    assert status(browser) == "Generation 1,103 · 116 cells"
+    assert status(browser) == "Generation 1,103 · 116 cells · 30 out of view"
     assert cells(browser) == R_PENTOMINO.advance(1103).cells.tolist()
     for typed, generation in (("1,200", 1200), ("70", 70)):
         go_to(browser, typed)
@@ -148,3 +148,57 @@ def test_the_animation_plays_by_itself(chromium, lexicon):
     assert chromium.run(
         "canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.includes(232)"
     )
+
+
+def test_play_goes_on_from_a_typed_generation(browser, lexicon):
+    browser.open(page(lexicon, "r-pentomino").as_uri())
+    browser.run(
+        "player.pause(); field.value = 1050; field.dispatchEvent(new Event('input'));"
+        "performance.now = ((now) => () => 50 * now())(performance.now.bind(performance));"
+        "field.dispatchEvent(new Event('change')); window.wasOnItsWay = player.target;"
+        "control('play').click(); delete performance.now"
+    )
+    assert browser.run("wasOnItsWay") == 1050
+    browser.wait("player.generation > 1052 && player.isPlaying")
+
+
+def test_stepping_back_from_a_large_ending_starts_near_it(chromium, tmp_path, monkeypatch):
+    monkeypatch.setattr("lifelex.report.ending._CELLS_IN_RUN_UP", 500)
+    chromium.open(page(site_of(tmp_path, {"r.rle": R_PENTOMINO.to_rle()}), "r").as_uri())
+    click(chromium, "ending")
+    chromium.run(
+        "steps = 0; run = nextGeneration; nextGeneration = (...a) => (steps++, run(...a)); 0"
+    )
+    for _ in range(6):
+        click(chromium, "back")
+    assert cells(chromium) == R_PENTOMINO.advance(1097).cells.tolist()
+    assert chromium.run("steps") < 100
+
+
+def test_cells_out_of_view_are_counted_and_the_board_never_goes_blank(browser, tmp_path):
+    glider = read("bo$2bo$3o!").pattern
+    files = {"apart.rle": (glider.moved(4, 4) | glider.rotated(2)).to_rle()}
+    browser.open(page(site_of(tmp_path, files), "apart").as_uri())
+    browser.run("for (let n = 0; n < 900; n++) actions.step()")
+    assert "10 out of view" not in status(browser)
+    browser.on("canvas", "focus()")
+    browser.press(*"++++++++")
+    assert status(browser).endswith("10 cells · 10 out of view")
+
+
+def test_shortcuts_work_after_a_click_on_any_control(browser, lexicon):
+    browser.open(page(lexicon, "r-pentomino").as_uri())
+    click(browser, "reset")
+    for generation, name in enumerate(("speed", "fit"), 1):
+        browser.on(f"[name={name}]", "focus()")
+        browser.on(
+            f"[name={name}]", "dispatchEvent(new MouseEvent('click', {detail: 1, bubbles: true}))"
+        )
+        browser.press(".")
+        assert browser.run("[player.generation, document.activeElement === canvas]") == [
+            generation,
+            True,
+        ]
+    go_to(browser, "7")
+    browser.press(".")
+    assert browser.run("player.generation") == 8

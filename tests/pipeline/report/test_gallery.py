@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from sites import HOSTILE, site_of
+from sites import GUN, HOSTILE, site_of
 
 EVERY = ["block", "crash", "flyer", "flyer (2)", "R-pentomino", "Tom's toad", HOSTILE]
 
@@ -26,13 +26,13 @@ def titles_at(browser, url):
 @pytest.mark.parametrize(
     ("query", "titles"),
     [
-        ("SHIP", ["ship", "flyer", "flyer (2)"]),
+        ("SHIP", ["ship", "flyer", "flyer (2)", "R-pentomino"]),
         ("r pentomino", ["R-pentomino", "crash"]),
         ("rpentomino", ["R-pentomino"]),
         ("Tom\N{RIGHT SINGLE QUOTATION MARK}s", ["Tom's toad"]),
         ("little wanderer", ["flyer", "little wanderer"]),
-        ("xq4_153", ["flyer", "crash"]),
-        ("xp2_7", ["flyer (2)", HOSTILE]),
+        ("xq4_153", ["flyer", "crash", "R-pentomino"]),
+        ("xp2_7", ["flyer (2)", HOSTILE, "R-pentomino"]),
         ("xp2_", ["flyer (2)", "Tom's toad", HOSTILE]),
         ("beware", [HOSTILE]),
         ("nothing like it", []),
@@ -110,3 +110,62 @@ def test_back_and_reload_keep_the_place(browser, many):
     assert place() == before
     browser.reload()
     assert place() == before
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    link = "#C https://example.org/wiki/Honey_farm%27s_hassler"
+    named = {
+        "p32piheptominohasslerwithalongname.rle": f"#N p32.rle\n{link}\n3o!",
+        "gun.rle": f"#N Gosper glider gun\n#C The first gun.\n{GUN}",
+        "figureeight.rle": "3o$3o$3o$3b3o$3b3o$3b3o!",
+        "block.rle": "2o$2o!",
+        "blockmaker.rle": "5o$o!",
+        "seed.rle": "2o$o!",
+    }
+    return site_of(tmp_path_factory.mktemp("files"), named)
+
+
+@pytest.mark.parametrize(
+    ("choices", "first"),
+    [
+        ("q=gospar+gun", "Gosper glider gun"),
+        ("q=figure+8", "figureeight"),
+        ("q=block&sort=-population", "block"),
+        ("q=blinker&fate=oscillator", "p32"),
+        ("leaves=xs4_33&sort=population", "seed"),
+    ],
+)
+def test_what_people_type(browser, files, choices, first):
+    assert titles_at(browser, gallery(files, choices))[0] == first
+
+
+def test_a_card_has_a_whole_title_and_its_first_comment(browser, files):
+    browser.open(gallery(files), 390, 844)
+    assert {"Honey farm's hassler", "The first gun."} <= {*browser.texts("#cards .comment")}
+    assert browser.run(
+        "[...list.querySelectorAll('strong')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
+
+
+def test_on_a_phone_a_filtered_address_shows_a_result(browser, files):
+    browser.open(gallery(files, "fate=still_life"), 390, 664)
+    assert browser.box("#cards li")["top"] < 600
+
+
+def test_back_after_the_skip_link_restores_the_list(browser, files):
+    browser.open(gallery(files, "q=gun"))
+    browser.on(".skip", "click()")
+    browser.on("#clear", "click()")
+    assert len(browser.texts("#cards li")) == 6
+    browser.run("history.back()")
+    browser.wait("location.search === '?q=gun' && list.children.length === 1")
+
+
+def test_the_census_has_a_search(browser, files):
+    browser.open((files / "census.html").as_uri())
+    for typed, code in (("figure eight", "xp8_gk2gb3z11"), ("xs4_33", "xs4_33")):
+        browser.on("#wanted", "select()")
+        browser.on("#wanted", "focus()")
+        browser.press(*typed)
+        assert browser.run("rows.filter(r => !r.row.hidden).map(r => r.row.dataset.code)") == [code]

@@ -27,7 +27,7 @@ def test_a_users_front_page_stops_the_build(cli):
 
 def test_files_that_a_user_added_or_edited_stay(cli):
     cli("report", "-o", "out")
-    edited, dropped = sorted(SITE.glob("patterns/block-*"))
+    edited, _, dropped = sorted(SITE.glob("patterns/block-*"))
     names = ("style.css", "patterns/soup-1700000000.rle", ".notes.part", edited.relative_to(SITE))
     write(SITE, dict.fromkeys(names, b"mine"))
     (link,) = SITE.glob("patterns/glider-*.html")

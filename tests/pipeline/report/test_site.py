@@ -81,7 +81,7 @@ def test_many_soups_are_all_counted_and_the_best_get_pages(cli, monkeypatch):
     listed = text_of(site / "census.html")
     for name, rows in census.groupby("object"):
         start = f"{name} {rows.period.min()} {rows['count'].sum():,}"
-        end = f"{rows.name.nunique()} patterns? {rows.name.iloc[0]} "
+        end = f"(\\d+ of )?{rows.name.nunique()} patterns? {rows.name.iloc[0]} "
         assert re.search(rf"{start} (\S+%|1 in \S+) {end}", listed), name
     rarest = census.groupby("apgcode").agg({"count": "sum", "name": "first"}).nsmallest(1, "count")
     for name in (patterns.name[patterns.stabilizes_at.idxmax()], rarest.name.iloc[0]):
@@ -120,3 +120,25 @@ def test_workers_build_the_same_site(collection, monkeypatch):
     monkeypatch.setattr("lifelex.report.workers.cores", lambda: 2)
     build(collection.parent)
     assert state(collection / "patterns", collection / "objects") == before
+
+
+def test_every_soup_of_a_rare_object_comes_before_the_long_lived(cli, monkeypatch):
+    monkeypatch.setattr("lifelex.report.selection._MOST_SOUPS", 45)
+    monkeypatch.setattr("lifelex.report.selection._RARE", 6)
+    cli("soups", 150, "--seed", "k", "--jobs", 1, "-o", "out")
+    site, soups = build(Path("out")).parent, lifelex.load("census", "out").groupby("apgcode").name
+    paged = {path.name.partition("-")[0] for path in site.glob("patterns/*.html")}
+    assert {name for names in soups.unique() if len(names) <= 6 for name in names} <= paged
+    with_blocks = set(soups.get_group("xs4_33"))
+    for file in ("index.html", "census.html"):
+        assert f"{len(with_blocks & paged)} of {len(with_blocks)} patterns" in text_of(site / file)
+
+
+def test_a_long_search_is_counted_whole(cli, monkeypatch):
+    monkeypatch.setattr("lifelex.tables.totals.LONGEST_LIVED", 2)
+    monkeypatch.setattr("lifelex.tables.totals.FIRST_FEW", 1)
+    cli("soups", 90, "--seed", "k", "--keep", "notable", "--jobs", 1, "-o", "out")
+    site, totals = build(Path("out")).parent, lifelex.load("totals", "out")
+    blocks, text = totals[totals.apgcode == "xs4_33"].iloc[0], text_of(site / "index.html")
+    assert "How 90 soups end" in text and "For 90 of" in text and "Lifespans" not in text
+    assert f" of {blocks.soups} patterns {blocks['count']} " in text

@@ -19,8 +19,8 @@ class Camera {
   #pan = [0, 0];
   #zoom = 1;
 
-  constructor(canvas, timeline, { fate, settles, period, dx, dy }) {
-    Object.assign(this, { canvas, timeline, period: period ?? 1, shift: [dx ?? 0, dy ?? 0] });
+  constructor(canvas, timeline, { fate, settles, period, dx, dy, marks = [] }) {
+    Object.assign(this, { canvas, timeline, marks, period: period ?? 1, shift: [dx ?? 0, dy ?? 0] });
     this.grows = fate.endsWith("growth");
     // From this generation on, the camera keeps its zoom and travels with the pattern.
     this.steadyFrom = this.grows && (settles !== 0 || dx === null) ? Infinity : (settles ?? Infinity);
@@ -48,6 +48,9 @@ class Camera {
     );
     if (box) this.#widen(box, 2, 1 / 16);
     else this.#widenToAction();
+    for (const { box: [x, y, width, height] } of box ? [] : this.marks) {
+      this.#widen([[x, x + width], [y, y + height]], 3, 0);
+    }
     this.approach(1);
   }
 
@@ -55,13 +58,27 @@ class Camera {
   follow() {
     const { generation, skipped, repeats } = this.timeline;
     if (generation - skipped < this.steadyFrom + (repeats ? this.period : 0)) this.#widenToAction();
+    if (this.#isEmpty()) {
+      this.#widen(spans(this.timeline.cells), 8, 1 / 2);
+      this.approach(1);
+    }
+  }
+
+  // Whether every cell has left the box, as when all are ships that fly apart.
+  #isEmpty() {
+    const { cells, world } = this.timeline;
+    const moved = this.#drift();
+    const [[left, right], [top, bottom]] = this.#box.map((span, axis) => span.map((edge) => edge + moved[axis]));
+    const isInside = (cell) => xOf(cell) >= left && xOf(cell) < right && yOf(cell) >= top && yOf(cell) < bottom;
+    return cells.length > 0 && !world.steps && !cells.some(isInside);
   }
 
   // A few escaping ships do not count.
   #widenToAction() {
-    const { cells, generation, repeats } = this.timeline;
+    const { cells, generation, repeats, world } = this.timeline;
     if (!cells.length) return;
-    if (repeats) this.#widen(spans(cells), 2, 0);
+    if (world.box) this.#widen(world.box, 0, 0);
+    else if (repeats) this.#widen(spans(cells), 2, 0);
     else this.#widen(spans(cells, !generation ? 0 : this.grows ? 0.02 : 0.15), 8, 1 / 6);
   }
 

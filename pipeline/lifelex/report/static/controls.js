@@ -10,15 +10,19 @@ const canvas = board.querySelector("canvas");
 const picture = document.getElementById("settled");
 const control = (name) => board.querySelector(`[name=${name}]`);
 const field = control("generation");
-const animation = JSON.parse(board.dataset.animation);
-const player = new Player(canvas, animation, Boolean(picture), show);
+const given = JSON.parse(board.dataset.animation);
+const isEndless = "endless" in given && !new URLSearchParams(location.search).has("drawn");
+const animation = isEndless ? given.endless : given;
+const player = new Player(canvas, animation, Boolean(picture) && !isEndless, show);
 const { timeline, camera } = player;
 let isTyping = false;
 
-function statusLine() {
+function statusLine(unseen) {
   if (player.showsPicture) return picture.dataset.status;
   return (
     `Generation ${inFigures(player.generation)} · ${counted(timeline.cells.length, "cell")}` +
+    (isEndless ? " in each unit" : "") +
+    (unseen ? ` · ${inFigures(unseen)} out of view` : "") +
     (player.target === null ? "" : ` · on the way to ${inFigures(player.target)}`) +
     (timeline.canStep ? "" : " · too large to go on")
   );
@@ -35,12 +39,12 @@ function markGeneration(marker) {
 }
 
 function show() {
-  drawCells(canvas, timeline, camera);
-  board.querySelector(".status").textContent = statusLine();
-  control("play").textContent = player.isPlaying || player.target !== null ? "Pause" : "Play";
+  const unseen = drawCells(canvas, timeline, camera, animation.marks);
+  board.querySelector(".status").textContent = statusLine(unseen);
+  control("play").textContent = player.isPlaying ? "Pause" : "Play";
   if (picture) picture.hidden = !player.showsPicture;
   const marker = document.getElementById("now");
-  if (marker) markGeneration(marker);
+  if (marker && !isEndless) markGeneration(marker);
   if (!field) return;
   const generation = String(player.target ?? player.generation);
   if (!isTyping && field.value !== generation) field.value = generation;
@@ -55,11 +59,11 @@ function setSpeed(speed) {
 }
 
 const actions = {
-  play: () => (player.isPlaying || player.target !== null ? player.pause() : player.play()),
+  play: () => (player.isPlaying ? player.pause() : player.play()),
   back: () => player.stepBy(-1),
   step: () => player.stepBy(1),
   reset: () => player.jumpTo(0),
-  ending: () => control("ending") && player.jumpTo(animation.settles),
+  ending: () => control("ending") && !isEndless && player.jumpTo(animation.settles),
   in: () => camera.zoomBy(ZOOM_BY_KEY),
   out: () => camera.zoomBy(1 / ZOOM_BY_KEY),
   fit: () => timeline.cells.length && camera.reframe(spans(timeline.cells)),
@@ -98,8 +102,14 @@ function goToTyped() {
 }
 
 for (const [name, action] of Object.entries(actions)) listen(control(name), "click", action);
+// After a click, the keys are for the board again. Whoever came by keyboard keeps their place.
+listen(board, "click", (event) => {
+  if (event.detail && event.target.matches("button, [type=range]")) canvas.focus({ preventScroll: true });
+});
 listen(board, "keydown", (event) => {
-  const isForControl = event.target.matches(event.key === " " ? "input, button" : "input");
+  if (event.key === "Enter" && event.target === field && field.reportValidity()) canvas.focus({ preventScroll: true });
+  const isForSlider = event.target.type === "range" && /^(Arrow|Home|End)/.test(event.key);
+  const isForControl = event.target === field || isForSlider || (event.key === " " && event.target.matches("button"));
   if (!keys[event.key] || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   keys[event.key]();
@@ -114,6 +124,10 @@ listen(field, "input", () => (isTyping = true));
 listen(field, "change", goToTyped);
 listen(field, "blur", () => (isTyping = false));
 listen(window, "pageshow", () => (isTyping = false)); // a browser may have put back old values
+if ("endless" in given) {
+  for (const id of ["endless", "drawn"]) document.getElementById(id).hidden = isEndless === (id === "drawn");
+  if (control("ending")) control("ending").hidden = isEndless;
+}
 watchGestures(canvas, camera, show);
 new ResizeObserver(() => {
   camera.approach(1);

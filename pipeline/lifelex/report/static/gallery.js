@@ -4,13 +4,14 @@
 
 const PAGE = 120;
 
-const { cards, fates } = JSON.parse(document.getElementById("data").textContent);
+const { cards, fates, objectNames } = JSON.parse(document.getElementById("data").textContent);
 const [form, list, more, clear, suggestion] = ["filters", "cards", "more", "clear", "suggestion"].map((id) =>
   document.getElementById(id),
 );
 const drawer = form.querySelector("details");
 const filters = [...drawer.querySelectorAll("select")];
-const search = searcher(cards);
+const labelOf = (code) => (Object.hasOwn(objectNames, code) ? objectNames[code] : code);
+const search = searcher(cards, labelOf);
 const collator = new Intl.Collator("en", { numeric: true });
 let matches = [];
 
@@ -34,19 +35,24 @@ function element(card) {
     item.querySelector(".thumbnail").textContent = card.text.slice(0, 200);
   }
   const title = item.querySelector("strong");
-  title.title = card.title;
   for (const piece of card.title.split(/(?<=[_.])/)) title.append(piece, document.createElement("wbr"));
   item.querySelector(".badge").textContent = fates[fate];
   item.querySelector(".badge").classList.add(fate);
   item.querySelector(".note").textContent = [
     "population" in card && counted(card.population, "cell"),
+    card.has.mechanism?.[0],
+    card.repeatTime && `repeat time ${inFigures(card.repeatTime)}`,
+    card.cost && counted(card.cost, "ship"),
     card.has.growth?.[0],
+    card.outputPeriod && card.outputPeriod !== card.period && `output p${card.outputPeriod}`,
+    card.factor && `factor ${inFigures(card.factor)}`,
     card.period > 1 && `p${card.period}`,
     card.has.speed?.[0].split(" ")[0],
     card.settles && `settles at ${inFigures(card.settles)}`,
   ]
     .filter(Boolean)
     .join(" · ");
+  item.querySelector(".comment").textContent = card.comment ?? "";
   return item;
 }
 
@@ -58,11 +64,11 @@ function showUpTo(count) {
 function update(shown = PAGE) {
   const query = form.q.value.trim();
   const chosen = filters.filter((filter) => filter.value);
-  const found = query ? search(query) : { cards };
+  const found = query ? search(query) : { cards, exact: new Set() };
   matches = found.cards
     .filter((card) => query || chosen.length || card.has.fate[0] !== "term")
     .filter((card) => chosen.every(({ name, value }) => card.has[name]?.includes(value)))
-    .sort(comparison(form.sort.value));
+    .sort((a, b) => found.exact.has(b) - found.exact.has(a) || comparison(form.sort.value)(a, b));
   const nothing = found.suggestion ? "Nothing matches exactly." : "Nothing matches. Try fewer words or filters.";
   document.getElementById("count").textContent =
     matches.length && !found.isGuess ? counted(matches.length, "result") : nothing;
@@ -89,15 +95,14 @@ function remember(focused) {
 function restore() {
   const state = new URLSearchParams(location.search);
   for (const filter of filters) {
-    const value = state.get(filter.name) ?? "";
+    const value = labelOf(state.get(filter.name) ?? "");
     if (![...filter.options].some((option) => option.value === value)) filter.add(new Option(value, value));
     filter.value = value;
     filter.parentElement.hidden &&= !value;
   }
   for (const name of ["q", "sort"]) form[name].value = state.get(name) ?? "";
   form.sort.value ||= "";
-  drawer.open =
-    history.state?.isOpen ?? (filters.some(({ value }) => value) || matchMedia("(width >= 50em)").matches);
+  drawer.open = history.state?.isOpen ?? matchMedia("(width >= 50em) and (height >= 40em)").matches;
   update(Math.max(Number(state.get("shown")) || 0, PAGE));
 }
 
@@ -123,6 +128,7 @@ more.addEventListener("click", () => {
 for (const kind of ["focusin", "click"]) list.addEventListener(kind, ({ target }) => remember(target));
 form.addEventListener("focusin", () => remember());
 drawer.addEventListener("toggle", () => history.replaceState({ ...history.state, isOpen: drawer.open }, ""));
+addEventListener("popstate", restore); // as after the skip link
 addEventListener("pageshow", () => {
   list.children[history.state?.card]?.querySelector("a").focus({ preventScroll: true });
 });

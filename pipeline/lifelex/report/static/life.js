@@ -31,8 +31,27 @@ function readWorld(world) {
   return { ...world, moves };
 }
 
-function nextGeneration(cells, generation, { tables, sides: [width, height], moves }) {
+// In an endless world, cells repeat along its `steps`. This gives a cell's copy in the first unit.
+function folded(cell, steps) {
+  for (const [dx, dy] of steps) cell -= Math.floor(dx ? xOf(cell) / dx : yOf(cell) / dy) * (dy * ROW + dx);
+  return cell;
+}
+
+// The cells with their copies, as many units each way along each step as `reach` gives for it.
+function repeated(cells, steps, reach) {
+  return steps.reduce((some, [dx, dy]) => {
+    const units = reach(Math.max(Math.abs(dx), Math.abs(dy)));
+    const shifts = Array.from({ length: 2 * units + 1 }, (_, n) => (n - units) * (dy * ROW + dx));
+    return shifts.flatMap((shift) => some.map((cell) => cell + shift));
+  }, cells);
+}
+
+function nextGeneration(cells, generation, { tables, sides: [width, height], moves, steps }) {
   const table = tables[generation % tables.length];
+  if (steps) {
+    const unit = cells.map((cell) => folded(cell, steps));
+    return onPlane(repeated(unit, steps, () => 1), table).filter((cell) => folded(cell, steps) === cell);
+  }
   if (!width && !height) return onPlane(cells, table);
   const copiesOf = (cell) =>
     (moves.get(cellAt(width && xOf(cell), height && yOf(cell))) ?? []).map((move) => cell + move);

@@ -35,7 +35,10 @@ class Player {
     [this.isPlaying, this.target] = [false, null];
   }
 
+  // On its way to a generation, it plays from there.
   play() {
+    this.isPlaying = this.target !== null;
+    if (this.isPlaying) return;
     if (this.isAtRest || this.showsPicture) this.jumpTo(0);
     this.pause();
     this.isPlaying = true;
@@ -76,13 +79,14 @@ class Player {
     this.#goTo(generation, () => this.camera.reframe(boxHolds && this.generation >= settles ? ending.box : null));
   }
 
-  #goTo(generation, frame) {
+  #goTo(generation, frame, thenPlay = false) {
     this.pause();
     if (!this.timeline.seek(generation, performance.now() + SEEK_BUDGET)) {
       this.target = generation;
-      this.#request = requestAnimationFrame(() => this.#goTo(generation, frame));
+      this.#request = requestAnimationFrame(() => this.#goTo(generation, frame, this.isPlaying));
     }
     frame();
+    if (thenPlay && !(this.target === null && this.isAtRest)) this.play();
     this.changed();
   }
 }

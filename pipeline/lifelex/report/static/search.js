@@ -1,7 +1,8 @@
-// Ranking cards for a query: the thing itself first, then names that hold the query, then other text.
+// Ranking cards for a query: the thing itself first, then names that hold the query, then other text,
+// and last the patterns that leave or make it.
 "use strict";
 
-const [OWN_NAME, NAME, ALIAS, TERM, NAME_START, NAME_WORDS, IN_NAME, IN_TEXT] = Array(8).keys();
+const [OWN_NAME, NAME, ALIAS, TERM, NAME_START, NAME_WORDS, IN_NAME, IN_TEXT, IN_ASH] = Array(9).keys();
 const APGCODE = /^(x[spq]\d+_[0-9a-z]*|ov_[spq]\d+)$/;
 const LETTERS_PER_TYPO = 4;
 const MOST_TYPOS = 3;
@@ -11,6 +12,14 @@ const FEW = 3; // results; a word that more texts have is no typo
 const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}'‘’ʼ`]/gu, "");
 const wordsOf = (text) => plain(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 const keyOf = (text) => wordsOf(text).join("");
+const NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+
+// As it is typed, with its small numbers in digits, and with them in words.
+function spellingsOf(text) {
+  const inDigits = wordsOf(text).map((word) => (NUMBERS.includes(word) ? NUMBERS.indexOf(word) : word));
+  const inWords = wordsOf(text).map((word) => (/^\d+$/.test(word) && NUMBERS[word]) || word);
+  return [...new Set([text, ...(inDigits.length ? [inDigits.join(" "), inWords.join(" ")] : [])])];
+}
 
 function indexed(card) {
   const [names, aliases] = [card.names, card.aliases ?? []];
@@ -20,6 +29,7 @@ function indexed(card) {
     names: [card.title, ...names].map(keyOf),
     aliases: aliases.map(keyOf),
     labels: [...names, ...aliases].map((label) => ({ label, key: keyOf(label) })),
+    objects: [...(card.has.leaves ?? []), ...(card.has.makes ?? [])].map(keyOf),
     nameWords: [...names, ...aliases].flatMap(wordsOf),
     text: plain([...names, ...aliases, card.text].join(" ")),
   };
@@ -34,13 +44,14 @@ function rankByName(entry, { text, key, words, pieces }) {
     if (words.every((word) => entry.nameWords.some((own) => own.startsWith(word)))) return NAME_WORDS;
     if (entry.labels.some((name) => name.key.includes(key))) return IN_NAME;
   }
-  return pieces.every((piece) => entry.text.includes(piece)) ? IN_TEXT : Infinity;
+  if (pieces.every((piece) => entry.text.includes(piece))) return IN_TEXT;
+  return entry.objects.includes(key) ? IN_ASH : Infinity;
 }
 
 // A code stands for one object, so it is matched whole, unless no card has it.
-function rankByCode({ card, text }, code, isWhole) {
+function rankByCode({ card, text, objects }, code, label, isWhole) {
   if (card.apgcode === code) return card.isTheObject ? OWN_NAME : card.settles === 0 ? NAME : ALIAS;
-  if (card.has.leaves?.includes(code) || card.has.makes?.includes(code)) return IN_NAME;
+  if (objects.includes(keyOf(label))) return IN_ASH;
   if (text.split(/\W+/).includes(code)) return IN_TEXT;
   return !isWhole && card.apgcode?.startsWith(code) ? IN_TEXT : Infinity;
 }
@@ -60,14 +71,22 @@ function editsToStarts(typed, name) {
   return row;
 }
 
+// The edits that turn each word into the start of one of the name's, so that others may be left out.
+function editsByWord(words, name) {
+  const own = wordsOf(name);
+  const edits = words.map((word) => Math.min(...own.flatMap((other) => editsToStarts(word, other))));
+  return edits.every((count, n) => count <= words[n].length / LETTERS_PER_TYPO) ? edits.reduce((a, b) => a + b) : Infinity;
+}
+
 // The cards whose names the query may be a slip for, the likeliest first.
-function nearNames(entries, key) {
+function nearNames(entries, { key, words }) {
   const allowed = Math.min(Math.floor(key.length / LETTERS_PER_TYPO), MOST_TYPOS);
   const near = entries.flatMap(({ card, labels, isTerm }) =>
     labels
       .filter((name) => allowed && name.key.length + allowed >= key.length)
       .map(({ label, key: name }) => {
-        const edits = Math.min(...editsToStarts(key, name.slice(0, key.length + allowed)));
+        const whole = editsToStarts(key, name.slice(0, key.length + allowed));
+        const edits = Math.min(...whole, words.length > 1 ? editsByWord(words, label) : Infinity);
         return { card, label, isTerm, edits, excess: Math.abs(name.length - key.length) };
       }),
   );
@@ -76,25 +95,34 @@ function nearNames(entries, key) {
     .sort((a, b) => a.edits - b.edits || a.excess - b.excess || a.isTerm - b.isTerm);
 }
 
-// Returns the function that gives a query's `cards`, best first, and perhaps a `suggestion`.
-// With no true match, the cards are those of the names that are near, and `isGuess` is set.
-function searcher(cards) {
+// Returns the function that gives a query's `cards`, best first, the `exact` ones among them, and
+// perhaps a `suggestion`. With no true match, the cards are those of near names, and `isGuess` is set.
+function searcher(cards, labelOf) {
   let entries;
   return (typed) => {
     entries ??= cards.map(indexed);
     const text = typed.toLowerCase();
-    const query = { text, key: keyOf(text), words: wordsOf(text), pieces: plain(text).split(/\s+/) };
+    const queries = spellingsOf(text).map((one) => ({
+      text: one,
+      key: keyOf(one),
+      words: wordsOf(one),
+      pieces: plain(text).split(/\s+/),
+    }));
     const isCode = APGCODE.test(text);
     const isWhole = isCode && cards.some((card) => card.apgcode === text);
-    const rankOf = (entry) => (isCode ? rankByCode(entry, text, isWhole) : rankByName(entry, query));
+    const rankOf = (entry) =>
+      isCode
+        ? rankByCode(entry, text, labelOf(text), isWhole)
+        : Math.min(...queries.map((query) => rankByName(entry, query)));
     const lengthOf = ({ card, rank }) => (rank < IN_TEXT ? card.names[0].length : 0);
     const found = entries
       .map((entry) => ({ card: entry.card, isTerm: entry.isTerm, rank: rankOf(entry) }))
       .filter(({ rank }) => rank < Infinity)
       .sort((a, b) => a.rank - b.rank || a.isTerm - b.isTerm || lengthOf(a) - lengthOf(b));
-    const near = isCode || found.length >= FEW || found[0]?.rank < IN_TEXT ? [] : nearNames(entries, query.key);
+    const near = isCode || found.length >= FEW || found[0]?.rank < IN_TEXT ? [] : nearNames(entries, queries[0]);
     return {
       cards: [...new Set((found.length ? found : near).map(({ card }) => card))],
+      exact: new Set(found.filter(({ rank }) => rank <= NAME).map(({ card }) => card)),
       suggestion: near[0]?.label,
       isGuess: !found.length,
     };

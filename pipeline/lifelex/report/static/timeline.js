@@ -18,7 +18,7 @@ class Timeline {
     this.repeats = ["dies", "still_life", "oscillator", "spaceship"].includes(fate) && settles !== null;
     this.settles = settles;
     this.period = fate === "dies" ? 1 : period;
-    this.#given = [start, ending].filter(Boolean).map((frame) => ({
+    this.#given = [start, ...(ending?.earlier ?? []), ending].filter(Boolean).map((frame) => ({
       cells: readCells(frame),
       generation: frame.generation,
       limit: frame.generation + LONGEST_RUN,

@@ -99,7 +99,7 @@ def test_a_net_keeps_its_fate_when_nothing_can_be_described():
     )
     assert (found.fate, found.growth_rate, found.stabilizes_at) == ("linear_growth", None, None)
     assert "No growth_rate" in found.detail
-    assert "grows for ever, as a multiple of t" in fate_in_words(facts_of(found))
+    assert "gains cells at a steady rate" in fate_in_words(facts_of(found))
 
 
 def test_a_sawtooth_has_no_net():
