@@ -12,7 +12,11 @@ import pytest
 import lifelex
 
 ROOT = Path(__file__).parents[2]
-PAGES = "api", "building", "certificates", "mechanisms", "objects", "queries", "rules"
+PAGES = "api", "building", "certificates", "mechanisms", "objects", "rules"
+PAGES += tuple(f"guides/{page.stem}" for page in sorted(ROOT.glob("docs/guides/*.md")))
+PAGES += tuple(
+    f"proofs/{name}" for name in ("recurrence", "parts", "growth", "collections", "cycles")
+)
 EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.S | re.M)
 
 
@@ -36,6 +40,17 @@ def test_examples(page, project, monkeypatch, capsys):
         exec(code, names)
         printed = capsys.readouterr().out
         assert not output or printed.split() == output.split()
+
+
+def test_every_link_leads_somewhere():
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / (path or page.name)
+            assert target.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+                slugs = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+                assert anchor in slugs, (page, path, anchor)
 
 
 def test_the_errata_are_the_contradicted_claims(project):

@@ -1,1 +1,1 @@
-"""Deciding how a pattern ends: guess cheaply, then prove exactly. See docs/fates.md."""
+"""Deciding how a pattern ends: guess cheaply, then prove exactly. See docs/proofs."""

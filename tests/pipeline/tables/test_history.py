@@ -67,3 +67,14 @@ def test_a_damaged_history_stops_every_run(cli, server):
     for command in ("refresh", "analyze"):
         assert "move it away" in cli(command, "--url", server.url, status=1).stderr
     assert state(OUTPUT) == before
+
+
+def test_a_change_has_its_old_and_new_values(cli):
+    for cells in (b"3o!", b"2o$2o!"):
+        write("in", {"find.rle": cells})
+        cli("refresh", "in", "-o", "out")
+    added, changed = lifelex.load("changes", "out").itertuples()
+    values = dict(zip(changed.columns, zip(changed.old, changed.new, strict=True), strict=True))
+    assert (values["fate"], values["period"]) == (("oscillator", "still_life"), ("2", "1"))
+    assert values["volatility"] == ("0.8", None)
+    assert list(added.old) == list(added.new) == []

@@ -1,1 +1,1 @@
-"""The checks behind `proved`: exact integers, and no search. docs/fates.md has the arguments."""
+"""The checks behind `proved`: exact integers, and no search. docs/proofs has the arguments."""
