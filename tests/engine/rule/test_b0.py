@@ -15,6 +15,10 @@ from drawings import GUN, R_PENTOMINO
 from lifecore import CertificateError, Pattern, Rule, analyze, verify
 from lifecore.engines import reference
 from lifecore.engines.work import MEMORY, Meter
+from lifecore.fate.verify.collection import Collection, Member
+from lifecore.fate.verify.families import Family, to_keys
+from lifecore.fate.verify.growth import Growth, Shift
+from lifecore.fate.verify.nets import FRAME, Knot, Net, sides
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.formats import PatternFile, read, write_rle
@@ -100,6 +104,19 @@ def test_every_period_is_even():
     for path, value in ((("objects", 0, "period"), 1), (("generation",), 1)):
         with pytest.raises(CertificateError):
             verify(block.pattern, with_value(data, ("proof", *path), value))
+
+
+@pytest.mark.parametrize(("time", "holds"), [(1, False), (2, True)])
+def test_cells_that_come_back_on_the_other_background_prove_nothing(time, holds):
+    block = Pattern.from_apgcode("xs4_33", STROBED)
+    head = Family((0,), to_keys(block.cells), np.zeros(4, np.int64))
+    member = Member(Recurrence(0, 2, 0, 0), history_of(block))
+    for witness in (
+        Growth([head], 0, time, [{"": Shift(0, 0, 1)}]),
+        Collection([member], time, time),
+        Net([(a, b, Knot(0, 0, time)) for a, b in sides(FRAME)], 1 << 24, 0),
+    ):
+        assert witness.holds(history_of(block)) == holds, type(witness).__name__
 
 
 @pytest.mark.parametrize("grid", ["", ":T13,11", ":P12,12", ":T0,9"])

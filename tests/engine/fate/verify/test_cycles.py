@@ -125,10 +125,37 @@ def test_a_tooth_whose_length_changes_its_residue_later():
     assert not replace(cycles, stages=stages).holds(run_of(sawtooth().pattern))
 
 
+def doubling(*motions):
+    """One stage of small objects, each given by its centre and its knot."""
+    kinds = (Kind((x, y, 0), knot, (), 8, 4) for x, y, knot in motions)
+    sites = [Site(kind, kind.source) for kind in kinds]
+    return Cycles([Stage(sites, Moment(0, (100, 100)), Moment(100, (200, 200)))], 2, [], [])
+
+
+def test_sites_of_one_stage_that_meet_when_it_is_longer(monkeypatch):
+    monkeypatch.setattr(checks, "_is_irregular", lambda *_: True)
+    for y, holds in ((5000, False), (9000, True)):
+        witness = doubling((1, 1, Knot(1, 1, 4)), (5000, y, Knot(0, 0, 1)))
+        assert witness.holds(run_of(GLIDER | BLOCK.moved(5000, y))) == holds
+
+
+@pytest.mark.parametrize(("x", "y"), [(1, 0), (0, -1), (-1, 1)])
+def test_sites_that_just_keep_apart(x, y):
+    """Two outer radii of 16, the 2 cells over which cells act together, and 3 for rounding."""
+    for distance, is_clear in ((37, True), (36, False)):
+        pair = doubling((0, 0, Knot(0, 0, 1)), (distance * x, distance * y, Knot(0, 0, 1)))
+        assert pair.stages[0].is_clear() == is_clear
+
+
+def test_no_cycles_are_proved_where_the_background_blinks(monkeypatch):
+    monkeypatch.setattr(checks, "_is_irregular", lambda *_: True)
+    witness = doubling((0, 0, Knot(0, 0, 2)))
+    assert witness.holds(run_of(BLOCK.with_rule("Day & Night")))
+    assert not witness.holds(run_of(BLOCK.with_rule("B01245/S0125")))
+
+
 def test_what_is_regular_is_not_aperiodic(monkeypatch):
-    kind = Kind((1, 1, 0), Knot(1, 1, 4), (), 8, 4)
-    stage = Stage([Site(kind, kind.source)], Moment(0, (100, 100)), Moment(100, (200, 200)))
-    false = Cycles([stage], 2, [], [])
+    false = doubling((1, 1, Knot(1, 1, 4)))
     assert not false.holds(run_of(GLIDER))
     monkeypatch.setattr(checks, "_is_irregular", lambda *_: True)
     assert false.holds(run_of(GLIDER))
