@@ -19,7 +19,7 @@ NEEDS = {
     "no steady watch of what is too slow": ("loafer-gun-p8388608-linear.mc.gz", 10, "Growth"),
     "baby steps and giant steps": ("white-whale.rle", 200, "Recurrence"),
 }
-# The table in docs/fates.md.
+# The table in docs/budgets.md.
 EFFORTS = {
     1: "p103079214841.rle metapixel-galaxy.mc.gz pi-blink-breeder1.rle elbow-ladders.rle",
     3: "mosquito5.mc wedge-grow.mc metapixel-parity64.mc.gz metapixel-p216-gun.mc.gz",

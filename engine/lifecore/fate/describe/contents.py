@@ -188,7 +188,7 @@ class Lattice:
                 things.append(orbit.after(-span).moved(clusters.corners[cluster]))
             else:
                 return None
-        found = joined + sum(len(orbit.phase(0)) for orbit in things)
+        found = joined + sum(len(orbit.at(span)) for orbit in things)
         return (things, joined) if found == is_in_unit(cells[last], self._steps).sum() > 0 else None
 
     def period(self, unit: Cells) -> int | None:

@@ -219,3 +219,13 @@ def test_traps(shared, name, columns):
     found = analyze(lifelex.pattern(shared / f"cases/traps/{name}.rle"))
     assert {column: getattr(found, column) for column in columns} == columns
     assert all((kind.per_period or 0) % 1 == 0 for kind in found.census)
+
+
+@needs_golly
+@pytest.mark.parametrize(
+    ("name", "figures"),
+    [("2c5-spaceship-rake-p240", ("rake", 240)), ("Day-and-Night-gun-and-antigun", ("gun", 400))],
+)
+def test_ships_in_a_close_file_whose_population_varies(name, figures):
+    found = analyze(lifelex.pattern(next(GOLLY.rglob(f"{name}.rle"))))
+    assert (found.growth_kind, found.period) == figures
