@@ -18,7 +18,7 @@ from drawings import (
 )
 from lifecore import Analysis, Pattern, analyze
 from lifecore.fate.describe.columns import describe
-from lifecore.fate.search.watching import Candidate
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence

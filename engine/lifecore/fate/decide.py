@@ -12,8 +12,8 @@ from lifecore.fate.describe.columns import describe, describe_parts
 from lifecore.fate.describe.unsettled import unsettled, unsettled_on_grid
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.search.on_grids import ending_on_grid
-from lifecore.fate.search.watching import Candidate
 from lifecore.fate.search.witnesses import Search
 from lifecore.fate.small_patterns import MOST_CELLS, Settled, settle
 from lifecore.fate.verify.grid_run import GridRun

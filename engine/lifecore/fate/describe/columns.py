@@ -12,7 +12,7 @@ from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.population import Law, law_of_cycles, law_of_members, law_of_net
 from lifecore.fate.describe.whereabouts import Whereabouts
 from lifecore.fate.history import History
-from lifecore.fate.search.watching import Candidate
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.verify.collection import Collection
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending, Single, fastest_growing, members_of

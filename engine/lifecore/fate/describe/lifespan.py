@@ -6,7 +6,7 @@ from functools import partial
 from math import inf
 
 from lifecore.fate.history import History
-from lifecore.fate.search.watching import Candidate
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.verify.beginnings import (
     is_members_at,
     keeps_together,

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from lifecore.cells import NEAR
 from lifecore.fate.history import History
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.members import parted
 from lifecore.fate.search.schedule import Schedule
-from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.families import to_cells, to_keys
 from lifecore.fate.verify.parts import Parts

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lifecore.fate.history import History
+from lifecore.fate.search.candidates import Candidate, NotYet
 from lifecore.fate.search.fitting import guess
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.separation import separation
-from lifecore.fate.search.watching import Candidate, NotYet
 from lifecore.fate.verify.families import REACH, to_keys, vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.polynomials import extrapolate

@@ -12,11 +12,11 @@ from math import lcm
 
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.search.knots import FINENESS, knots_of
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.trends import Trend
 from lifecore.fate.search.triangles import triangles_of
-from lifecore.fate.search.watching import Candidate
 from lifecore.fate.verify.nets import Net, earliest, repeats
 from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.kernels.grids.tiles import PASS

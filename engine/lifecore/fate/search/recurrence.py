@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lifecore.fate.history import History
-from lifecore.fate.search.watching import Candidate
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.verify.recurrence import Recurrence
 
 

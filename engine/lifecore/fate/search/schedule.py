@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from lifecore.engines.work import Meter
 from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.watching import Candidate
+from lifecore.fate.search.candidates import Candidate
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.objects.periods import odd_part
 
@@ -21,6 +21,8 @@ _FALSE_PERIODS = 3  # long ones, after which another earns no more work
 _FLIGHTS = 4  # that earn more work
 _LONG = 1024  # generations
 _STEADY = 1.6  # times the work of the dearest doubling so far, that the next may take
+_VARIED = 12  # periods among the clusters, which mark a stamp collection; half as many suggest one
+_REST_IF_GROWING, _REST_IF_LEVEL, _REST_IF_VARIED = 8, 4, 0.5
 
 
 class Schedule:
@@ -29,6 +31,8 @@ class Schedule:
     def __init__(self, meter: Meter, budgets: Budgets, is_fixed: bool = False) -> None:
         self.budgets, self.is_fixed, self._meter = budgets, is_fixed, meter
         self.broken_laws = 0  # of growth, that were followed in vain
+        self.is_varied = False  # whether the last survey found a stamp collection
+        self.rest = 0.0  # times what a survey cost, to watch before the next
         self._flights = 0  # that have been followed
         self._dearest = 0  # of the doublings of the time
         self._last_law = 0  # the work after which one of growth was seen
@@ -74,13 +78,13 @@ class Schedule:
             wanted = min(self.spent + work * max(self.budgets.effort, 1), self.budgets.ceiling)
             self._meter.budget = max(self._meter.budget, wanted)
 
-    def review(self, shows_order: bool, is_machine: bool, is_stamp_collection: bool) -> None:
+    def review(self, shows_order: bool, is_machine: bool) -> None:
         """Set the budget by what has been seen."""
         budgets = self.budgets
         budget = budgets.base if shows_order else budgets.disorderly
         budget += min(2 * self._last_law, budgets.base)
         if is_machine and self._is_hopeful and budgets.machine > budget:
-            budget = 2 * budgets.machine if is_stamp_collection else budgets.machine
+            budget = 2 * budgets.machine if self.is_varied else budgets.machine
         self._meter.budget = budget
 
     def note_a_law(self, candidate: Candidate, is_fitted: bool = False) -> None:
@@ -88,6 +92,14 @@ class Schedule:
         has_lasted = candidate.mismatch < _LASTING * candidate.generation
         if candidate.degree and candidate.period and (has_lasted or is_fitted):
             self._last_law = self.spent if self.broken_laws < _FICKLE else 0
+
+    def note_a_survey(self, periods: int | None = None) -> None:
+        """As it begins, and again with the number of periods that it finds in a level pattern."""
+        if periods is None:
+            self.rest = _REST_IF_GROWING
+        else:
+            self.is_varied = periods >= _VARIED
+            self.rest = _REST_IF_VARIED if 2 * periods >= _VARIED else _REST_IF_LEVEL
 
     def note_a_flight(self) -> None:
         """The first few of a pattern whose cycles may lengthen each earn more work."""

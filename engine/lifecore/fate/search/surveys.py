@@ -8,11 +8,11 @@ import numpy as np
 from lifecore.cells import NEAR
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.history import History
+from lifecore.fate.search.candidates import Candidate, NotYet
 from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.gaps import pieces_apart
 from lifecore.fate.search.members import Collector
 from lifecore.fate.search.schedule import Schedule
-from lifecore.fate.search.watching import Candidate, NotYet, Watch
 from lifecore.fate.verify.collection import Collection
 from lifecore.fate.verify.endings import Ending
 from lifecore.fate.verify.parts import Parts
@@ -27,29 +27,14 @@ _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4
 _OVERHEAD_CELLS = 20  # what a generation costs a survey when it is empty
 _SHORT_SURVEY = 128  # generations; in longer ones, fast ships cover the ground of slow ones
 _LONG_SURVEY = 1024
-_VARIED = 12  # periods among the clusters, which mark a stamp collection; half as many suggest one
 _NARROWEST_GAP = 8  # cells
-# Times what a survey cost, to watch before the next.
-_REST_IF_GROWING, _REST_IF_LEVEL, _REST_IF_VARIED = 8, 4, 0.5
 
 
 class Surveys:
-    def __init__(
-        self,
-        history: History,
-        watch: Watch,
-        collector: Collector | None,
-        schedule: Schedule,
-    ) -> None:
-        self._history, self._watch, self._collector, self._schedule = (
-            history,
-            watch,
-            collector,
-            schedule,
-        )
+    def __init__(self, history: History, collector: Collector | None, schedule: Schedule) -> None:
+        self._history, self._collector, self._schedule = history, collector, schedule
         self._is_envelopes_turn, self._in_vain = True, 0
         self._apart: dict[int, Clusters | None] = {}  # by the generation that was cut
-        self.is_varied = False  # whether the last survey found a stamp collection
 
     def within_a_period(self, candidate: Candidate) -> Iterator[Parts | NotYet]:
         if candidate.degree or not candidate.period or candidate.is_repeat:
@@ -80,7 +65,8 @@ class Surveys:
         """Parts, or else members. Those of a growing pattern are told apart at the start."""
         if candidate.period:
             return
-        generation, self._watch.survey_rest = candidate.generation, _REST_IF_GROWING
+        self._schedule.note_a_survey()
+        generation = candidate.generation
         origin = 0 if candidate.degree else generation
         if (pieces := self._pieces(origin)) is not None:
             allowance = self._allowance() * (2 if candidate.degree else 1)
@@ -109,7 +95,7 @@ class Surveys:
     def _allowance(self) -> float:
         """The work that each member may take. It shrinks when members have taken much in vain."""
         spent = self._history.meter.spent
-        return spent / 2 if self.is_varied else max(spent / 2 - self._in_vain, spent / 8)
+        return spent / 2 if self._schedule.is_varied else max(spent / 2 - self._in_vain, spent / 8)
 
     def _clusters(self, generation: int, span: int) -> tuple[Clusters | None, float]:
         """None if they take too long, since what ships cover is hard to foresee. Also the work
@@ -146,8 +132,7 @@ class Surveys:
                 meeting = witness
                 break
             yield witness
-        self.is_varied = (periods := _variety(clusters)) >= _VARIED
-        self._watch.survey_rest = _REST_IF_VARIED if 2 * periods >= _VARIED else _REST_IF_LEVEL
+        self._schedule.note_a_survey(_variety(clusters))
         return meeting
 
     def _collection(

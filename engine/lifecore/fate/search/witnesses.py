@@ -12,6 +12,7 @@ from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
+from lifecore.fate.search.candidates import Candidate, NotYet
 from lifecore.fate.search.escapes import Escapes
 from lifecore.fate.search.fits import Fits
 from lifecore.fate.search.lengthening import cycles_of
@@ -21,7 +22,8 @@ from lifecore.fate.search.recurrence import recurrences
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.surveys import Surveys
 from lifecore.fate.search.trends import HopelessError
-from lifecore.fate.search.watching import Candidate, NotYet, Watch
+from lifecore.fate.search.turns import Turns
+from lifecore.fate.search.watching import Watch
 from lifecore.fate.verify.endings import Ending, Single
 from lifecore.kernels.grids.tiles import PASS
 
@@ -33,14 +35,14 @@ class Search:
     """That for one member of a collection does not cut it up again, or look for cycles or a net."""
 
     def __init__(self, history: History, budgets: Budgets, is_member: bool = False) -> None:
-        self.history, self.watch = history, Watch(history, budgets.effort)
+        self.history, self.watch = history, Watch(history, is_patient=budgets.effort > 1)
         self.schedule = schedule = Schedule(history.meter, budgets, is_fixed=is_member)
         self.obstacle = ""  # the last limit that kept a candidate from being followed
         self.period_in_hand = 0  # of the candidate that is being followed, if there is hope of it
         self.has_net_in_hand = False
         prove = partial(_of_member, budgets=budgets)
         self._collector = None if is_member else Collector(history, prove, schedule)
-        self._surveys = Surveys(history, self.watch, self._collector, schedule)
+        self._surveys = Surveys(history, self._collector, schedule)
         self._deciders: list[Decider] = [
             Fits(history, schedule).witnesses,
             self._surveys.within_a_period,
@@ -62,8 +64,9 @@ class Search:
 
     def _while_watching(self) -> tuple[Ending[History], Candidate]:
         schedule, start = self.schedule, 0
+        turns = Turns(self.history, self.watch, schedule)
         while True:
-            for candidate in self.watch.candidates(start):
+            for candidate in turns.candidates(start):
                 if not schedule.is_fixed:
                     self._review(candidate)
                 if not candidate:
@@ -74,7 +77,7 @@ class Search:
                 schedule.note_a_failure(candidate)
                 if found:
                     schedule.note_a_law(candidate, is_fitted=True)
-                    if self.watch.is_worth_a_jump(candidate, found.generation):
+                    if turns.is_worth_a_jump(candidate, found.generation):
                         start = found.generation - found.generation % self.history.rule.beat
                         break
 
@@ -86,7 +89,7 @@ class Search:
         is_level = watch.is_level and not schedule.broken_laws
         shows_order = has_members or is_level or watch.trend.is_flat() or watch.trend.spreads()
         is_machine = watch.looks_like_a_machine(schedule.budgets.machine)
-        schedule.review(shows_order, is_machine, self._surveys.is_varied)
+        schedule.review(shows_order, is_machine)
 
     def _followed(self, candidate: Candidate) -> Ending[History] | NotYet | None:
         schedule, found = self.schedule, None

@@ -12,7 +12,7 @@ from lifecore.display.words import facts_of, fate_in_words
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.describe.columns import describe
 from lifecore.fate.describe.nets import _lies_among
-from lifecore.fate.search.watching import Candidate
+from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.search.witnesses import Search
 from lifecore.fate.verify.nets import Knot
 from pattern_files import GOLLY, needs_golly
