@@ -121,3 +121,16 @@ def test_help_loads_no_heavy_library():
 def test_the_version_is_the_projects(cli):
     project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text("utf-8"))
     assert cli("--version").stdout.split()[-1] == project["project"]["version"]
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (["run", "glider", "-g", "many"], "not a count"),
+        (["run", "glider", "-g", 4, "--step", 0], "at least 1"),
+        (["run", "glider", "-g", 4, "--memory", "lots"], "not a size"),
+        (["show", "glider", "--effort", 0], "positive"),
+    ],
+)
+def test_a_bad_value_is_refused_with_its_reason(cli, words, reason):
+    assert reason in cli(*words, status=2).output
