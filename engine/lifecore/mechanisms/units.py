@@ -1,12 +1,13 @@
 """Finding the unit that a piece of a wick, fuse or agar repeats."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from lifecore.cells import Cells, bounds
-from lifecore.fate.verify.families import to_cells, to_keys
+from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.kernels.lists.keys import Keys, absent, present
 
 _FEWEST_COPIES, _SHORTEST = 4, 8  # the latter in cells
@@ -56,7 +57,7 @@ def stretches(cells: Cells) -> Iterator[Stretch]:
         counts = np.diff(np.sort(along).searchsorted([lows, highs]), axis=0)[0]
         if len(counts) and counts[best := counts.argmax()] >= _LEAST_SHARE * len(cells):
             low, high = int(lows[best]), int(highs[best])
-            if high - low >= length * max(_FEWEST_COPIES, _SHORTEST / np.abs(step).max()):
+            if high - low >= length * _fewest_copies(key):
                 yield Stretch(step, low, high)
 
 
@@ -71,10 +72,20 @@ def _steps(keys: Keys) -> list[tuple[int, Cells]]:
         found.update(np.abs(present(2 * both_ways, pivot, keys) // 2).tolist())
     steps = np.array(sorted(found - {0}), np.int64)
     vectors = to_cells(steps)
-    often = (
-        n
-        for n in (vectors**2).sum(axis=1).argsort(kind="stable")[: 8 * _MOST_STEPS].tolist()
-        if len(present(keys, int(steps[n]), keys))
-        >= _LEAST_SHARE * len(keys) * (1 - 1 / _FEWEST_COPIES)
-    )
-    return [(int(steps[n]), vectors[n]) for n, _ in zip(often, range(_MOST_STEPS), strict=False)]
+    shortest = (vectors**2).sum(axis=1).argsort(kind="stable")[: 8 * _MOST_STEPS].tolist()
+    often = (n for n in shortest if _repeats_often(keys, int(steps[n])))
+    return [(int(steps[n]), vectors[n]) for n in islice(often, _MOST_STEPS)]
+
+
+def _fewest_copies(step: int) -> float:
+    return max(_FEWEST_COPIES, _SHORTEST / max(map(abs, vector(step))))
+
+
+def _repeats_often(keys: Keys, step: int) -> bool:
+    """Whether as many cells begin a row of copies as would in the least stretch."""
+    firsts, copies = keys, int(_fewest_copies(step))
+    for count in range(1, copies):
+        firsts = present(firsts, count * step, keys)
+        if len(firsts) * copies < _LEAST_SHARE * len(keys) * (copies - count):
+            return False
+    return True
