@@ -24,6 +24,8 @@ from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.kernels.objects.parts import CELLS, DX, DY, PERIOD, STARTS, draw
 from lifecore.kernels.rules.square import rule_after
 
+Edges = tuple[int, int, int, int]  # left, top, right and bottom
+
 _COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
 
 
@@ -170,27 +172,38 @@ def compare(
 
 
 @helper
+def _take_in(grid: Header, tile: int, edges: Edges) -> Edges:
+    """The edges of a box that also holds the cells of a tile, which has some."""
+    left, top, right, bottom = edges
+    x, y = SIDE * int64s(address_of(grid, tile))[X], SIDE * int64s(address_of(grid, tile))[Y]
+    if x < left or y < top or x + SIDE > right or y + SIDE > bottom:
+        columns = 0
+        for row in range(SIDE):
+            if rows_of(grid, tile)[row]:
+                columns |= rows_of(grid, tile)[row] >> 4
+                top, bottom = min(top, y + row), max(bottom, y + row + 1)
+        left = min(left, x + lowest_bit(columns))
+        while columns & columns - 1:
+            columns &= columns - 1
+        right = max(right, x + lowest_bit(columns) + 1)
+    return left, top, right, bottom
+
+
+@helper
 def _measure(grid: Header, out: OutNumbers) -> None:
-    left = top = FOR_EVER
-    right = bottom = -FOR_EVER
-    for tile in range(1, grid.count):
-        if int32s(address_of(grid, tile))[POPULATION]:
-            x, y = (
-                SIDE * int64s(address_of(grid, tile))[X],
-                SIDE * int64s(address_of(grid, tile))[Y],
-            )
-            if x < left or y < top or x + SIDE > right or y + SIDE > bottom:
-                columns = 0
-                for row in range(SIDE):
-                    if rows_of(grid, tile)[row]:
-                        columns |= rows_of(grid, tile)[row] >> 4
-                        top, bottom = min(top, y + row), max(bottom, y + row + 1)
-                left = min(left, x + lowest_bit(columns))
-                while columns & columns - 1:
-                    columns &= columns - 1
-                right = max(right, x + lowest_bit(columns) + 1)
-    if not grid.population:
-        left = top = right = bottom = 0
+    """Measure the tiles that are flagged in the scratch, and unflag the empty ones."""
+    edges = FOR_EVER, FOR_EVER, -FOR_EVER, -FOR_EVER
+    # New tiles tend to be the outermost, and once those are in, the rest need no look.
+    for group in range(grid.count - 1 >> 3, -1, -1):
+        flags = int64s(grid.scratch)[group]
+        while flags:
+            tile = 8 * group + (lowest_bit(flags) >> 3)
+            flags &= flags - 1
+            if int32s(address_of(grid, tile))[POPULATION]:
+                edges = _take_in(grid, tile, edges)
+            else:
+                int8s(grid.scratch)[tile] = 0
+    left, top, right, bottom = edges if grid.population else (0, 0, 0, 0)
     out[0], out[1], out[2], out[3], out[4] = grid.population, left, top, right - left, bottom - top
     grid.work += grid.count >> 5
 
@@ -199,8 +212,13 @@ def _measure(grid: Header, out: OutNumbers) -> None:
 def record_sizes(grid: Header, ahead: int, step: int, length: int, out: OutRows) -> int:
     """Go `ahead` in passes of that `length`, and then on by steps. Each time, write the population,
     left, top, width and height. Returns the number of rows."""
+    # Ships leave long trails of empty tiles, so those that may have cells are flagged.
+    for tile in range(grid.capacity):
+        int8s(grid.scratch)[tile] = tile < grid.count
     count = 0
     while count < len(out) and grid.work <= SLICE and advance(grid, length):
+        for group in range(grid.count + 7 >> 3):
+            int64s(grid.scratch)[group] |= int64s(grid.awake)[group]
         ahead -= length
         if not ahead:
             _measure(grid, out[count])
