@@ -25,7 +25,7 @@ warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", modu
 
 
 def process_pool(count: int) -> Any:
-    """An executor whose `shutdown` also takes `kill_workers`. They start with the first task."""
+    """An executor whose processes start with the first task."""
     return loky.ProcessPoolExecutor(
         min(count, _MOST),
         context=loky.backend.get_context("loky"),
@@ -33,6 +33,15 @@ def process_pool(count: int) -> Any:
         initargs=(os.getpid(),),
         env={"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
     )
+
+
+def kill(pool: Any) -> None:
+    """End a pool at once, whatever its processes are doing."""
+    pool.shutdown(kill_workers=True)
+    # This thread frees semaphores as it ends. If Python exits meanwhile, loky warns of a leak.
+    for thread in threading.enumerate():
+        if thread.name == "QueueFeederThread":
+            thread.join(_LOOK_SECONDS)
 
 
 def serve(parent: int) -> None:

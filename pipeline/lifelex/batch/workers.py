@@ -107,7 +107,9 @@ class _Given(Workers):
 
     def close(self) -> None:
         if self._own:
-            self._own.shutdown(kill_workers=True)
+            from lifecore.processes import kill
+
+            kill(self._own)
 
 
 class _Cluster(Workers):

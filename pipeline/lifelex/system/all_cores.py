@@ -40,7 +40,9 @@ class AllCores:
             self._is_closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         if self._pool:
-            self._pool.shutdown(kill_workers=True)
+            from lifecore.processes import kill
+
+            kill(self._pool)
 
     def _run(self, task: Callable[..., Any], arguments: Any, only_here: dict[str, Any]) -> Any:
         if not self._is_wary and self._here.acquire(blocking=False):

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
@@ -12,6 +13,7 @@ from unittest.mock import Mock
 
 import psutil
 import pytest
+from loky.backend.queues import Queue
 
 import lifelex
 from lifelex import Pattern
@@ -38,6 +40,20 @@ def test_results_and_errors_come_back_and_a_death_costs_only_its_task():
         cores._here.release()
         assert (second := cores.submit(os.getpid).result()) not in (first, os.getpid())
     assert not psutil.pid_exists(second)
+
+
+def test_closing_waits_for_the_thread_that_frees_the_pools_semaphores(monkeypatch):
+    def lingering(*arguments):
+        feeders.append(threading.current_thread())
+        feed(*arguments)
+        time.sleep(0.3)
+
+    feeders, feed = [], Queue._feed
+    monkeypatch.setattr(Queue, "_feed", staticmethod(lingering))
+    monkeypatch.setattr("lifecore.processes._LOOK_SECONDS", 2)
+    with closing(AllCores(2, "math")) as cores:
+        eventually(lambda: pids(cores) - {os.getpid()})
+    assert [thread.is_alive() for thread in feeders] == [False]
 
 
 def test_without_processes_all_is_done_here(monkeypatch):
