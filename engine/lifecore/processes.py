@@ -24,24 +24,24 @@ _LOOK_SECONDS = 0.1
 warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
 
 
+class _Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
+    def shutdown(self, wait: bool = True, kill_workers: bool = False) -> None:
+        super().shutdown(wait, kill_workers)
+        # This thread frees semaphores as it ends. If Python exits meanwhile, loky warns of a leak.
+        for thread in threading.enumerate():
+            if wait and thread.name == "QueueFeederThread":
+                thread.join(_LOOK_SECONDS)
+
+
 def process_pool(count: int) -> Any:
-    """An executor whose processes start with the first task."""
-    return loky.ProcessPoolExecutor(
+    """An executor whose `shutdown` also takes `kill_workers`. They start with the first task."""
+    return _Pool(
         min(count, _MOST),
         context=loky.backend.get_context("loky"),
         initializer=serve,
         initargs=(os.getpid(),),
         env={"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
     )
-
-
-def kill(pool: Any) -> None:
-    """End a pool at once, whatever its processes are doing."""
-    pool.shutdown(kill_workers=True)
-    # This thread frees semaphores as it ends. If Python exits meanwhile, loky warns of a leak.
-    for thread in threading.enumerate():
-        if thread.name == "QueueFeederThread":
-            thread.join(_LOOK_SECONDS)
 
 
 def serve(parent: int) -> None:

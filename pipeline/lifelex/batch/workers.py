@@ -107,9 +107,7 @@ class _Given(Workers):
 
     def close(self) -> None:
         if self._own:
-            from lifecore.processes import kill
-
-            kill(self._own)
+            self._own.shutdown(kill_workers=True)
 
 
 class _Cluster(Workers):

@@ -40,9 +40,7 @@ class AllCores:
             self._is_closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         if self._pool:
-            from lifecore.processes import kill
-
-            kill(self._pool)
+            self._pool.shutdown(kill_workers=True)
 
     def _run(self, task: Callable[..., Any], arguments: Any, only_here: dict[str, Any]) -> Any:
         if not self._is_wary and self._here.acquire(blocking=False):
