@@ -37,7 +37,10 @@ class Total:
 
 def totals(census: pa.Table, of_search: list[Row]) -> dict[str, Total]:
     """By apgcode, the commonest first. A long search has counted more than its census."""
-    counted = {row["apgcode"]: (row["count"], row["soups"]) for row in of_search}
+    counted = {
+        row["apgcode"]: {"count_sum": row["count"], "leaver_count_distinct": row["soups"]}
+        for row in of_search
+    }
     patterns, nothing = census["pattern"], pa.scalar(None, pa.int32())
     is_made = pc.greater(census["per_period"], 0).fill_null(False)
     is_left = pc.or_(pc.greater(census["count"], 0).fill_null(False), pc.invert(is_made))
@@ -50,21 +53,18 @@ def totals(census: pa.Table, of_search: list[Row]) -> dict[str, Total]:
     least = [(name, "min") for name in ("object", "period", "pattern")]
     distinct = [(name, "count_distinct") for name in ("leaver", "maker")]
     sums = pa.table(columns).group_by("apgcode").aggregate([*least, *distinct, ("count", "sum")])
-
-    def of_row(row: Row) -> tuple[int | None, int]:
-        return counted.get(row["apgcode"], (row["count_sum"], row["leaver_count_distinct"]))
-
+    rows = (row | counted.get(row["apgcode"], {}) for row in sums.to_pylist())
     found = (
         Total(
             row["apgcode"],
             row["object_min"],
             row["period_min"],
-            int(of_row(row)[0] or 0),
-            of_row(row)[1],
+            int(row["count_sum"] or 0),
+            row["leaver_count_distinct"],
             row["maker_count_distinct"],
             row["pattern_min"],
         )
-        for row in sums.to_pylist()
+        for row in rows
     )
     return {total.apgcode: total for total in sorted(found, key=_rarity)}
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,7 @@ class Tables:
     certificates: pa.Table
     totals: list[Row]  # only of a long search, in which most soups have no row
 
-    @property
+    @cached_property
     def count(self) -> int:
         """Of all the patterns, with a row or without."""
         return sum(row["soups"] for row in self.totals if row["fate"]) or len(self.patterns)

@@ -65,10 +65,11 @@ function update(shown = PAGE) {
   const query = form.q.value.trim();
   const chosen = filters.filter((filter) => filter.value);
   const found = query ? search(query) : { cards, exact: new Set() };
+  const inOrder = comparison(form.sort.value);
   matches = found.cards
     .filter((card) => query || chosen.length || card.has.fate[0] !== "term")
     .filter((card) => chosen.every(({ name, value }) => card.has[name]?.includes(value)))
-    .sort((a, b) => found.exact.has(b) - found.exact.has(a) || comparison(form.sort.value)(a, b));
+    .sort((a, b) => found.exact.has(b) - found.exact.has(a) || inOrder(a, b));
   const nothing = found.suggestion ? "Nothing matches exactly." : "Nothing matches. Try fewer words or filters.";
   document.getElementById("count").textContent =
     matches.length && !found.isGuess ? counted(matches.length, "result") : nothing;
