@@ -154,7 +154,7 @@ def test_play_goes_on_from_a_typed_generation(browser, lexicon):
     browser.open(page(lexicon, "r-pentomino").as_uri())
     browser.run(
         "player.pause(); field.value = 1050; field.dispatchEvent(new Event('input'));"
-        "performance.now = ((now) => () => 50 * now())(performance.now.bind(performance));"
+        "performance.now = ((now) => () => (now += 2 * SEEK_BUDGET))(0);"
         "field.dispatchEvent(new Event('change')); window.wasOnItsWay = player.target;"
         "control('play').click(); delete performance.now"
     )
