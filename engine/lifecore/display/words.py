@@ -110,8 +110,10 @@ def _ending(facts: Mapping[str, Any]) -> str:
     kind = _GROWTH_KINDS.get(facts["growth_kind"], facts["growth_kind"])
     rate = facts["growth_rate"]
     if fate == "linear_growth":
-        gain = f"{ratio(rate)} cells a generation" if rate else "cells at a steady rate"
-        law = f"gains {gain}".replace("gains 1 cells", "gains 1 cell")
+        cells = "cell" if rate == 1 else "cells"
+        law = (
+            f"gains {ratio(rate)} {cells} a generation" if rate else "gains cells at a steady rate"
+        )
     else:
         share = f"about {ratio(rate)} \N{MULTIPLICATION SIGN}" if rate else "a multiple of"
         law = f"gains cells ever faster, to have {share} t\N{SUPERSCRIPT TWO} at generation t"
