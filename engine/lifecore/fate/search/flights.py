@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds
+from lifecore.cells import NO_CELLS, Cells, bounds
 from lifecore.engines.work import ROUND_TRIP
 from lifecore.fate.search.sketches import sketches_in
 from lifecore.fate.search.tracks import Tracker, meetings
@@ -20,6 +20,7 @@ _GRAINS = 64, 128, 256, 512, 1024  # the finest that will do is used
 _FIRST_WAIT, _LAST_WAIT = 1 << 10, 1 << 19  # generations, for an event to pass
 _WAITS = 8  # each is longer by that part of it; only where it has doubled are long periods sought
 _WIDE = 3  # grains
+_STAY = 4096  # generations, after which a ship has left its sketch
 _SKETCHING = 50 * ROUND_TRIP
 _EDGE = 6  # grains, which hold the false site where a window cuts a stream
 
@@ -128,11 +129,33 @@ def _sketches(
     tracker: Tracker, cells: Cells, generation: int, grain: int, gap: int
 ) -> list[Kind] | None:
     tracker.meter.charge(_SKETCHING + len(cells))
-    x, y, _, _ = bounds(cells)
-    found = sketches_in(cells - (x, y), grain, gap)
-    return found and [
-        replace(one, source=(one.source[0] + x, one.source[1] + y, generation)) for one in found
+    corner = np.array(bounds(cells)[:2])
+
+    def sketched(bystanders: Cells) -> list[Kind] | None:
+        found = sketches_in(cells - corner, grain, gap, bystanders - corner)
+        return found and [
+            replace(one, source=(*(corner + one.source[:2]).tolist(), generation)) for one in found
+        ]
+
+    sketches = sketched(NO_CELLS)
+    bystanders = _bystanders(tracker, sketches or [], generation)
+    if len(bystanders):
+        return sketched(bystanders) or sketches
+    return sketches
+
+
+def _bystanders(tracker: Tracker, sketches: list[Kind], generation: int) -> Cells:
+    """Returns the centres of the sketches that are too near something, and that no wait would part
+    from it, since they have no stream and stay where they are."""
+    sites = [Site(one, one.source) for one in sketches]
+    crowded = {site for _, met in meetings(sites, generation) for site in met}
+    centres = [
+        site.centre(generation)
+        for site in crowded
+        if not site.kind.steps
+        and len(tracker.look(generation + _STAY, *_window(site, generation, -2 * site.kind.width)))
     ]
+    return np.array(centres, np.int64).reshape(-1, 2)
 
 
 def _flight(

@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, inside
+from lifecore.cells import NEAR, NO_CELLS, Cells, inside
 from lifecore.fate.history import History
 from lifecore.fate.search.events import Events
 from lifecore.fate.search.flights import Flight, flights, sketches_at
@@ -36,14 +36,19 @@ Birth = tuple[int, Kind, int]  # a flight, and which of that kind among those th
 def cycles_of(history: History, schedule: Schedule) -> Iterator[Cycles]:
     """Later tries find the sites further apart. They are made while the pattern keeps spreading."""
     whole, sizes, muddles = Tracker(history), [0] * 4, 0
+    columns, rows = NO_CELLS.T
     sketches: list[Kind] | None = None
     history.lookahead = LAST_GENERATION
     schedule.grant(schedule.budgets.cycles)
     for generation in _TRIES if history.population(0) < _MOST_CELLS else ():
         with nullcontext() if sketches else schedule.doubling():
             now = history.pattern(generation)
-        sizes.append(max(now.bounds[2:]))
-        if now.population > _MOST_CELLS or not sizes[-5] < sizes[-1] < REACH // 2:
+        if now.population > _MOST_CELLS or max(now.bounds[2:]) >= REACH // 2:
+            return
+        # Unlike its box, these grow even if something else lies further out.
+        columns, rows = np.union1d(columns, now.cells[:, 0]), np.union1d(rows, now.cells[:, 1])
+        sizes.append(len(columns) + len(rows))
+        if sizes[-1] == sizes[-5]:
             return
         cells, escaped = _without_escapees(history, generation)
         tracker = Tracker(history.branch(cells), generation) if escaped else whole  # less to step

@@ -9,10 +9,11 @@ from itertools import combinations
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order, inside
+from lifecore.cells import NO_CELLS, Cells, in_order, inside
 from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.sites import (
+    KEY,
     Kind,
     Step,
     across,
@@ -30,21 +31,30 @@ from lifecore.kernels.lists.keys import absent, present
 _MOST_SITES, _LARGEST_SITE = 24, 16  # and its side, in squares
 _PROBES = 8  # places in one site at which a stream is looked for
 _AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)])
+_ZONE = np.array([(x, y) for x in range(-7, 8) for y in range(-7, 8)])  # as wide as a site may be
 _AT_REST = Knot(0, 0, 1)
 
 Lanes = Mapping[Step, Cells]  # some cells of each stream
 
 
-def sketches_in(cells: Cells, grain: int, gap: int) -> list[Kind] | None:
-    """Each at generation 0, and as if at rest. Squares within `gap` belong to one site.
+def sketches_in(
+    cells: Cells, grain: int, gap: int, bystanders: Cells = NO_CELLS
+) -> list[Kind] | None:
+    """Returns the sites, each at generation 0 and as if at rest, or None if they are too many or
+    too large.
 
-    None if the sites are too many or too large.
+    Squares within `gap` belong to one site. So do all those around each of the `bystanders`, which
+    are places too near a stream or another site to be sites of their own.
     """
     cells = in_order(cells)
     keys, squares = to_keys(cells), to_keys(in_order(cells // grain))
     odd, steps = squares, set[int]()
+    zones = (bystanders[:, None] // grain + _ZONE).reshape(-1, 2)
     while True:
-        labels = link(places := to_cells(odd), within(gap))
+        places = in_order(np.concatenate([to_cells(odd), zones]))
+        labels = link(places, within(gap))
+        has_cells = np.isin(places @ KEY, squares)
+        places, labels = places[has_cells], labels[has_cells]
         sizes = np.bincount(labels)
         largest = np.argsort(-sizes, kind="stable")[: _MOST_SITES + 1]
         clusters = [places[labels == label] for label in largest]
@@ -62,7 +72,7 @@ def sketches_in(cells: Cells, grain: int, gap: int) -> list[Kind] | None:
         return None
     if _are_evenly_spaced([_around(cells, one[0], grain, 0)[:1] for one in clusters]):
         return None
-    plain = absent(squares, 0, odd)
+    plain = absent(squares, 0, to_keys(places))
     return [_sketch(cells, cluster, plain, grain) for cluster in clusters]
 
 

@@ -16,6 +16,7 @@ from functools import cache, partial
 from itertools import combinations, pairwise, product
 from math import lcm
 from operator import le
+from typing import NamedTuple
 
 from lifecore.cells import Cells
 from lifecore.engines.work import ROUND_TRIP, Meter
@@ -202,10 +203,16 @@ def _remnant(view: View, centre: Vector, steps: list[Step]) -> set[Vector]:
     return {(centre[0] + x, centre[1] + y) for x, y in view.remnant(steps).tolist()}
 
 
-def course(site: Site) -> tuple[Velocity, tuple[Vector, ...]]:
+class Course(NamedTuple):
     """The line that a site follows, as seen from far."""
+
+    velocity: Velocity
+    offsets: tuple[Vector, ...]  # by which each stretch moves the line
+
+
+def course(site: Site) -> Course:
     velocity = site.kind.knot.velocity
-    return velocity, site.far(Moment(0), velocity[2])
+    return Course(velocity, site.far(Moment(0), velocity[2]))
 
 
 def is_essential(site: Site, views: Views) -> bool:

@@ -1,21 +1,25 @@
 """What proved cycles come to: their fate, how fast they lengthen, and the least population."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import count, pairwise
 from math import gcd, lcm
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.analysis import Fate
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.verify.cycles import Cycles, course, is_essential, looking_at, views_of
+from lifecore.fate.verify.cycles import Course, Cycles, course, is_essential, looking_at, views_of
 from lifecore.fate.verify.run import Run
-from lifecore.fate.verify.sites import Moment
-from lifecore.fate.verify.stages import Stage
+from lifecore.fate.verify.sites import Moment, Step, Vector
+from lifecore.fate.verify.stages import Stage, Stream
+
+Way = tuple[Course, Course]  # of a stream: the courses of its two ends
 
 
 def fate_of(cycles: Cycles) -> Fate:
@@ -28,50 +32,92 @@ def figures_of(cycles: Cycles) -> dict[str, Callable[[Cycles, Run], int]]:
     return {"expansion_factor": expansion_factor, **least}
 
 
-def _is_low(stage: Stage, moment: Moment) -> bool:
-    """Whether its streams are then no longer in one cycle than in another."""
+def _is_low(stage: Stage, moment: Moment, ignored: Collection[Way] = ()) -> bool:
+    """Tells whether a stage's streams are, at that moment, no longer in one cycle than in another.
+
+    Streams that run one of the `ignored` ways do not count.
+    """
     far = [site.far(moment, stage.period) for site in stage.sites]
-    return all(far[first] == far[last] for first, last, _ in stage.streams)
+    streams = (stream for stream in stage.streams if _way_of(stage, stream) not in ignored)
+    return all(far[first] == far[last] for first, last, _ in streams)
 
 
-def _rises(stage: Stage) -> bool:
-    return _is_low(stage, stage.start) and not _is_low(stage, stage.end)
+def _rises(stage: Stage, ignored: Collection[Way] = ()) -> bool:
+    return _is_low(stage, stage.start, ignored) and not _is_low(stage, stage.end, ignored)
+
+
+def _way_of(stage: Stage, stream: Stream) -> Way:
+    return course(stage.sites[stream.first]), course(stage.sites[stream.last])
 
 
 def expansion_factor(cycles: Cycles, run: Run) -> int:
-    """The proof's cycle may be several teeth, or several of the pattern's shortest cycles."""
-    if fate_of(cycles) == "sawtooth":
-        marks: Sequence[tuple[Moment, object]] = [
-            (stage.start, None) for stage in cycles.stages if _rises(stage)
-        ]
-        shifts = [1]
-    else:
-        marks = list(_turns(cycles, run))
-        shifts = [shift for shift in range(1, len(marks) + 1) if len(marks) % shift == 0]
-    moments, labels = zip(*marks, strict=True)
+    """Returns how many times as long as the last each tooth is, or with no teeth each cycle.
+
+    The proof's cycle may be several teeth, or several of the pattern's shortest cycles. A stream
+    that runs the same way all the time, as from a gun that takes no part, hides no tooth.
+    """
+    long = [stage for stage in cycles.stages if stage.lengthens]
+    ways = ({_way_of(stage, stream) for stream in stage.streams} for stage in long)
+    lasting = set.intersection(*ways)
+    teeth = [stage.start for stage in cycles.stages if _rises(stage, lasting)]
+    if teeth:
+        return _ratio(cycles, teeth, shifts=[1])
+    moments, turns = zip(*_turns(cycles, run), strict=True)
+    repeats = [n for n in range(1, len(turns) + 1) if turns == turns[n:] + turns[:n]]
+    return _ratio(cycles, moments, repeats)
+
+
+def _ratio(cycles: Cycles, moments: Sequence[Moment], shifts: Sequence[int]) -> int:
+    """Returns the ratio of the time between two of a cycle's moments to that some moments earlier.
+
+    How many earlier is the first of the `shifts` for which all such ratios agree.
+    """
     greater = int(cycles.factor > 1)  # of the stretches, in the long run
     delays = [moment.delays[greater] for moment in (*moments, cycles.moment_in(1, moments[0]))]
     lengths = [later - delay for delay, later in pairwise(delays)]
     later = lengths + [cycles.factor * length for length in lengths]
     for shift in shifts:
         ratio = Fraction(sum(later[shift : shift + len(lengths)]), sum(lengths))
-        is_regular = all(b == ratio * a for a, b in zip(lengths, later[shift:], strict=False))
-        if is_regular and labels == labels[shift:] + labels[:shift]:
+        if all(b == ratio * a for a, b in zip(lengths, later[shift:], strict=False)):
             return int(ratio)
     raise NotEstablishedError("its teeth do not all lengthen alike")
 
 
+class _Head(NamedTuple):
+    """A head as seen from far. A stream's front and its tail differ in their `directions`."""
+
+    course: Course
+    directions: frozenset[Vector]  # of its streams
+
+
 def _turns(cycles: Cycles, run: Run) -> Iterator[tuple[Moment, object]]:
-    """Each moment at which a head changes its course, with the velocities after it."""
-    views, output = views_of(looking_at(run)), set(map(course, cycles.output))
+    """Yields each moment at which the heads change, with the sorts of head that end and begin."""
+    views = views_of(looking_at(run))
+    output = {course(cycles.site_in(cycle, site)) for site in cycles.output for cycle in (0, 1)}
+
+    def heads_of(stage: Stage) -> set[_Head]:
+        sites = (site for site in stage.sites if course(site) not in output)
+        return {
+            _Head(course(site), frozenset(map(_direction, site.kind.steps)))
+            for site in sites
+            if is_essential(site, views)
+        }
+
     long = [stage for stage in cycles.stages if stage.lengthens]
     stages = [*long, cycles.stage_in(1, long[0])]
-    courses = [
-        {course(site) for site in stage.sites if is_essential(site, views)} for stage in stages
-    ]
-    for stage, (before, after) in zip(stages[1:], pairwise(courses), strict=True):
+    for stage, (before, after) in zip(stages[1:], pairwise(map(heads_of, stages)), strict=True):
         if before != after:
-            yield stage.start, sorted(velocity for velocity, _ in after - before - output)
+            yield stage.start, (_sorts(before - after), _sorts(after - before))
+
+
+def _sorts(heads: set[_Head]) -> Counter[object]:
+    """Counts heads by their velocity and the directions of their streams, wherever they are."""
+    return Counter((head.course.velocity, head.directions) for head in heads)
+
+
+def _direction(step: Step) -> Vector:
+    common = gcd(*step)
+    return step[0] // common, step[1] // common
 
 
 def min_population(cycles: Cycles, run: Run) -> int:
