@@ -103,14 +103,20 @@ class Tracker:
 
     def _sightings(self, sketch: Kind, stride: int) -> Iterator[Sighting]:
         """For as long as it fits the sketch, which follows it."""
+        sighting = self.sighting(sketch)
+        # A lopsided head reaches further from its own centre than from that of its sketch.
+        drift = [*map(sub, sighting.place[:2], sketch.source)]
+        if distances(sighting.ends + drift).max(initial=0) <= sketch.radius:
+            extent = int(distances(sighting.ends).max(initial=0))
+            sketch = replace(sketch, radius=max(sketch.radius, extent))
         while True:
-            sighting = self.sighting(sketch)
             is_whole = all(map(len, sighting.starts.values()))
             if not is_whole or distances(sighting.ends).max(initial=0) > sketch.radius + _STRIDE:
                 return
             yield sighting
             x, y, generation = sighting.place
             sketch = replace(sketch, source=(x, y, generation + stride))
+            sighting = self.sighting(sketch)
 
 
 def _in_first_period(kind: Kind, at: Sequence[int]) -> Site:
