@@ -8,9 +8,11 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
+from lifecore import CertificateError
+from lifecore.certificate_text import check_size, most_characters
 from lifecore.cores import cores
 from lifelex import limits
-from lifelex.batch.checking import COLUMNS, Row, faults
+from lifelex.batch.checking import COLUMNS, Row, faults, is_proved
 from lifelex.errors import LifelexError
 from lifelex.sources.paths import SOUPS
 from lifelex.system.all_cores import AllCores
@@ -21,7 +23,6 @@ from lifelex.tables import parquet
 from lifelex.tables.row_types import KEY
 
 _CHECKS = "lifecore.fate.verify.claims"  # the module that takes long to load
-_UNPROVED = "unsettled", "error"
 _TASK_ROWS, _TASK_BYTES = 8, 1 << 20
 _TASKS_AHEAD = 16  # for each core, so that one slow row keeps none waiting
 
@@ -44,9 +45,9 @@ def verdicts(folder: Path, jobs: int | None, effort: float | None) -> Iterator[V
         closing(_Checker(jobs or cores(), effort)) as checker,
         progress_bar("Verifying", total, " patterns") as advance,
     ):
-        for row, fault in checker.checked(_with_certificates(folder)):
+        for row, fault in checker.checked(_with_certificates(folder, effort)):
             advance(1)
-            yield Verdict(row["source"], row["name"], row["diagram"], _is_proved(row), fault)
+            yield Verdict(row["source"], row["name"], row["diagram"], is_proved(row), fault)
 
 
 def _check_folder(folder: Path) -> None:
@@ -67,25 +68,31 @@ def _effort_of(stated: object) -> float:
     return 1.0
 
 
-def _is_proved(row: Row) -> bool:
-    return row["fate"] not in _UNPROVED or row["evidence"] is not None
-
-
-def _with_certificates(folder: Path) -> Iterator[Row]:
+def _with_certificates(folder: Path, effort: float) -> Iterator[Row]:
     """The patterns, each with its `certificate`, and a `fault` if that is plain already."""
-    with scratch_database("CREATE TABLE given (key PRIMARY KEY, certificate)") as given:
-        rows = parquet.unvetted("certificates", folder, [*KEY, "certificate"])
-        pairs = ((_key(row), str(row["certificate"] or "")) for row in rows)
-        count = given.executemany("INSERT OR REPLACE INTO given VALUES (?, ?)", pairs).rowcount
-        for row in parquet.unvetted("patterns", folder, COLUMNS):
-            found = given.execute("SELECT certificate FROM given WHERE key = ?", [_key(row)])
-            (certificate,), fault = found.fetchone() or [None], None
+    room = 2 * most_characters(effort)  # so that a row with one that is too long is still named
+    with scratch_database("CREATE TABLE given (key PRIMARY KEY, certificate, fault)") as given:
+        rows = parquet.unvetted("certificates", folder, [*KEY, "certificate"], room)
+        values = ((_key(row), *_vetted(str(row["certificate"] or ""), effort)) for row in rows)
+        count = given.executemany("INSERT OR REPLACE INTO given VALUES (?, ?, ?)", values).rowcount
+        for row in parquet.unvetted("patterns", folder, COLUMNS, room):
+            found = given.execute("SELECT certificate, fault FROM given WHERE key = ?", [_key(row)])
+            certificate, fault = found.fetchone() or (None, None)
             may_lack = count <= 0 and str(row["source"]).startswith(f"{SOUPS}/")
-            if certificate and not _is_proved(row):
+            if certificate and not is_proved(row):
                 fault = f"fate is {row['fate']}, but it has a certificate"
-            elif _is_proved(row) and not (certificate or may_lack):
+            elif is_proved(row) and not (certificate or fault or may_lack):
                 fault = "it has no certificate"
             yield row | {"certificate": certificate, "fault": fault}
+
+
+def _vetted(certificate: str, effort: float) -> tuple[str | None, str | None]:
+    """Returns the certificate, or else its fault if it is too large to hand to a worker."""
+    try:
+        check_size(certificate, effort)
+    except CertificateError as error:
+        return None, f"its certificate fails: {error}"
+    return certificate, None
 
 
 def _key(row: Row) -> str:
@@ -136,7 +143,7 @@ class _Checker:
 
 
 def _is_due(row: Row) -> bool:
-    return _is_proved(row) and not row["fault"]
+    return not row["fault"]
 
 
 def _size(rows: list[Row]) -> int:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lifelex import limits
 from lifelex.errors import LifelexError
 from lifelex.system.atomic import clear_drafts, replacing, sync, unused
 from lifelex.system.console import notice
@@ -29,7 +30,12 @@ TABLES = (*RESULTS, "certificates", "mechanisms")  # that every run writes
 SPARE = ".lifelex-spare"  # the folder, beside a history, of a copy of the patterns that it led to
 
 _DAMAGE = (OSError, ValueError, pa.ArrowException)
+_ADVICE = {
+    "changes": "move it away and run `lifelex refresh`",
+    "totals": "restore it from a copy, since a long search cannot go on without it",
+}
 _ROWS_AT_ONCE = 64
+_TIGHTEST_PACKING = 100  # times as large unpacked; real text comes to about 10
 
 
 def load(table: str = "patterns", folder: str | Path = "output") -> "pd.DataFrame":
@@ -51,16 +57,38 @@ def batches(table: str, folder: Path) -> Iterator[pa.RecordBatch]:
             yield from file.read_row_group(group, use_threads=False).to_batches()
 
 
-def unvetted(table: str, folder: Path, columns: Sequence[str]) -> Iterator[Row]:
-    """Some columns of a table, whoever wrote it. Those that it lacks are null."""
+def unvetted(table: str, folder: Path, columns: Sequence[str], room: int) -> Iterator[Row]:
+    """Yields some columns of a table, whoever wrote it. Those that it lacks are null.
+
+    A small file can unpack to a huge one, so about `room` bytes at most are read at once.
+    """
     path = path_of(table, folder)
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             present = [name for name in columns if name in file.schema_arrow.names]
-            for batch in file.iter_batches(_ROWS_AT_ONCE, columns=present, use_threads=False):
-                yield from (dict.fromkeys(columns) | row for row in batch.to_pylist())
+            for group in range(file.num_row_groups):
+                # One value may fill its whole column, and stand in every row.
+                size = _largest_column(file.metadata.row_group(group), present, room)
+                count = max(1, min(room // size, _ROWS_AT_ONCE))
+                for batch in file.iter_batches(count, [group], present, use_threads=False):
+                    yield from (dict.fromkeys(columns) | row for row in batch.to_pylist())
     except _DAMAGE as error:
         raise LifelexError(f"cannot read {path} ({error})") from error
+
+
+def _largest_column(group: pq.RowGroupMetaData, names: Sequence[str], room: int) -> int:
+    """Returns its unpacked bytes. Past `room`, it must be packed no tighter than real text."""
+    largest = 1
+    for column in map(group.column, range(group.num_columns)):
+        size = column.total_uncompressed_size
+        if column.path_in_schema.partition(".")[0] in names:
+            if size > max(room, _TIGHTEST_PACKING * column.total_compressed_size):
+                raise ValueError(
+                    f"its {column.path_in_schema} column unpacks to {limits.megabytes(size)}, past"
+                    f" the limit of {limits.megabytes(room)}"
+                )
+            largest = max(largest, size)
+    return largest
 
 
 def check_whole(table: str, folder: Path) -> None:
@@ -139,16 +167,17 @@ def _is_stamped(file: pq.ParquetFile) -> bool:
 @contextmanager
 def _opened(table: str, folder: Path) -> Iterator[pq.ParquetFile]:
     path = path_of(table, folder)
-    again = f"`lifelex {'refresh' if table == 'changes' else 'analyze'}`"
     if not path.is_file():
-        raise LifelexError(f"{path} does not exist; {again} writes it")
+        command = {"changes": "refresh", "totals": "soups"}.get(table, "analyze")
+        raise LifelexError(f"{path} does not exist; `lifelex {command}` writes it")
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
             if not _is_stamped(file):
                 raise ValueError(f"it is not a lifelex table of format {FORMAT_VERSION}")
             yield file
     except _DAMAGE as error:
-        raise LifelexError(f"cannot read {path} ({error}); move it away and run {again}") from error
+        advice = _ADVICE.get(table, "move it away, and repeat the command that wrote it")
+        raise LifelexError(f"cannot read {path} ({error}); {advice}") from error
 
 
 def publish(batches: Mapping[str, Iterable[pa.RecordBatch]], folder: Path, stamp: Stamp) -> None:

@@ -1,12 +1,17 @@
 """`lifelex verify` on folders that are whole, edited or old."""
 
 import json
+from functools import cache
+from itertools import product
+from typing import get_args
 
 import pandas as pd
 import pytest
 
+import lifecore
 import lifelex
 from drawings import GUN, R_PENTOMINO
+from lifecore.analysis import Fate
 from lifelex import limits
 from lifelex.batch import checking
 from lifelex.jobs import verify
@@ -132,3 +137,69 @@ def test_a_row_that_kills_its_worker_fails_alone(cli, tables, monkeypatch):
     monkeypatch.setattr(verify.AllCores, "submit", submit)
     (line,) = failures(cli)
     assert line.startswith("FAILED gun") and "died" in line
+
+
+OF_EACH_FATE = {
+    "dies": "o!",
+    "still_life": "block",
+    "oscillator": "blinker",
+    "spaceship": "glider",
+    "disperses": "R-pentomino",
+    "linear_growth": "Gosper glider gun",
+    "quadratic_growth": "spacefiller",
+    "sawtooth": "sawtooth",
+    "aperiodic": lifelex.pattern("sawtooth") | GUN.moved(900, 2500),
+    "unsettled": lifelex.Pattern.random(8, 8, seed=1, rule="Seeds"),
+}
+LISTED = (
+    "fate evidence stabilizes_at final_population period dx dy growth_rate expansion_factor"
+    " min_population rule population width height canonical_digest"
+)
+
+
+def is_listed(column, fate):
+    """As in docs/certificates.md."""
+    if column == "min_population":
+        return fate not in ("still_life", "oscillator", "spaceship")
+    return column not in ("period", "dx", "dy") or not fate.endswith("growth")
+
+
+def test_an_edit_of_each_listed_column_fails_in_a_row_of_each_fate(cli, monkeypatch):
+    lifelex.analyze_all(OF_EACH_FATE, folder=OUTPUT, jobs=1)
+    rows = list(verify._with_certificates(OUTPUT, 1))
+    assert [row["fate"] for row in rows] == list(OF_EACH_FATE) == list(get_args(Fate))
+    monkeypatch.setattr("lifecore.verify", cache(lifecore.verify))
+    assert checking.faults(rows, 1) == [None] * len(rows)
+    words = {"fate": "oscillator", "evidence": "seen", "rule": "B3/S2", "canonical_digest": "0"}
+    for row, column in product(rows, LISTED.split()):
+        invented = words.get(column) or (row[column] or 0) + 1
+        for value in {invented, None} - {row[column]} if is_listed(column, row["fate"]) else ():
+            assert checking.faults([row | {column: value}], 1) != [None], (row["fate"], column)
+
+
+def test_soups_that_have_swapped_names_fail(cli):
+    cli("soups", 4, "--seed", "v", "-o", OUTPUT)
+    frame = pd.read_parquet(path := OUTPUT / "patterns.parquet")
+    frame.assign(name=["v0", "v2", "v1", "v3"]).to_parquet(path)
+    assert [line[:10] for line in failures(cli)] == ["FAILED v2,", "FAILED v1,"]
+
+
+@pytest.mark.parametrize(
+    ("lists", "cause"), [(2_000_000, "FAILED gun"), (23_000_000, "unpacks to 65 MB")]
+)
+def test_a_small_table_with_a_huge_certificate_is_refused_unread(
+    cli, tables, monkeypatch, lists, cause
+):
+    huge = f"[{'[],' * lists}[]]"
+    frame = pd.read_parquet(path := OUTPUT / "certificates.parquet")
+    frame.loc[frame.name == "gun", "certificate"] = huge
+    frame.to_parquet(path, compression="zstd")
+    loads = json.loads
+    monkeypatch.setattr(json, "loads", lambda text: pytest.fail() if text == huge else loads(text))
+    assert cause in cli("verify", "--jobs", 1, status=1).output
+
+
+@pytest.mark.parametrize("certificate", [None, b"{}", {}, "[" + "0," * 4_000_000 + "0]"], ids=type)
+def test_what_is_no_certificate_raises_our_own_error(certificate):
+    with pytest.raises(lifelex.CertificateError, match=r"no certificate|JSON text|values"):
+        lifelex.verify("glider", certificate)

@@ -6,6 +6,7 @@ from typing import Any
 
 from lifecore.analysis import CERTIFICATE_VERSION, claims_of
 from lifecore.cells import Cells
+from lifecore.certificate_text import loaded
 from lifecore.cutting import centred, joined
 from lifecore.engines.work import Meter, OutOfWorkError, check_effort, memory_for
 from lifecore.errors import CertificateError, PatternError
@@ -24,14 +25,13 @@ from lifecore.pattern import Pattern
 from lifecore.quadtree import Quadtree
 
 _WORK = 100_000_000  # at effort 1
-LONGEST = 200_000_000  # characters
 
 
 def check(pattern: Pattern, certificate: str, effort: float, stop: Event | None) -> Columns:
     """The claims, if all hold. One that is None is not made."""
     meter, memory = Meter(_WORK * check_effort(effort), stop), memory_for(effort)
     try:
-        claims, proof = _parsed(certificate)
+        claims, proof = _parsed(certificate, effort)
         require(
             max(pattern.width, pattern.height) < LAST_GENERATION, "the pattern is over 2^52 wide"
         )
@@ -53,12 +53,8 @@ def check(pattern: Pattern, certificate: str, effort: float, stop: Event | None)
     return claims
 
 
-def _parsed(certificate: str) -> tuple[Columns, Any]:
-    require(len(certificate) <= LONGEST, f"it is over {LONGEST:,} characters long")
-    try:
-        data = json.loads(certificate)
-    except (ValueError, RecursionError) as error:
-        raise CertificateError(f"it is not JSON: {error}") from None
+def _parsed(certificate: str, effort: float) -> tuple[Columns, Any]:
+    data = loaded(certificate, effort)
     version, claims, proof, _ = fields(data, "a certificate", "version claims proof", "macrocell")
     require(
         type(version) is int and version == CERTIFICATE_VERSION,
