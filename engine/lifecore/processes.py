@@ -7,10 +7,13 @@ does neither.
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from typing import Any
 
 import loky
@@ -24,7 +27,28 @@ _LOOK_SECONDS = 0.1
 warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
 
 
+@contextmanager
+def _shielded() -> Iterator[None]:
+    """Keeps a terminal's signals from the processes that this thread starts meanwhile.
+
+    Ctrl-C would otherwise reach a worker before it can ignore it, and a hang-up would kill the
+    helper that frees semaphores. Windows has no such mask.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
 class _Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
+    def submit(self, *arguments: Any) -> Any:
+        with _shielded():
+            return super().submit(*arguments)
+
     def shutdown(self, wait: bool = True, kill_workers: bool = False) -> None:
         super().shutdown(wait, kill_workers)
         # This thread frees semaphores as it ends. If Python exits meanwhile, loky warns of a leak.
@@ -35,13 +59,17 @@ class _Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
 
 def process_pool(count: int) -> Any:
     """An executor whose `shutdown` also takes `kill_workers`. They start with the first task."""
-    return _Pool(
-        min(count, _MOST),
-        context=loky.backend.get_context("loky"),
-        initializer=serve,
-        initargs=(os.getpid(),),
-        env={"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
-    )
+    if sys.platform != "win32":
+        with _shielded():  # loky would start this with the first worker, which lifts the mask
+            resource_tracker.ensure_running()
+    with _shielded():
+        return _Pool(
+            min(count, _MOST),
+            context=loky.backend.get_context("loky"),
+            initializer=serve,
+            initargs=(os.getpid(),),
+            env={"OPENBLAS_NUM_THREADS": "1", "PYTHONSAFEPATH": "1"},
+        )
 
 
 def serve(parent: int) -> None:

@@ -42,8 +42,8 @@ def test_the_history_goes_on(cli, server, first):
 
 def test_a_source_finds_its_folder_and_leaves_anothers(cli, tmp_path):
     write("b/pats", {"block.rle": BLOCK})
-    assert "output/pats-" in cli("analyze", "b/pats").stdout
-    assert "output/pats/" in cli("analyze", tmp_path / "a/pats").stdout
+    assert f"{OUTPUT / 'pats'}-" in cli("analyze", "b/pats").stdout
+    assert str(OUTPUT / "pats/patterns.parquet") in cli("analyze", tmp_path / "a/pats").stdout
 
 
 def test_a_collection_is_refreshed_with_no_change_for_new_columns_or_spellings(cli):

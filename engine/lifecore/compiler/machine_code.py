@@ -54,6 +54,17 @@ def store(name: str, code: bytes) -> None:
             (folder / name).write_bytes(_seal(name, code) + code)
 
 
+def keep_newest(names: str, count: int) -> None:
+    """Deletes all but so many of the stored codes that fit a glob, whichever version made them."""
+    for folder in islice(_writable_folders(), _COPIES):
+        with suppress(OSError):  # another process may be at the same work
+            files = list(folder.parent.glob(f"kernels-*/{names}"))
+            if len(files) > count:
+                files.sort(key=lambda file: file.stat().st_mtime_ns)
+                for file in files[:-count]:
+                    file.unlink()
+
+
 def made_once(name: str, make: Callable[[], bytes]) -> bytes:
     """The stored code, or else new code, for which other processes wait."""
     if code := stored(name):

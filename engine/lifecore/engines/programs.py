@@ -20,6 +20,7 @@ from lifecore.rule import LIFE, Rule
 # process has met before it. So a lone rule is compiled at once, and a batch of rules pays only for
 # those that run long enough. Fewer speeds up long runs, and slows down such a batch.
 _WAIT, _MOST_RULES_COUNTED = 10_000, 10
+_MOST_KEPT = 500  # compiled rules, of a few kilobytes each
 
 _rules_met = count()
 
@@ -56,6 +57,7 @@ class Program:
             code = steppers.object_code(circuit_for(self._rule))
             self._use(code)
             machine_code.store(self._name, code)
+            machine_code.keep_newest("rule-*", _MOST_KEPT)
 
     def _use(self, code: bytes) -> None:
         """Kernels that are running on other threads change over at their next square."""

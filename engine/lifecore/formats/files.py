@@ -1,11 +1,13 @@
 """Between files and Patterns: choosing a reader, and writing with the notes kept."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from math import inf
 
 from lifecore.errors import PatternError
 from lifecore.formats import apgcode_tables, apgcodes, life, macrocell, mcell, plaintext, rle
@@ -15,6 +17,7 @@ from lifecore.rule import LIFE, Rule
 
 SUFFIXES = frozenset({".rle", ".mc", ".cells", ".lif", ".life", ".mcl"})
 
+_ENCODINGS = ["utf_16", "cp1252", "latin_1"]  # besides UTF-8
 _FIRST_DATA = re.compile(r"^[^\S\n]*+([^\s#!])", re.MULTILINE)
 
 
@@ -40,8 +43,14 @@ def without_suffix(title: str) -> str:
 
 
 def decode(data: bytes) -> str:
-    """A file's text. Only comments leave ASCII, so a stray byte cannot change a pattern."""
-    return data.decode("utf-8-sig", errors="replace")
+    """Returns a file's text. Only comments leave ASCII, so no encoding changes a pattern."""
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes  # which few files need, and is slow to import
+
+    # A few names are too little to choose among more encodings, and cells look like noise to it.
+    text = from_bytes(data.removeprefix(BOM_UTF8), cp_isolation=_ENCODINGS, threshold=inf).best()
+    return str(text or "")
 
 
 def read(data: bytes | str, rule: Rule | str | None = None) -> PatternFile:
@@ -137,7 +146,7 @@ def _what_it_is(text: str, start: int) -> str:
     if not text.strip():
         return "it is empty"
     if "\0" in text:
-        return "it is binary data, or text in an encoding other than UTF-8"
+        return "it is binary data"
     if start == len(text):
         return "it holds only comments"
     if text[start] == "<":

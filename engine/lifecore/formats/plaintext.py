@@ -110,14 +110,19 @@ def _text_cells(picture: str) -> Cells:
     return cells
 
 
+def check_rule(rule: Rule) -> None:
+    """Refuses any rule but Life, as which Golly and LifeViewer open every `.cells` file."""
+    if rule != LIFE:
+        raise PatternError(f"a .cells file cannot hold the rule {rule}; an .rle file can")
+
+
 def write(cells: Cells, width: int, height: int, rule: Rule, notes: Notes) -> str:
     """A `.cells` file, of cells that are counted from the corner of their box."""
-    if rule.grid or rule.is_odd:
-        raise PatternError("a .cells file cannot hold a place on a grid, or a live background")
+    check_rule(rule)
     if (width + 1) * height > _LARGEST_WRITTEN or height > MAX_LINES // 2:
         raise TooLargeError(f"a .cells file holds a box of at most {_LARGEST_WRITTEN:,} cells")
     fields = {"Name": notes.title, "Author": notes.author}
-    if rule != LIFE or _FIELD.search("\n".join(notes.comments.splitlines())):
+    if _FIELD.search("\n".join(notes.comments.splitlines())):
         fields["Rule"] = str(rule)  # so that no comment is taken for it
     lines = [f"{key}: {' '.join(text.splitlines())}" for key, text in fields.items() if text]
     said = {*lines, notes.title, notes.author} - {""}

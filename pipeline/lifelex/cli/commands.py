@@ -6,8 +6,12 @@ Each command imports what it needs when it runs, so that `--help` and usage erro
 import atexit
 import gc
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from io import TextIOWrapper
+from threading import current_thread, main_thread
 from typing import Any
 
 import click
@@ -19,10 +23,28 @@ from lifelex.system.console import notice, one_line
 from lifelex.system.release import VERSION
 
 
+@contextmanager
+def _tidy_when_stopped() -> Iterator[None]:
+    """Makes `kill` and a closed terminal end the workers and clear drafts, as Ctrl-C does."""
+    signals = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]
+    # Under nohup one is ignored, and only the main thread may set any.
+    deadly = [one for one in signals if signal.getsignal(one) == signal.SIG_DFL]
+    with ExitStack() as restore:
+        for one in deadly if current_thread() is main_thread() else ():
+            signal.signal(one, lambda number, _: sys.exit(128 + number))
+            restore.callback(signal.signal, one, signal.SIG_DFL)
+        yield
+
+
 class _Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        options["windows_expand_args"] = False  # see `wildcards`
+        return super().main(*arguments, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with _tidy_when_stopped():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             notice("Interrupted")
             sys.exit(130)

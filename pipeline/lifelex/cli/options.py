@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ class NamedPath(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if value == "":  # as from a variable that is not set; to Python it is the current folder
             self.fail("it is empty", param, ctx)
+        if isinstance(value, str):
+            value = os.path.expanduser(value)  # noqa: PTH111, as no shell on Windows does
         return super().convert(value, param, ctx)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lifelex.cli import arguments, options
+from lifelex.cli import arguments, options, wildcards
 from lifelex.system.console import one_line
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _FILE = options.NamedPath(dir_okay=False, allow_dash=True, path_type=Path)
 
 
 @click.command()
-@click.argument("pattern")
+@click.argument("pattern", callback=lambda *call: wildcards.pattern(call[-1]))
 @click.option(
     "-g",
     "--generations",
@@ -60,15 +60,14 @@ def run(
 
     from lifelex.sources.lookup import find
 
-    save, generations = None, generations or 0
+    file, save, generations = find(pattern, diagram, rule).file, None, generations or 0
     if output:
         from lifelex.cli.save import saver
 
         try:
-            save = saver(output)
+            save = saver(output, file.pattern.rule)
         except ValueError as error:
             raise click.UsageError(one_line(str(error))) from error
-    file = find(pattern, diagram, rule).file
     line, now = "%d: %d in %d %d %d %d" if box else "%d: %d", 0
     echo = partial(click.echo, err=str(output) == "-")
     for rows in file.pattern.sizes(generations, step, memory) if step else ():
@@ -85,7 +84,7 @@ def run(
 
 
 @click.command()
-@click.argument("pattern", required=False)
+@click.argument("pattern", required=False, callback=lambda *call: wildcards.pattern(call[-1]))
 @options.diagram
 @options.rule
 @options.effort

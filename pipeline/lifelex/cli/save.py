@@ -6,8 +6,9 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-from lifecore import PatternError, TooLargeError
+from lifecore import PatternError, Rule, TooLargeError
 from lifecore.formats import PatternFile, holds_several, write_cells, write_macrocell, write_rle
+from lifecore.formats.plaintext import check_rule
 from lifelex.errors import LifelexError
 from lifelex.sources.unpack import files_at
 from lifelex.system.atomic import replacing
@@ -17,7 +18,7 @@ _GZIP_LEVEL = 4  # the default takes 80 times as long on a macrocell, to save a 
 _WRITERS = {".rle": write_rle, ".mc": write_macrocell, ".cells": write_cells}
 
 
-def saver(path: Path) -> Callable[[PatternFile], None]:
+def saver(path: Path, rule: Rule) -> Callable[[PatternFile], None]:
     """The function that saves to `path`. A bad name fails here, before a long run and not after."""
     if str(path) == "-":
         return _print
@@ -25,6 +26,11 @@ def saver(path: Path) -> Callable[[PatternFile], None]:
     write = _WRITERS.get(Path(name.removesuffix(".gz")).suffix)
     if write is None:
         raise ValueError(f"{path} must end in .rle, .mc or .cells, with or without .gz")
+    if write is write_cells:
+        try:
+            check_rule(rule)
+        except PatternError as error:
+            raise LifelexError(f"cannot write {path}: {error}") from error
     if path.is_file() and _holds_several(path):
         raise LifelexError(f"{path} holds several patterns, which saving one there would destroy")
 

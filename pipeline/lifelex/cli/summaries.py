@@ -77,7 +77,7 @@ def of_changes(changes: Changes, patterns: int) -> Iterator[str]:
             yield f"  and {more:,} more {kind}; changes.parquet has them all"
 
 
-def of_soups(totals: Totals, soups: Soups, is_long: bool) -> Iterator[str]:
+def of_soups(totals: Totals, soups: Soups) -> Iterator[str]:
     counts = {apgcode: total.count for apgcode, total in sorted(totals.objects.items())}
 
     def line(code: str) -> str:
@@ -108,6 +108,6 @@ def of_soups(totals: Totals, soups: Soups, is_long: bool) -> Iterator[str]:
     if unusual:
         yield "The first soups that grow for ever or are unsettled:"
         yield from (f"  {kind:>11}  {soups.seed}{n}" for n, kind in nsmallest(LISTED, unusual))
-    if is_long:
+    if soups.is_long:
         kept = counted(len(totals.outstanding()), "soup")
         yield f"totals.parquet counts every soup. The other tables have the {kept} that stand out."

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lifelex.cli import arguments, options
+from lifelex.cli import arguments, options, wildcards
 from lifelex.system.console import notice, one_line
 
 if TYPE_CHECKING:
     from lifecore import Rule
     from lifelex.jobs.analyze import Summary
-    from lifelex.jobs.folders import Claim
     from lifelex.sources.collections import Source
 
 _LONG_SEARCH = 100_000
-_locations = click.argument("locations", metavar="[SOURCE]...", nargs=-1)
+_locations = click.argument(
+    "locations", metavar="[SOURCE]...", nargs=-1, callback=lambda *call: wildcards.sources(call[-1])
+)
 
 
 def _output(default: str = "output, or output/<first source's name>") -> Callable[[Any], Any]:
@@ -63,7 +64,7 @@ def analyze(
     sources = _collections(locations, url, offline, rule) or [
         LexiconSource(fetch.local() if offline else fetch.obtain(url), rule)
     ]
-    destination = _destination(output, sources, "named" if output else "default")
+    destination = _destination(output, sources, effort)
     how = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
     _conclude(sources, update(sources, destination, how, Tally()), start)
 
@@ -108,14 +109,14 @@ def soups(
     from lifelex.jobs.soups import search
     from lifelex.sources.soups import Soups
 
+    is_long = keep == "notable" if keep else count > _LONG_SEARCH
     try:
-        sources = [Soups(count, seed, symmetry, rule)]
+        sources = [Soups(count, seed, symmetry, rule, is_long)]
     except PatternError as error:
         raise click.UsageError(one_line(str(error))) from error
     how = Options(effort, jobs, scheduler, "overwrite" if no_cache else "reuse")
-    is_long = keep == "notable" if keep else count > _LONG_SEARCH
-    summary, totals = search(sources[0], _destination(output, sources, "named"), how, is_long)
-    _say(of_soups(totals, sources[0], is_long))
+    summary, totals = search(sources[0], _destination(output, sources, effort), how)
+    _say(of_soups(totals, sources[0]))
     _conclude(sources, summary, start)
 
 
@@ -153,7 +154,7 @@ def refresh(
         sources = _collections(locations, url, offline, None) or [
             LexiconSource(stack.enter_context(fetch.latest(url)))
         ]
-        destination = _destination(output, sources, "refresh")
+        destination = _destination(output, sources, effort, is_refresh=True)
         done = refresh(sources, destination, Options(effort, jobs, scheduler))
     if isinstance(done, Path):
         _say([f"Unchanged: the tables in {done} are up to date"])
@@ -214,14 +215,16 @@ def _collections(
 
 
 def _destination(
-    output: Path | None, sources: "Sequence[Source]", claim: "Claim"
+    output: Path | None, sources: "Sequence[Source]", effort: float, is_refresh: bool = False
 ) -> AbstractContextManager[Path]:
+    from lifelex.jobs.coverage import Job
     from lifelex.jobs.folders import reserved, reserved_within
     from lifelex.sources.collections import LexiconSource
 
+    job = Job(sources, effort, is_named=bool(output), is_refresh=is_refresh)
     if output or isinstance(sources[0], LexiconSource):
-        return reserved(output or options.OUTPUT, sources, claim)
-    return reserved_within(options.OUTPUT, sources, claim)
+        return reserved(output or options.OUTPUT, job)
+    return reserved_within(options.OUTPUT, job)
 
 
 def _conclude(sources: "Sequence[Source]", summary: "Summary", start: float) -> None:

@@ -17,6 +17,7 @@ from lifelex.batch.task import Request
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.batch.workers import workers
 from lifelex.errors import LifelexError
+from lifelex.jobs.coverage import Job
 from lifelex.jobs.folders import keeps_history, reserved
 from lifelex.jobs.places import locations, respelling, successors
 from lifelex.jobs.tally import Changes, Tally
@@ -70,7 +71,7 @@ def patterns_table(source: Source, folder: Path | None, options: Options) -> pa.
     """Analyse a program's patterns. With a folder, write all the tables as well."""
     if folder:
         with (
-            reserved(folder, [source], "named"),
+            reserved(folder, Job([source], options.effort, is_named=True)),
             drafted([source], folder, options, Tally()) as tables,
         ):
             table = tables.patterns.whole()
@@ -147,8 +148,9 @@ def publish(
         "search": totals and totals[1],
     }
     if not history:
-        first = {"totals": [totals[0]]} if totals else {}
-        parquet.publish({**first, **tables.batches()}, folder, stamp)
+        # The totals take their place first, since a search can rebuild the other tables from them.
+        last = {"totals": [totals[0]]} if totals else {}
+        parquet.publish({**tables.batches(), **last}, folder, stamp)
         return None
     changes = Changes()
     with closing(Draft("changes", folder)) as draft:

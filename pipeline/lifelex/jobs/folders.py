@@ -1,48 +1,46 @@
-"""Which folder a run's tables go to, and whether they may take the place of what is there."""
+"""Which folder a run's tables go to, and whether they may take the place of what is there.
+
+There is one rule. A run replaces only tables that it covers, or tables in a folder that the user
+named and that neither `refresh` nor a long search keeps. `coverage` says what a run covers.
+"""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from glob import escape
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
-from typing import Literal
 
 from lifelex.errors import LifelexError
-from lifelex.jobs.places import are_same, locations, successors
-from lifelex.sources.collections import Source
-from lifelex.system.addresses import without_secrets
+from lifelex.jobs.coverage import Job, loss, rules_of, would_lose_descriptions
+from lifelex.jobs.places import locations
 from lifelex.system.atomic import locked, numbered
 from lifelex.system.cache_folder import cache_files
 from lifelex.system.console import notice
 from lifelex.tables import parquet
 from lifelex.tables.schemas import SCHEMAS
-from lifelex.tables.stamp import Provenance, is_lexicon
-
-# How freely a run may replace the tables of other sources. `refresh` needs one source in common.
-Claim = Literal["default", "named", "refresh"]
+from lifelex.tables.stamp import is_lexicon, long_search_of
 
 
 @contextmanager
-def reserved(folder: Path, sources: Sequence[Source], claim: Claim) -> Iterator[Path]:
-    """Lock a folder that can take the tables of these sources, or say why it cannot."""
+def reserved(folder: Path, job: Job) -> Iterator[Path]:
+    """Locks a folder that may take a job's tables, or says why it may not."""
     with locked(folder, "*.parquet"):
-        _check(folder, sources, claim)
-        stamps = list(parquet.stamps(folder).values())
-        displaces = stamps and not keeps_history(folder) and not _holds(folder, sources, claim)
+        lost = _check(folder, job)
         yield folder
-        if displaces and claim == "named":
-            notice(f"Replaced other results in {folder}: those of {_whose(stamps[0]['sources'])}")
+        if lost:
+            notice(f"Replaced other results in {folder}: they {lost}")
 
 
 @contextmanager
-def reserved_within(parent: Path, sources: Sequence[Source], claim: Claim) -> Iterator[Path]:
-    """Lock the subfolder in which these sources have their tables, or else a new one."""
+def reserved_within(parent: Path, job: Job) -> Iterator[Path]:
+    """Locks the subfolder whose tables a job covers, or else a new one."""
     while True:
-        folder = _subfolder(parent, sources, claim)
+        folder = _subfolder(parent, job)
         with locked(folder, "*.parquet"):
-            if folder == _subfolder(parent, sources, claim):  # or another run took it meanwhile
-                _check(folder, sources, claim)
+            if folder == _subfolder(parent, job):  # or another run took it meanwhile
+                _check(folder, job)
                 yield folder
                 return
 
@@ -68,81 +66,48 @@ def own_files(folder: Path) -> set[Path]:
     }
 
 
-def _check(folder: Path, given: Sequence[Source], claim: Claim) -> None:
-    parquet.check_replaceable((*parquet.TABLES, *given[0].more_tables), folder)
-    is_kept, advice = keeps_history(folder), "choose another folder with -o"
-    sources, stamps = [source.provenance() for source in given], parquet.stamps(folder)
-    for stamp in stamps.values():
-        earlier = stamp["sources"]
-        is_same = are_same(stamp, sources, folder)
-        may_follow = _rules(earlier) == _rules(sources) and (
-            is_same or (claim == "refresh" and successors(stamp, sources, folder))
+def _check(folder: Path, job: Job) -> str | None:
+    """Applies the rule. Returns what the folder's tables have that the job's will not."""
+    parquet.check_replaceable((*parquet.TABLES, *job.sources[0].more_tables), folder)
+    lost = loss(job, folder)
+    if not lost:
+        return None
+    if keeper := _keeper(folder):
+        raise LifelexError(
+            f"{keeper} keeps the tables in {folder}, and they {lost}; choose another folder with -o"
         )
-        if is_kept and not may_follow:
-            raise LifelexError(
-                f"`lifelex refresh` keeps the tables of {_whose(earlier)} and their history in"
-                f" {folder}, so the tables of other sources or rules need another folder"
-            )
-        if (
-            (search := stamp.get("search"))
-            and search["is_long"]
-            and not _holds(folder, given, claim)
-        ):
-            raise LifelexError(
-                f"the tables in {folder} are those of a search of {search['soups']:,} soups, which"
-                f" this run would lose; move them away, or {advice}"
-            )
-        if not may_follow and claim != "named":
-            raise LifelexError(
-                f"the tables in {folder} come from {_whose(earlier)}, so those of {_whose(sources)}"
-                f" will not replace them; move them away, or {advice}"
-            )
-        if _origins(sources) == {"bundled"} and _origins(earlier) & {"download", "cache"}:
-            raise LifelexError(
-                f"the tables in {folder} come from a download, so the bundled snapshot will not"
-                f" replace them; run `lifelex refresh`, or {advice}"
-            )
+    # Whoever names a folder for the Lexicon has not chosen the snapshot that stands in for it.
+    if not job.is_named or would_lose_descriptions(job, folder):
+        raise LifelexError(
+            f"the tables in {folder} {lost}, so this run will not replace them; move them away, or"
+            " choose another folder with -o"
+        )
+    return lost
 
 
-def _whose(sources: list[Provenance]) -> str:
-    name = "the Lexicon" if is_lexicon(sources) else without_secrets(sources[0]["source"])
-    return f"{name} in {sources[0]['rule']}" if "rule" in sources[0] else name
+def _keeper(folder: Path) -> str | None:
+    """Names what keeps a folder's tables, if they hold something that cannot soon be made again."""
+    if keeps_history(folder):
+        return "`lifelex refresh`"
+    searches = filter(None, map(long_search_of, parquet.stamps(folder).values()))
+    soups = max((search["soups"] for search in searches), default=0)
+    return f"a search of {soups:,} soups" if soups else None
 
 
-def _origins(sources: list[Provenance]) -> set[str]:
-    return {one["origin"] for one in sources}
-
-
-def _rules(sources: list[Provenance]) -> set[str]:
-    return {one["rule"] for one in sources if "rule" in one}
-
-
-def _subfolder(parent: Path, sources: Sequence[Source], claim: Claim) -> Path:
-    """One that is named after the first source, with a hash of them all if the name is taken."""
-    provenance = [source.provenance() for source in sources]
-    facts = [*sorted(locations(provenance, parent)), *_rules(provenance)]
-    if claim != "refresh":
-        facts += filter(None, (source.passing_content() for source in sources))
+def _subfolder(parent: Path, job: Job) -> Path:
+    """Chooses one that is named after the first source, with a hash if the name is taken."""
+    provenance = [source.provenance() for source in job.sources]
+    facts = [*sorted(locations(provenance, parent)), *rules_of(provenance)]
+    if not job.is_refresh:
+        facts += filter(None, (source.passing_content() for source in job.sources))
     mark = sha256(ascii(facts).encode()).hexdigest()[:6]
-    named = [parent / f"{name}{end}" for name in sources[0].names for end in ("", f"-{mark}")]
-    for folder in named:
-        if _holds(folder, sources, claim):
-            return folder
-    new = chain(named[:1], numbered(named[1]))
-    return next(folder for folder in new if _is_free(folder) or _holds(folder, sources, claim))
-
-
-def _holds(folder: Path, sources: Sequence[Source], claim: Claim) -> bool:
-    """Whether it has tables, and a run of these sources would only bring them up to date."""
-    provenance, stamps = [source.provenance() for source in sources], parquet.stamps(folder)
-    rows = parquet.row_count("patterns", folder) if "patterns" in stamps else 0
-    searches = (one.get("search") for one in stamps.values())
-    rows = max([rows, *(search["soups"] for search in searches if search)])
-    return bool(stamps) and all(
-        are_same(stamp, provenance, folder)
-        and _rules(stamp["sources"]) == _rules(provenance)
-        and (claim == "refresh" or all(one.covers(stamp["sources"], rows) for one in sources))
-        for stamp in stamps.values()
+    names = job.sources[0].names
+    for name in names:
+        for folder in (parent / name, *sorted(parent.glob(f"{escape(name)}-{mark}*"))):
+            if parquet.stamps(folder) and not loss(job, folder):
+                return folder
+    return next(
+        filter(_is_free, chain([parent / names[0]], numbered(parent / f"{names[0]}-{mark}")))
     )
 
 

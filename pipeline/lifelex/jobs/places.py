@@ -1,6 +1,6 @@
 """Whether a run's sources are those of earlier tables, however either was typed or moved."""
 
-import posixpath
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -11,11 +11,18 @@ from lifelex.tables.stamp import Provenance, Stamp
 
 def locations(sources: Iterable[Provenance], folder: Path) -> list[str]:
     """Where each source is, as seen from its tables."""
-    here = label_of(folder.resolve())
+    here = folder.resolve()
     return [
-        posixpath.relpath(one["source"], here) if one["origin"] == "file" else one["source"]
+        label_of(_seen_from(here, path_of(one["source"])))
+        if one["origin"] == "file"
+        else one["source"]
         for one in sources
     ]
+
+
+def _seen_from(folder: Path, path: Path) -> Path:
+    """No relative path leads to another drive."""
+    return Path(os.path.relpath(path, folder)) if path.drive == folder.drive else path
 
 
 def successors(stamp: Stamp, sources: Iterable[Provenance], folder: Path) -> dict[str, str]:

@@ -11,14 +11,14 @@ from lifelex.batch.task import Request
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.batch.workers import Workers, workers
 from lifelex.errors import LifelexError
-from lifelex.jobs.analyze import Options, Summary, drafted, publish
+from lifelex.jobs.analyze import Options, Summary, drafted, publish, recipe
 from lifelex.jobs.tally import SoupTally, Tally
 from lifelex.sources.soups import Soups
 from lifelex.system.console import notice, progress_bar
 from lifelex.tables import parquet
 from lifelex.tables.columns import record_batch
 from lifelex.tables.rows import Done, Tables
-from lifelex.tables.stamp import Search
+from lifelex.tables.stamp import CountedBy, Recipe, Search, Stamp, long_search_of
 from lifelex.tables.totals import Totals
 
 _SAVE_EVERY = 5  # seconds, at the least
@@ -26,17 +26,17 @@ _SEARCH_PER_SAVE = 50  # times as long as the last save took
 
 
 def search(
-    soups: Soups, destination: AbstractContextManager[Path], options: Options, is_long: bool
+    soups: Soups, destination: AbstractContextManager[Path], options: Options
 ) -> tuple[Summary, Totals]:
     with destination as folder, ExitStack() as stack:
-        if not is_long:
+        if not soups.is_long:
             tables = stack.enter_context(drafted([soups], folder, options, counted := SoupTally()))
-            _publish(tables, counted.totals, soups, folder, options, is_long)
+            _publish(tables, counted.totals, [], soups, folder, options)
             return Summary(folder, counted, None), counted.totals
-        totals = _so_far(soups, folder, options.effort)
+        totals, counted_by = _so_far(soups, folder, options)
         start, pool = totals.end, stack.enter_context(workers(options.jobs, options.executor))
         stored = stack.enter_context(closing(StoredResults(reuse=options.cache == "reuse")))
-        saver = _Saver(totals, soups, folder, options, pool, stored)
+        saver = _Saver(totals, counted_by, soups, folder, options, pool, stored)
         advance = stack.enter_context(progress_bar("Searching", soups.count - start, " soups"))
         for found in stack.enter_context(closing(searched(soups, start, pool, options.effort))):
             advance(found.totals.end - totals.end)
@@ -46,31 +46,78 @@ def search(
         return Summary(folder, tally, None), totals
 
 
-def _so_far(soups: Soups, folder: Path, effort: float) -> Totals:
-    """totals.parquet alone says how far a search has got, so a kill can leave no doubt of that."""
-    stamp = parquet.stamps(folder).get("totals")
-    if not stamp or [one["source"] for one in stamp["sources"]] != [soups.label]:
-        return Totals()
+def _so_far(soups: Soups, folder: Path, options: Options) -> tuple[Totals, list[CountedBy]]:
+    """Returns the totals that a long search goes on from, and the versions that counted them.
+
+    totals.parquet alone says how far a search has got, so a kill can leave no doubt of that.
+    """
+    stamps = parquet.stamps(folder)
+    stamp = stamps.get("totals")
+    if any(map(long_search_of, stamps.values())):
+        if not (stamp and long_search_of(stamp)):
+            raise LifelexError(
+                f"{parquet.path_of('totals', folder)} is missing or damaged, so the search there"
+                " cannot go on; restore it from a copy, or start again in another folder with -o"
+            )
+        if options.cache != "reuse":
+            raise LifelexError(
+                f"--no-cache would throw away the search in {folder}; leave it out to go on, or"
+                " start again in another folder with -o"
+            )
+    elif not (stamp and _is_a_beginning(stamp, soups, options)):
+        return Totals(), []
     earlier = stamp["search"]
     assert earlier
-    if earlier["is_long"] and stamp["effort"] != effort:
-        raise LifelexError(
-            f"the search in {folder} has --effort {stamp['effort']:g}; give that to go on with it,"
-            " or choose another folder with -o"
-        )
-    is_alike = (stamp["effort"], stamp["analysis_version"]) == (effort, RESULTS_VERSION)
-    if earlier["soups"] > soups.count or not (is_alike or earlier["is_long"]):
-        return Totals()
-    if not is_alike:
+    only = _counter(0, earlier["soups"], stamp)
+    counted_by = earlier.get("counted_by", [only])
+    if counted_by[-1]["analysis_version"] != RESULTS_VERSION:
         notice(f"Another version of lifelex counted the first {earlier['soups']:,} soups")
-    return Totals.read(parquet.read("totals", folder).to_pylist(), earlier, soups.seed)
+    return Totals.read(parquet.read("totals", folder).to_pylist(), earlier, soups.seed), counted_by
+
+
+def _is_a_beginning(stamp: Stamp, soups: Soups, options: Options) -> bool:
+    """Tells whether a short search has counted the first of these soups just as we would."""
+    earlier = stamp.get("search")
+    return (
+        options.cache == "reuse"
+        and [one["source"] for one in stamp["sources"]] == [soups.label]
+        and (stamp["effort"], stamp["analysis_version"]) == (options.effort, RESULTS_VERSION)
+        and earlier is not None
+        and earlier["soups"] <= soups.count
+    )
+
+
+def _counter(start: int, stop: int, made: Recipe) -> CountedBy:
+    return CountedBy(
+        start=start,
+        stop=stop,
+        lifelex_version=made["lifelex_version"],
+        analysis_version=made["analysis_version"],
+    )
 
 
 def _publish(
-    tables: Tables, totals: Totals, soups: Soups, folder: Path, options: Options, is_long: bool
+    tables: Tables,
+    totals: Totals,
+    earlier: list[CountedBy],
+    soups: Soups,
+    folder: Path,
+    options: Options,
 ) -> None:
+    """Writes the tables. This version counted all the soups that the `earlier` ones did not."""
+    counted_by = list(earlier)
+    if counted_by and counted_by[-1]["analysis_version"] == RESULTS_VERSION:
+        counted_by.pop()
+    start = counted_by[-1]["stop"] if counted_by else 0
+    if start < totals.end:
+        counted_by.append(_counter(start, totals.end, recipe(options.effort)))
+    search = Search(
+        soups=totals.end,
+        is_long=soups.is_long,
+        longest=totals.longest_lived(),
+        counted_by=counted_by,
+    )
     rows = record_batch("totals", list(totals.rows(soups.seed, soups.own_rule)))
-    search = Search(soups=totals.end, is_long=is_long, longest=totals.longest_lived())
     publish(tables, [soups], folder, options, None, (rows, search))
 
 
@@ -80,6 +127,7 @@ class _Saver:
     def __init__(
         self,
         totals: Totals,
+        counted_by: list[CountedBy],
         soups: Soups,
         folder: Path,
         options: Options,
@@ -88,6 +136,7 @@ class _Saver:
     ) -> None:
         self._totals, self._soups, self._folder, self._options = totals, soups, folder, options
         self._pool, self._stored, self._request = pool, stored, Request(options.effort)
+        self._counted_by = counted_by
         self._rows: dict[int, Done] = {}
         self._due = monotonic() + _SAVE_EVERY
 
@@ -116,7 +165,9 @@ class _Saver:
                 tables.add(done)
                 tally.count(done)
             tables.finish([])
-            _publish(tables, self._totals, self._soups, self._folder, self._options, is_long=True)
+            _publish(
+                tables, self._totals, self._counted_by, self._soups, self._folder, self._options
+            )
         self._due = monotonic() + max(_SAVE_EVERY, _SEARCH_PER_SAVE * (monotonic() - start))
         tally.fates.clear()
         for ending, total in self._totals.endings.items():

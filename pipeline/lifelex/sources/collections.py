@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from hashlib import file_digest, sha256
 from io import BytesIO
 from itertools import chain, islice
-from os.path import normpath
+from os.path import abspath
 from pathlib import Path
 from typing import IO
 
@@ -76,11 +76,6 @@ class Source(ABC):
         """A hash of what it gives, if it can give that only once, as a pipe does."""
         return None
 
-    def covers(self, earlier: list[Provenance], rows: int) -> bool:
-        """Whether it would give again all that it gave to some tables, or what that has become."""
-        content = self.passing_content()
-        return content is None or any(one["sha256"] == content for one in earlier)
-
     def provenance(self) -> Provenance:
         provenance: Provenance = {
             "source": self.label,
@@ -144,9 +139,10 @@ class Collection(Source):
     @property
     def names(self) -> list[str]:
         """Its own, and then that of what it is a link to."""
-        own = normpath(Path(self._typed).absolute()) if self.origin == "file" else self.label
-        names = (name_of(label).lstrip(".") or "patterns" for label in (own, self.label))
-        return [name if self.origin == "file" else paths.portable(name) for name in names]
+        if self.origin != "file":
+            return [paths.portable(name_of(self.label).lstrip(".") or "patterns")]
+        as_typed = Path(abspath(self._location))  # noqa: PTH100, as it must not follow links
+        return [name_of(label_of(path)).lstrip(".") or "patterns" for path in (as_typed, self.path)]
 
     def passing_content(self) -> str | None:
         if self._is_on_disk or self.origin == "download":

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from lifecore import LIFE, Pattern, Rule
 from lifelex.sources.collections import Item, Source
 from lifelex.sources.paths import SOUPS
-from lifelex.tables.stamp import Provenance
 
 
 class Soups(Source):
@@ -16,8 +15,14 @@ class Soups(Source):
     in_full = False  # certificates would double the tables, and are quickly found again
     more_tables = ("totals",)
 
-    def __init__(self, count: int, seed: str, symmetry: str, rule: Rule | None) -> None:
-        """Raises PatternError now if no such soup can be made."""
+    def __init__(
+        self, count: int, seed: str, symmetry: str, rule: Rule | None, is_long: bool = False
+    ) -> None:
+        """Raises PatternError now if no such soup can be made.
+
+        A search that `is_long` keeps rows only for the soups that stand out.
+        """
+        self.is_long = is_long
         self.count, self.seed, self.symmetry, self.own_rule = count, seed, symmetry, rule or LIFE
         Pattern.soup(seed, symmetry, self.own_rule)
         super().__init__(f"{SOUPS}/{symmetry}/{seed} in {self.own_rule}", "memory")
@@ -26,9 +31,6 @@ class Soups(Source):
     @property
     def names(self) -> list[str]:
         return [f"{SOUPS}-" + re.sub(r"[^\w-]+", "-", self.seed, flags=re.A)[:60]]
-
-    def covers(self, earlier: list[Provenance], rows: int) -> bool:
-        return rows <= self.count
 
     def __iter__(self) -> Iterator[Item]:
         return self.items(range(self.count))

@@ -22,12 +22,22 @@ class Recipe(TypedDict):
     effort: float
 
 
+class CountedBy(TypedDict):
+    """The version that counted the soups with the numbers from `start`, and before `stop`."""
+
+    start: int
+    stop: int
+    lifelex_version: str
+    analysis_version: str | int
+
+
 class Search(TypedDict):
     """How far a search of soups has got."""
 
     soups: int
     is_long: bool  # so that only some have rows
     longest: list[tuple[int, int]]  # the lifespan and number of each of the longest-lived
+    counted_by: NotRequired[list[CountedBy]]  # without it, the stamp's own version counted them all
 
 
 class Stamp(Recipe):
@@ -41,3 +51,8 @@ class Stamp(Recipe):
 
 def is_lexicon(sources: list[Provenance]) -> bool:
     return [one["source"] for one in sources] == ["lexicon"] and sources[0]["origin"] != "file"
+
+
+def long_search_of(stamp: Stamp) -> Search | None:
+    search = stamp.get("search")
+    return search if search and search["is_long"] else None

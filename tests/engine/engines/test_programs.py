@@ -52,3 +52,12 @@ def test_compiled_code_is_kept_and_never_run_if_damaged(tmp_path):
     (file,) = (path for path in tmp_path.glob("*/*/*") if path.name != "lock")
     file.write_bytes(file.read_bytes()[:-1])
     assert not is_compiled(programs.Program(rule))
+
+
+@needs_posix
+def test_only_the_newest_compiled_rules_are_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(programs, "_MOST_KEPT", 2)
+    rules = [Rule.parse(f"B3{births}/S23") for births in (5, 6, 7)]
+    for rule in rules:
+        programs.Program(rule).note(math.inf)
+    assert [is_compiled(programs.Program(rule)) for rule in rules] == [False, True, True]

@@ -67,7 +67,7 @@ def test_files_that_golly_refuses_or_garbles(text, cells):
     [
         (
             b"#N name\n#O caf\xe9\n#CXRLE Pos=0,0\nx = 1, y = 1\no! 2o\nmore",
-            ("name\ncaf\ufffd\n2o\nmore", "name", "caf\ufffd", 0),
+            ("name\ncafé\n2o\nmore", "name", "café", 0),
         ),
         (
             "#CXRLE Gen=12\n#Cword\n#R pentomino\no!\n#r 2/2",

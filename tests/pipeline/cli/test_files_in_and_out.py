@@ -8,7 +8,7 @@ import pytest
 
 import lifelex
 from lifecore import formats
-from support import GLIDER, write, zipped
+from support import GLIDER, start, write, zipped
 
 THREE = GLIDER + b"x = 2, y = 1, rule = /2/3\n2o!\n#C blinks\nx = 3, y = 1\n3o!\n"
 
@@ -42,9 +42,8 @@ def test_a_saved_run_keeps_its_notes_and_counts_on(cli, saved):
     assert file.pattern == lifelex.pattern("in.rle").moved(3, 3)
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23"])
-def test_converting_to_cells_and_back(cli, rule):
-    Path("in.rle").write_text(f"#N a ship\n#C rule: B2/S\nx = 3, y = 4, rule = {rule}\nbo2$2bo$3o!")
+def test_converting_to_cells_and_back(cli):
+    Path("in.rle").write_text("#N a ship\n#C rule: B2/S\nx = 3, y = 4, rule = B3/S23\nbo2$2bo$3o!")
     cli("run", "in.rle", "-o", "out.cells")
     assert Path("out.cells").read_text().endswith("!rule: B2/S\n.O.\n...\n..O\nOOO\n")
     cli("run", "out.cells", "-o", "back.rle")
@@ -76,3 +75,37 @@ def test_an_entry_of_a_lexicon_file_opens_by_its_source_and_name(cli, lexicon_te
         found = lifelex.pattern(f"{row.source}/{row.name}", row.diagram)
         assert found.digest == lifelex.pattern(row.rle).digest
     cli("show", "terms.txt/nothing", status=1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["Ilkka Törmä", "José Muñoz", "Søren"])
+def test_a_comment_keeps_its_letters(cli, encoding, name):
+    Path("a.rle").write_bytes(f"#O {name}\nx = 3, y = 3\nbo$2bo$3o!".encode(encoding))
+    cli("analyze", "a.rle")
+    row = lifelex.load(folder="output/a").iloc[0]
+    assert (row.description, row.fate) == (name, "spaceship")
+
+
+def test_no_other_rule_is_saved_where_it_would_open_as_life(cli):
+    said = cli("run", "glider", "--rule", "HighLife", "-o", "a.cells.gz", status=1).stderr
+    assert "B36/S23" in said and ".rle" in said and ".mc" not in said
+    assert not list(Path().iterdir())
+
+
+def test_wildcards_are_expanded_in_the_names_of_files_and_nowhere_else(cli, monkeypatch):
+    for name in ("a.rle", "b.rle", "c.cells"):
+        cli("run", "glider", "-o", name)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(Path.cwd()))
+    cli("analyze", "*.rle", "~/c.cells", "-o", "~/out")
+    assert lifelex.load(folder="out").name.tolist() == ["a", "b", "c"]
+    assert cli("run", "*.cells", "-g", 0).stdout == "0: 5\n"
+    assert "fits 2 files" in cli("run", "*.rle", "-g", 0, status=2).stderr
+    assert cli("run", "*.*", "-g", 0).stdout == "0: 2\n"
+    assert "*.mc: no such file" in cli("analyze", "*.mc", status=1).stderr
+
+
+def test_the_command_line_reaches_us_as_it_was_typed():
+    """On Windows click would make one `$` of two."""
+    with start("run", "3o$$3o!", "-g", 0, "--box") as process:
+        assert process.communicate()[0].split()[-2:] == ["3", "3"]

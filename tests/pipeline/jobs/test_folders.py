@@ -11,6 +11,7 @@ import pytest
 
 import lifelex
 from lifelex import LifelexError
+from lifelex.jobs.coverage import Job
 from lifelex.jobs.folders import reserved_within
 from lifelex.sources.collections import Collection
 from lifelex.system.atomic import locked
@@ -44,7 +45,8 @@ def test_a_file_that_is_not_our_table_is_not_replaced(cli, server, make):
     make(Path("mine/census.parquet"))
     before = state(".")
     for command in (["analyze", "b/pats"], ["refresh", "--url", server.url]):
-        assert "mine/census.parquet is not" in cli(*command, "-o", "mine", status=1).stderr
+        said = cli(*command, "-o", "mine", status=1).stderr
+        assert f"{Path('mine/census.parquet')} is not" in said
     assert state(".") == before
 
 
@@ -96,7 +98,7 @@ def test_a_folder_that_another_run_takes_first_is_left_to_it(cli, monkeypatch):
         return locked(folder, files)
 
     monkeypatch.setattr("lifelex.jobs.folders.locked", locked_late)
-    with reserved_within(OUTPUT, [Collection("b/pats")], "default") as folder:
+    with reserved_within(OUTPUT, Job([Collection("b/pats")])) as folder:
         assert folder.name.startswith("pats-")
 
 
@@ -109,10 +111,9 @@ def test_no_source_takes_a_place_of_the_lexicons(cli, name):
 def test_the_lexicon_replaces_other_tables_only_in_a_folder_that_is_named(cli, server):
     cli("analyze", "a/pats", "-o", OUTPUT)
     before = state(OUTPUT)
-    for command in (["analyze"], ["refresh"], ["refresh", "-o", OUTPUT]):
-        assert (
-            f"come from {Path.cwd()}/a/pats" in cli(*command, "--url", server.url, status=1).stderr
-        )
+    for command in ("analyze", "refresh"):
+        said = cli(command, "--url", server.url, status=1).stderr
+        assert f"come from {Path.cwd().as_posix()}/a/pats" in said
     assert state(OUTPUT) == before
     cli("analyze", "--url", server.url, "-o", OUTPUT)
     assert set(lifelex.load().source) == {"lexicon"}
@@ -179,14 +180,17 @@ def test_another_rule_has_another_folder(cli):
     assert (len(set(found)), again) == (3, found)
     assert lifelex.load(folder="output/pats").rule.tolist() == ["B3/S23"]
     assert "Unchanged" in cli("refresh", "a/pats").stdout
-    assert "in B3/S12" in cli("refresh", "a/pats", "-o", OUTPUT / found[2], status=1).stderr
+    assert "in B3/S12" in cli("refresh", "a/pats", "-o", OUTPUT / found[2]).stderr
 
 
 def test_the_lexicon_in_another_rule_does_not_replace_lifes(cli, server):
     cli("analyze", "--url", server.url)
     cli("analyze", "--offline", "--rule", "Life")
     before = state(OUTPUT)
-    assert "Lexicon in B36/S23" in cli("analyze", "--offline", "--rule", "23/36", status=1).stderr
+    assert (
+        "come from the Lexicon, so"
+        in cli("analyze", "--offline", "--rule", "23/36", status=1).stderr
+    )
     assert state(OUTPUT) == before
 
 

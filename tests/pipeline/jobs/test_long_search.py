@@ -7,6 +7,7 @@ import pytest
 
 import lifelex
 from lifelex.batch import soup_ranges
+from lifelex.jobs import soups
 from lifelex.tables import parquet, totals
 from support import eventually, needs_posix, start, state
 
@@ -47,7 +48,7 @@ def test_any_sharing_or_extending_gives_the_same_tables(cli, monkeypatch):
     monkeypatch.setattr(soup_ranges, "_FEWEST", 7)
     search(cli, 100, "parts", keep="all")
     assert "333 analysed, 100 from stored" in search(cli, 433, "parts", "--jobs", 3).stdout
-    search(cli, 900, "parts", "--no-cache")
+    search(cli, 900, "parts")
     assert_same("whole", "parts")
     cli("verify", "-o", "parts")
 
@@ -98,3 +99,49 @@ def test_other_tables_leave_no_totals_behind(cli):
     search(cli, 5, "short", keep="all")
     lifelex.analyze_all(["glider"], folder="short")
     assert not Path("short/totals.parquet").exists()
+
+
+@pytest.mark.parametrize("damage", ["missing", "cut short", "scratched"])
+def test_without_its_totals_it_does_not_start_again(cli, damage):
+    command = "soups", "--seed", "s", "--keep", "notable"
+    cli(*command, 50)
+    file = Path("output/soups-s/totals.parquet")
+    data = file.read_bytes()
+    file.unlink()
+    if damage != "missing":
+        file.write_bytes(data[:-9] if damage == "cut short" else data[:40] + bytes(40) + data[80:])
+    before = state("output")
+    said = cli(*command, 60, status=1).stderr
+    assert "restore it from a copy" in said and "analyze" not in said
+    assert state("output") == before
+
+
+def test_any_other_table_is_rebuilt_from_the_totals(cli):
+    for folder in ("whole", "damaged"):
+        search(cli, 50, folder)
+    Path("damaged/patterns.parquet").write_bytes(b"half")
+    with pytest.raises(lifelex.LifelexError, match="repeat the command that wrote it"):
+        lifelex.load(folder="damaged")
+    search(cli, 50, "damaged")
+    assert_same("whole", "damaged")
+
+
+def test_it_records_which_version_counted_which_soups(cli, monkeypatch):
+    now = soups.RESULTS_VERSION
+    with monkeypatch.context() as earlier:
+        for module in ("soups", "analyze"):
+            earlier.setattr(f"lifelex.jobs.{module}.RESULTS_VERSION", "old")
+        search(cli, 20, "long")
+    for count in (20, 30, 45):
+        search(cli, count, "long")
+    spans = parquet.metadata("totals", Path("long"))["search"]["counted_by"]
+    found = [(one["start"], one["stop"], one["analysis_version"]) for one in spans]
+    assert found == [(0, 20, "old"), (20, 45, now)]
+
+
+def test_no_cache_is_obeyed_or_refused(cli):
+    search(cli, 10, "long", keep="all")
+    assert "20 analysed, 0 from stored" in search(cli, 20, "long", "--no-cache").stdout
+    before = state("long")
+    assert "--no-cache would" in search(cli, 30, "long", "--no-cache", status=1).stderr
+    assert state("long") == before

@@ -69,7 +69,7 @@ def test_with_no_server_the_snapshot_serves_but_replaces_no_download(
     cli("refresh", "--url", server.url)
     before = state(OUTPUT)
     monkeypatch.setenv("LIFELEX_CACHE", "another cache")
-    assert "will not replace" in cli("analyze", "--offline", status=1).stderr
+    assert "bundled snapshot lacks" in cli("analyze", "--offline", status=1).stderr
     assert state(OUTPUT) == before
 
 

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -19,7 +20,7 @@ import lifelex
 from lifelex import Pattern
 from lifelex.system import all_cores
 from lifelex.system.all_cores import AllCores
-from support import eventually, have_ended
+from support import eventually, have_ended, needs_posix, start
 
 
 def pids(cores):
@@ -107,3 +108,24 @@ def test_a_script_needs_no_guard_and_leaves_no_process_when_killed(tmp_path, mon
         parent.kill()
     assert (said.count("once\n"), bool(children)) == (1, True)
     eventually(lambda: have_ended(children))
+
+
+@needs_posix
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_while_a_worker_starts_leaves_no_noise_and_no_semaphore(tmp_path, stop):
+    def has_a_worker():
+        children = psutil.Process(run.pid).children()
+        return any("popen_loky" in " ".join(child.cmdline()) for child in children)
+
+    def with_the_usual_signals():
+        for name in ("SIGINT", "SIGHUP"):
+            signal.signal(signal.Signals[name], signal.SIG_DFL)
+
+    command = "soups", 10**9, "--seed", "a", "--jobs", 2, "-o", tmp_path
+    with start(*command, start_new_session=True, preexec_fn=with_the_usual_signals) as run:
+        eventually(has_a_worker)
+        time.sleep(0.05)  # by when Python has its own handler for Ctrl-C
+        os.killpg(run.pid, signal.Signals[stop])  # as a terminal does
+        assert run.communicate(timeout=60)[1] == ("Interrupted\n" if stop == "SIGINT" else "")
+    assert run.returncode == 128 + signal.Signals[stop]
+    assert not list(Path("/dev/shm").glob(f"sem.loky-{run.pid}-*"))
