@@ -96,6 +96,14 @@ def shared():
 
 
 @pytest.fixture
+def golly_patterns():
+    folder = Path("/usr/share/golly/Patterns")
+    if not folder.is_dir():
+        pytest.skip("Golly's patterns are not here")
+    return folder
+
+
+@pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Runs a command in this process, in an empty folder, and checks its exit status."""
     monkeypatch.chdir(tmp_path)

@@ -7,7 +7,7 @@ from typing import Any
 from lifecore.analysis import Analysis, PlacedObject
 from lifecore.census_entry import CensusEntry
 from lifecore.errors import CertificateError, PatternError, TooLargeError
-from lifecore.mechanism import Mechanism
+from lifecore.mechanism import NO_HINTS, Hints, Mechanism
 from lifecore.pattern import Pattern
 from lifecore.rule import LIFE, Rule
 
@@ -16,16 +16,16 @@ __all__ = [
     "Analysis",
     "CensusEntry",
     "CertificateError",
+    "Hints",
     "Mechanism",
     "Pattern",
     "PatternError",
     "PlacedObject",
     "Rule",
     "TooLargeError",
-    "agar_of",
     "analyze",
     "analyze_each",
-    "mechanism_of",
+    "identify",
     "verify",
 ]
 
@@ -49,20 +49,16 @@ def analyze_each(
     return decide_all(patterns, effort, stop)
 
 
-def mechanism_of(
-    analysis: Analysis, effort: float = 1.0, stop: threading.Event | None = None
-) -> Mechanism | None:
-    """What the pattern is for, if it shows a mechanism."""
-    from lifecore.mechanisms.recognising import recognise
+def identify(
+    analysis: Analysis,
+    effort: float = 1.0,
+    stop: threading.Event | None = None,
+    hints: Hints = NO_HINTS,
+) -> Analysis:
+    """Returns the analysis with what its pattern is: its `category`, and any `mechanism`."""
+    from lifecore.mechanisms.identifying import identified
 
-    return recognise(analysis, effort, stop)
-
-
-def agar_of(tile: Pattern, width: int, height: int) -> Mechanism | None:
-    """The agar whose tile is that large and has its corner at the origin, if it repeats."""
-    from lifecore.mechanisms import recognising
-
-    return recognising.agar_of(tile, width, height)
+    return identified(analysis, hints, effort, stop)
 
 
 def verify(

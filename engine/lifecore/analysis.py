@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from lifecore.census_entry import CensusEntry
 from lifecore.display.words import speed
-from lifecore.mechanism import Mechanism
+from lifecore.mechanism import Kind, Mechanism
 from lifecore.pattern import Pattern
 
 Fate = Literal[
@@ -26,6 +26,22 @@ Fate = Literal[
     "unsettled",
 ]
 GrowthKind = Literal["gun", "puffer", "rake", "stretcher", "filler", "breeder"]
+Category = Literal[
+    "still_life",
+    "oscillator",
+    "spaceship",
+    Kind,
+    GrowthKind,
+    "grower",
+    "sawtooth",
+    "aperiodic",
+    "spark",
+    "methuselah",
+    "predecessor",
+    "assortment",
+    "empty",
+    "other",
+]
 
 CERTIFICATE_VERSION = 1
 # The attributes that a certificate vouches for.
@@ -99,16 +115,11 @@ class Analysis:
     whereabouts: Callable[[], tuple[PlacedObject, ...]] | None = field(
         default=None, repr=False, compare=False
     )
-    recognise: "Callable[[Analysis], Mechanism | None] | None" = field(
-        default=None, repr=False, compare=False
-    )
     expansion_factor: int | None = None
     trend: Literal["level", "growing", "explosive"] | None = None
-
-    @cached_property
-    def mechanism(self) -> Mechanism | None:
-        """What the pattern is for, if it shows one. Only `lifelex.analyze` looks for it."""
-        return self.recognise(self) if self.recognise else None
+    # `identify` fills in these two.
+    category: Category | None = field(default=None, compare=False)
+    mechanism: Mechanism | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def objects(self) -> tuple[PlacedObject, ...] | None:

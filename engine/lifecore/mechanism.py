@@ -1,9 +1,27 @@
 """What a pattern is for."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
-Kind = Literal["synthesis", "collision", "eater", "reflector", "conduit", "wick", "fuse", "agar"]
+from lifecore.pattern import Pattern
+
+Device = Literal["eater", "reflector", "conduit", "factory"]  # whose parts recover
+Endless = Literal["wick", "fuse", "agar"]
+Kind = Literal["synthesis", "collision", "move", Device, Endless]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+DEVICES: tuple[Kind, ...] = get_args(Device)
+ENDLESS: tuple[Kind, ...] = get_args(Endless)
+
+
+class Hints(NamedTuple):
+    """What a pattern's source says of it that its live cells do not show."""
+
+    tile: tuple[int, int] | None = None  # the width and height, if it is the tile of an agar
+    marked: Pattern | None = None  # dead cells that its file marks, as LifeHistory's state 4 does
+
+
+NO_HINTS = Hints()
 
 
 @dataclass(frozen=True)
@@ -31,3 +49,6 @@ class Mechanism:
     unit_dy: int | None = None
     detail: str | None = None
     marks: str | None = field(default=None, compare=False, repr=False)
+    consumed: tuple[str, ...] | None = None
+    steps: int | None = None
+    repeat_time_with_glider: int | None = None

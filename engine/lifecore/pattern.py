@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifecore.building import combining, finding, shapes, soups, turning
-from lifecore.cells import MAX_CELLS, MAX_COORDINATE, Cells, in_order
+from lifecore.cells import MAX_CELLS, MAX_COORDINATE, NO_CELLS, Cells, in_order
 from lifecore.cores import thread_count
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import apgcodes, macrocell, rle
@@ -258,6 +258,25 @@ class Pattern:
         from lifecore.building.separating import components
 
         return [self._with(shape) for shape in components(self._shape, self._rule)]
+
+    def exhibits(
+        self, gap: int | None = None, dividers: "Pattern | None" = None
+    ) -> list["Pattern"]:
+        """The separate exhibits of a sheet, in place and in reading order.
+
+        They are at least `gap` dead cells apart, or by default as far as the drawing suggests. No
+        object or reaction is cut in two, and no exhibit reaches across the `dividers`.
+        """
+        from lifecore.building.exhibits import exhibits
+
+        if gap is not None and operator.index(gap) < 1:
+            raise PatternError(f"a gap is at least 1 cell, not {gap}")
+        if self._rule.grid:
+            return [self]
+        left, top, _, _ = self.bounds
+        lines = dividers.moved(-left, -top).cells if dividers else NO_CELLS
+        pieces = exhibits(self.cells_in_box(), self._rule, gap, lines)
+        return [self._with(piece).moved(left, top) for piece in pieces]
 
     def __or__(self, other: "Pattern") -> "Pattern":
         return self._combined(other, operator.or_)

@@ -13,7 +13,7 @@ from lifecore.engines.work import check_effort
 from lifecore.formats import PatternFile
 from lifelex import limits
 from lifelex.errors import LifelexError
-from lifelex.lexicon.mechanisms import with_mechanism
+from lifelex.lexicon.mechanisms import identified
 from lifelex.lexicon.objects import object_name
 from lifelex.pictures.notebook import for_notebooks
 from lifelex.sources.lookup import Found, find
@@ -40,7 +40,7 @@ def pattern(what: PatternLike, diagram: int = 1, rule: Rule | str | None = None)
 def analyze(what: PatternLike, effort: float = 1.0) -> Analysis:
     """Prove how a pattern ends. `effort` multiplies the work allowed before `unsettled`."""
     found = Found("", "", 1, PatternFile(what)) if isinstance(what, Pattern) else find(what)
-    analysis = with_mechanism(lifecore.analyze(found.pattern, effort), effort, found.tile)
+    analysis = identified(lifecore.analyze(found.pattern, effort), found.hints, effort)
     return for_notebooks(analysis, object_name, found.has_more)
 
 

@@ -40,22 +40,24 @@ def components(shape: Shape, rule: Rule) -> list[Shape]:
     if rule.grid and rule.grid.topology == "T":
         with suppress(NotEstablishedError):
             cells = rejoined(points.astype(np.int64), rule.grid)
-    cells = np.stack([_closed_up(axis) for axis in cells.T], axis=1)
+    cells = np.stack([closed_up(axis) for axis in cells.T], axis=1)
     pieces = list(_objects(cells, rule.unbounded(), _SPANS, Meter(_BUDGET)))
     numbers = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
     labels = np.empty_like(numbers)
     labels[np.lexsort(cells.T)] = numbers[np.lexsort(np.concatenate(pieces).T)]
-    return [_shape(points[group]) for group in sorted(_groups(labels), key=lambda group: group[0])]
+    return [
+        _shape(points[group]) for group in sorted(groups_of(labels), key=lambda group: group[0])
+    ]
 
 
-def _closed_up(places: NDArray[np.int64]) -> NDArray[np.int64]:
+def closed_up(places: NDArray[np.int64]) -> NDArray[np.int64]:
     """Places along an axis, with no gap wider than it takes to keep cells apart."""
     distinct, numbers = np.unique(places, return_inverse=True)
     gaps = np.minimum(np.diff(distinct), _OUT_OF_REACH).astype(np.int64)
     return np.append(0, gaps.cumsum())[numbers]
 
 
-def _groups(labels: NDArray[np.int64]) -> list[NDArray[np.intp]]:
+def groups_of(labels: NDArray[np.int64]) -> list[NDArray[np.intp]]:
     order = labels.argsort(kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
 
@@ -121,4 +123,4 @@ def _for_a_while(cells: Cells, rule: Rule) -> list[Cells]:
     if phases[-1] < _SHORT:  # it dies; a stray cell later on has its last phase looked at too
         listed, phases = np.vstack([listed, listed[:1]]), np.append(phases, _SHORT + 1)
     labels = finest_groups(listed, phases, rule)[: len(cells)]
-    return [listed[group] for group in _groups(labels)]
+    return [listed[group] for group in groups_of(labels)]

@@ -10,61 +10,98 @@ _KINDS_LISTED = 5
 
 
 def mechanism_in_words(facts: Mapping[str, Any]) -> str:
-    """A few sentences, from a row of the mechanisms table or the `vars` of a `Mechanism`."""
-    return " ".join(filter(None, [*_sentences(facts), facts["detail"]]))
-
-
-def _sentences(facts: Mapping[str, Any]) -> Iterator[str]:
-    kind, period = facts["kind"], facts["period"]
-    if kind in ("wick", "fuse", "agar"):
-        of_period = "that never changes" if period == 1 else f"of period {period}" if period else ""
-        burns = f"that burns at {facts['speed']}" if facts["speed"] else ""
-        words = ("It shows", "an" if kind == "agar" else "a", kind, of_period, burns)
-        yield f"{' '.join(filter(None, words))}."
-        if facts["unit"]:
-            dx, dy = facts["unit_dx"], facts["unit_dy"]
-            yield (
-                f"Its tile is {dx} x {dy}." if kind == "agar" else f"It repeats every ({dx}, {dy})."
-            )
-        return
-    inputs, outputs = _things(facts["inputs"]), facts["outputs"]
-    if kind in ("synthesis", "collision"):
-        leaves = "" if outputs is None else f" that leaves {_things(outputs)}"
-        yield f"It shows a {kind} of {inputs}{leaves}."
+    """Returns a few sentences about a row of the mechanisms table, or the `vars` of a
+    `Mechanism`."""
+    if facts["kind"] in ("wick", "fuse", "agar"):
+        sentences = list(_of_endless(facts))
+    elif facts["kind"] in ("synthesis", "collision", "move"):
+        sentences = [*_of_recipe(facts), *_of_arrival(facts)]
     else:
-        yield from _of_device(facts, inputs)
-    if facts["from_infinity"] is not None and (kind == "synthesis" or not facts["from_infinity"]):
-        can = "can" if facts["from_infinity"] else "cannot"
-        yield f"As drawn, the ships {can} come from infinity."
+        sentences = [*_of_device(facts), *_of_arrival(facts)]
+    return " ".join(filter(None, [*sentences, facts["detail"]]))
 
 
-def _of_device(facts: Mapping[str, Any], inputs: str) -> Iterator[str]:
+def _of_endless(facts: Mapping[str, Any]) -> Iterator[str]:
+    kind, period = facts["kind"], facts["period"]
+    of_period = "that never changes" if period == 1 else f"of period {period}" if period else ""
+    burns = f"that burns at {facts['speed']}" if facts["speed"] else ""
+    yield f"It shows {' '.join(filter(None, (_with_article(kind), of_period, burns)))}."
+    if facts["unit"]:
+        dx, dy = facts["unit_dx"], facts["unit_dy"]
+        yield f"Its tile is {dx} x {dy}." if kind == "agar" else f"It repeats every ({dx}, {dy})."
+
+
+def _of_recipe(facts: Mapping[str, Any]) -> Iterator[str]:
+    kind, inputs, outputs = facts["kind"], facts["inputs"], facts["outputs"]
+    steps, consumed = facts.get("steps") or 1, facts.get("consumed")
+    opening = f"It shows a {kind}{f' in {steps} steps' if steps > 1 else ''}: {_things(inputs)}"
+    ending = "s" if len(inputs) == 1 else ""
+    if kind == "move":
+        shift = "" if facts["dx"] is None else f" by ({facts['dx']}, {facts['dy']})"
+        yield f"{opening} move{ending} {_things(consumed or ())}{shift}."
+    elif outputs is None:
+        product = "its product" if facts.get("steps") is None else "something that grows"
+        yield f"{opening} make{ending} {product}."
+    elif consumed and not outputs:
+        yield f"{opening} clear{ending} away {_things(consumed)}."
+    else:
+        verb = "leave" if kind == "collision" else "make"
+        out_of = f" out of {_things(consumed)}" if consumed else ""
+        yield f"{opening} {verb}{ending} {_things(outputs)}{out_of}."
+
+
+def _of_arrival(facts: Mapping[str, Any]) -> Iterator[str]:
+    if facts["from_infinity"] is False:
+        yield "As drawn, the ships cannot come from infinity."
+    elif facts["from_infinity"] and facts["kind"] == "synthesis":
+        yield "As drawn, the ships can come from infinity."
+
+
+def _of_device(facts: Mapping[str, Any]) -> Iterator[str]:
     kind, period, variants = facts["kind"], facts["parts_period"], facts["variants"]
     adjectives = {True: "colour-changing ", False: "colour-preserving ", None: ""}
     colour = adjectives[facts["changes_colour"]]
     sort = "stable " if period == 1 else f"period {period} " if period else ""
     turn = f"{facts['turn']}-degree " if kind == "reflector" and facts["turn"] else ""
-    name = f"{sort}{colour}{turn}{kind}"
-    gives = "" if kind == "eater" else f" and gives {_things(facts['outputs'])}"
+    name = _with_article(f"{sort}{colour}{turn}{kind}")
+    inputs, outputs = _things(facts["inputs"]), _things(facts["outputs"])
     if variants > 1:
-        yield f"It shows {variants} ways through {_article(name)}, which takes {inputs}{gives}."
+        gives = "" if kind == "eater" else f" and give {outputs}"
+        yield f"It shows {variants} ways through {name}. Between them they take {inputs}{gives}."
     else:
-        yield f"It shows {_article(name)}, which takes {inputs}{gives}."
+        gives = "" if kind == "eater" else f" and gives {outputs}"
+        yield f"It shows {name}, which takes {inputs}{gives}."
     if facts["ticks"] is not None:
         place = "" if facts["dx"] is None else f", at ({facts['dx']}, {facts['dy']})"
         yield f"The output appears after {counted(facts['ticks'], 'tick')}{place}."
-    if facts["repeat_time"]:
-        yield f"Its repeat time is {counted(facts['repeat_time'], 'tick')}."
+    time, with_glider = facts["repeat_time"], facts.get("repeat_time_with_glider")
+    if time and with_glider not in (None, time):
+        yield (
+            f"Its repeat time is {counted(time, 'tick')} if the output Herschel is taken away at"
+            f" once, and {with_glider} if its first glider is left in."
+        )
+    elif time:
+        yield f"Its repeat time is {counted(time, 'tick')}."
 
 
 def _things(names: Sequence[str]) -> str:
-    """Names have irregular plurals, so they are counted as `glider x 3`."""
+    """Returns such words as `3 gliders and a block`."""
     counts = Counter(names).most_common()
-    words = [name if n == 1 else f"{name} x {number(n)}" for name, n in counts[:_KINDS_LISTED]]
-    if more := sum(n for _, n in counts[_KINDS_LISTED:]):
+    words = [_counted(count, name) for name, count in counts[:_KINDS_LISTED]]
+    if more := sum(count for _, count in counts[_KINDS_LISTED:]):
         words.append(counted(more, "other object"))
     return listed(words) or "nothing"
 
 
-def _article(name: str) -> str:
-    return f"{'an' if name == 'eater' else 'a'} {name}"
+def _counted(count: int, name: str) -> str:
+    """Only a name that is one plain word is sure to take an `s`."""
+    if count == 1:
+        return _with_article(name)
+    is_plain = name.replace("-", "").isalpha() and name[-1] not in "fhsxy"
+    return f"{number(count)} {name}s" if is_plain else f"{number(count)} copies of {name}"
+
+
+def _with_article(name: str) -> str:
+    """A capital is read as a letter if another follows, as in `an LWSS`."""
+    sounds = "AEFHILMNORSX" if name[:2].isupper() else "aeiouxAEIOU8"
+    return f"{'an' if name[0] in sounds else 'a'} {name}"

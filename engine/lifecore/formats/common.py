@@ -6,7 +6,7 @@ line that is not a comment, and `read(text, override)`. Lines end in a bare line
 
 from typing import NamedTuple
 
-from lifecore.cells import MAX_CELLS, Cells
+from lifecore.cells import MAX_CELLS, NO_CELLS, Cells
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule, parse_with_states
@@ -37,6 +37,8 @@ class Contents(NamedTuple):
     rule: Rule
     notes: Notes
     shift: tuple[int, int] | None = (0, 0)  # apart from the cells, since it may not fit in int64
+    marked: Cells = NO_CELLS  # dead cells that a History rule marks
+    dividers: Cells = NO_CELLS  # cells in its boundary state, which the caller must allow
 
 
 def rule_and_states(stated: str | None, override: Rule | None) -> tuple[Rule, int]:

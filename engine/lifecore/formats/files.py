@@ -4,7 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from math import inf
@@ -12,6 +12,7 @@ from math import inf
 from lifecore.errors import PatternError
 from lifecore.formats import apgcode_tables, apgcodes, life, macrocell, mcell, plaintext, rle
 from lifecore.formats.common import Contents, Notes
+from lifecore.formats.symbols import BOUNDARY_FAULT
 from lifecore.pattern import Pattern
 from lifecore.rule import LIFE, Rule
 
@@ -34,6 +35,12 @@ class PatternFile:
     title: str = ""
     author: str = ""
     generation: int = 0
+    marked: Pattern | None = None  # dead cells that a History rule marks
+    dividers: Pattern | None = None  # cells in that rule's boundary state
+
+    def exhibits(self, gap: int | None = None) -> list["PatternFile"]:
+        """Returns its pattern's `exhibits`, none of which reaches across a divider."""
+        return [replace(self, pattern=one) for one in self.pattern.exhibits(gap, self.dividers)]
 
 
 def without_suffix(title: str) -> str:
@@ -60,14 +67,19 @@ def read(data: bytes | str, rule: Rule | str | None = None) -> PatternFile:
         raise NotAPatternError("not a pattern: its table has no rows")
     if next(readings, None):
         raise PatternError("the file holds more than one pattern; read_all gives each of them")
-    return _file(first())
+    return _file(first(), allows_dividers=rule is not None)
 
 
 def read_all(
-    data: bytes | str, rule: Rule | str | None = None
+    data: bytes | str, rule: Rule | str | None = None, dividers: bool = False
 ) -> Iterator[PatternFile | PatternError]:
-    """Each pattern in a file, or the error that it earned. The call raises NotAPatternError."""
-    return map(_file_or_error, _readings(data, rule))
+    """Each pattern in a file, or the error that it earned. The call raises NotAPatternError.
+
+    Cells in a History rule's boundary state are an error, unless they may be `dividers` or a rule
+    is given.
+    """
+    allows_dividers = dividers or rule is not None
+    return (_file_or_error(reading, allows_dividers) for reading in _readings(data, rule))
 
 
 def holds_several(data: bytes | str) -> bool:
@@ -98,18 +110,27 @@ def _notes(file: PatternFile) -> Notes:
     return Notes(file.comments, file.title, file.author, file.generation)
 
 
-def _file(contents: Contents) -> PatternFile:
-    shape, rule, notes, shift = contents
+def _file(contents: Contents, allows_dividers: bool) -> PatternFile:
+    shape, rule, notes, shift, marked, dividers = contents
+    if len(dividers) and not allows_dividers:
+        raise PatternError(f"the runs have 'F', {BOUNDARY_FAULT}")
     rule = rule.after(notes.generation + rule.is_odd)
     pattern = Pattern(shape, LIFE)  # whose plane has room for cells that are not yet in place
-    if shift is None:
+    if shift is None and rule.grid:
         return PatternFile(pattern.fitted_to(rule), *notes)
-    return PatternFile((pattern.moved(*shift) if any(shift) else pattern).with_rule(rule), *notes)
+
+    def placed(cells: Pattern) -> Pattern:
+        return cells.moved(*shift) if shift and any(shift) else cells
+
+    dead = (placed(Pattern(cells, LIFE)) if len(cells) else None for cells in (marked, dividers))
+    return PatternFile(placed(pattern).with_rule(rule), *notes, *dead)
 
 
-def _file_or_error(reading: Callable[[], Contents]) -> PatternFile | PatternError:
+def _file_or_error(
+    reading: Callable[[], Contents], allows_dividers: bool
+) -> PatternFile | PatternError:
     try:
-        return _file(reading())
+        return _file(reading(), allows_dividers)
     except PatternError as error:
         return error.with_traceback(None)  # whose frames would keep the text alive
 

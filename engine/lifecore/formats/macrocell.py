@@ -47,7 +47,7 @@ def read(text: str, override: Rule | None) -> Contents:
     settings, text = hash_lines.split(text)
     rule, states = rule_and_states(hash_lines.rule(settings, _RULE_TAGS), override)
     notes = hash_lines.notes(settings, _RULE_TAGS, [0, *_numbers(_GENERATION, settings)][-1])
-    lines, nodes = _LINE.finditer(text), _Nodes(states)
+    lines, nodes = _LINE.finditer(text), _Nodes(states, allows_boundary=bool(override))
     mark = next(lines)[0].rstrip()
     for line in lines:
         try:
@@ -79,9 +79,9 @@ def _check_whole(levels: list[int], settings: list[str]) -> None:
 class _Nodes:
     """The nodes read so far, by the file's numbers."""
 
-    def __init__(self, states: int) -> None:
+    def __init__(self, states: int, allows_boundary: bool) -> None:
         self.levels = [0]
-        self._states = states
+        self._states, self._allows_boundary = states, allows_boundary
         # Below a leaf's level, the cells. From there on, a place among the leaves or the branches.
         self._values = [0]
         self._leaves, self._branches = bytearray(), array("i")
@@ -97,7 +97,7 @@ class _Nodes:
             raise TooLargeError(f"is wider than the limit of 2^{MAX_LEVEL} cells")
         if level == 0 or (level == 1 and max(children) >= self._states):
             raise PatternError("has a level or a cell state that the rule lacks")
-        if level == 1 and symbols.BOUNDARY in children:
+        if level == 1 and symbols.BOUNDARY in children and not self._allows_boundary:
             raise PatternError(f"has {symbols.BOUNDARY_FAULT}")
         for child in children if level > 1 else ():
             if child and (child >= len(self.levels) or self.levels[child] != level - 1):

@@ -67,5 +67,6 @@ def _alphabet(states: int) -> symbols.Alphabet:
     ignored = symbols.BLANKS + "\n"
     if states == 2:  # then the states are only colours
         return symbols.Alphabet(".", symbols.STATE_LETTERS, "$", ignored + _PREFIXES, True)
-    dead, live, boundary = symbols.state_letters(states)
-    return symbols.Alphabet(f".{dead}", live, "$", ignored, True, boundary)
+    dead, live = symbols.state_letters(states)
+    dead = dead.replace(symbols.STATE_LETTERS[symbols.BOUNDARY - 1], "")
+    return symbols.Alphabet(f".{dead}", live, "$", ignored, True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds
+from lifecore.cells import NO_CELLS, Cells, bounds
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
 from lifecore.formats.common import (
@@ -42,6 +42,7 @@ _TO_LAST_PLAIN_LINE = re.compile(r"(?s:.*)\n[^\S\n]*+[^\s#].*|[^\S\n]*+[^\s#].*|
 _GENERATION = re.compile(r"cxrle\b.*\bgen\s*+=\s*+(\d{1,4000})", re.I)
 _OPENING_PLACE = re.compile(rf"p{hash_lines.PLACE}", re.I)
 _HIGH_STATE = re.compile(r"[p-y][A-X]")
+_MARKED = 4  # the state of a dead cell that is marked
 _RULE_TAGS = "r"  # `#R` may begin a comment, such as `#R pentomino`
 
 
@@ -111,6 +112,7 @@ def read(parts: Parts, override: Rule | None) -> Contents:
         override,
     )
     cells = cells_of(runs, states)
+    marked, dividers = (_in_state(state, runs, states) for state in (_MARKED, symbols.BOUNDARY))
     if not parts.is_closed and not (parts.header and _is_whole(cells, parts.header, runs, states)):
         raise PatternError("the RLE is cut off: it stops without its closing '!'")
     shift, generation = _opening_settings(before)
@@ -119,7 +121,7 @@ def read(parts: Parts, override: Rule | None) -> Contents:
     if after or (afterword + bang_comments).strip():
         remarks = [notes.comments, bang_comments, *map(hash_lines.comment, after), afterword]
         notes = notes._replace(comments="\n".join(filter(None, map(str.strip, remarks))))
-    return Contents(cells, rule, notes, shift)
+    return Contents(cells, rule, notes, shift, marked, dividers)
 
 
 def _opening_settings(lines: list[str]) -> tuple[tuple[int, int] | None, int]:
@@ -177,11 +179,11 @@ def _is_whole(cells: Cells, header: re.Match[str], runs: str, states: int) -> bo
 @cache
 def _alphabet(states: int) -> symbols.Alphabet:
     """Golly's letters, and their other case where that has no meaning of its own."""
-    dead, live, boundary = symbols.state_letters(states)
+    dead, live = symbols.state_letters(states)
     dead, live = dead + re.sub("[O-X]", "", dead).lower(), live + live.lower()
     live += "opqrstuvwxyz" + ("OXYZ" if states == 2 else "O")
     ignored = symbols.BLANKS + "\n"
-    return symbols.Alphabet(f".bB{dead}", live, "$", ignored, True, boundary + boundary.lower())
+    return symbols.Alphabet(f".bB{dead}", live, "$", ignored, True)
 
 
 def cells_of(runs: str, states: int = 2) -> Cells:
@@ -191,6 +193,16 @@ def cells_of(runs: str, states: int = 2) -> Cells:
     if any(map(runs.__contains__, "pqrstuvwxy")) and (found := _HIGH_STATE.search(runs)):
         raise PatternError(f"the runs have {found[0]!r}, which is no cell of their rule")
     return symbols.cells(runs, _alphabet(states))
+
+
+def _in_state(state: int, runs: str, states: int) -> Cells:
+    """Returns the cells in one dead state of a History or Super rule."""
+    letters = symbols.STATE_LETTERS[state - 1] + symbols.STATE_LETTERS[state - 1].lower()
+    if state >= states or not any(map(runs.__contains__, letters)):
+        return NO_CELLS
+    usual = _alphabet(states)
+    others = "".join(one for one in usual.dead + usual.live if one not in letters)
+    return symbols.cells(runs.replace("pA", "A"), usual._replace(dead=others, live=letters))
 
 
 def check_size(population: int, width: int, height: int) -> None:

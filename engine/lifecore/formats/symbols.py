@@ -13,7 +13,10 @@ from lifecore.formats.common import MAX_SPAN, check_population, check_span
 BLANKS = " \t\v\f"
 STATE_LETTERS = string.ascii_uppercase[:24]  # for states 1 to 24
 BOUNDARY = 6  # the one state of History and Super rules that is neither dead nor alive
-BOUNDARY_FAULT = "the boundary state 6, which kills its neighbours as no Life-like cell does"
+BOUNDARY_FAULT = (
+    "the boundary state 6, which kills its neighbours as no Life-like cell does; give a rule to"
+    " read it as dead, or split the file where it divides exhibits"
+)
 
 _STRAY = 255
 _WIDE_SPACES = dict.fromkeys([0x85, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ")
@@ -27,14 +30,12 @@ class Alphabet(NamedTuple):
     row_end: str
     ignored: str
     has_counts: bool
-    boundary: str = ""
 
 
-def state_letters(states: int) -> tuple[str, str, str]:
-    """The dead letters, the live letters and the boundary's, in a rule with that many states."""
+def state_letters(states: int) -> tuple[str, str]:
+    """Returns the dead letters and the live letters of a rule with that many states."""
     letters = STATE_LETTERS[: states - 1]
-    boundary = letters[BOUNDARY - 1 : BOUNDARY]
-    return letters[1::2].replace(boundary, ""), letters[::2], boundary
+    return letters[1::2], letters[::2]
 
 
 def plain_spaces(text: str) -> str:
@@ -76,5 +77,4 @@ def _stray(text: str, at: int, alphabet: Alphabet) -> str:
         row = text.count("\n", 0, at) + 1
         return f"row {row} of the cells has {text[at]!r}, which is not '.', 'O' or '*'"
     context = "".join(text[max(at - 12, 0) : at + 13].split())
-    cause = BOUNDARY_FAULT if text[at] in alphabet.boundary else "which is no cell of their rule"
-    return f"the runs have {text[at]!r}, {cause}, in {context!r}"
+    return f"the runs have {text[at]!r}, which is no cell of their rule, in {context!r}"

@@ -1,6 +1,6 @@
 """Many orbits, each at its place and running on its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from math import lcm
 from typing import Any
@@ -117,3 +117,14 @@ class Constellation:
             table = np.empty((room, 3), np.int64), np.empty(2 * room, np.int64)
             found, room = parts.keep_apart(self.model, meetings, within(near), *table), 2 * room
         return bool(found)
+
+
+def merged(intervals: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Returns the same times in as few intervals as can be, each given by its first and last."""
+    found: list[tuple[int, int]] = []
+    for first, last in sorted(intervals):
+        if found and first <= found[-1][1] + 1:
+            found[-1] = found[-1][0], max(last, found[-1][1])
+        else:
+            found.append((first, last))
+    return found

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 from zlib import crc32
 
-from lifecore import Pattern
+from lifecore import Hints, Pattern
 from lifelex import limits
 from lifelex.batch.task import Request, Result
 from lifelex.batch.version import RESULTS_VERSION
@@ -31,9 +31,14 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def key_of(pattern: Pattern, request: Request) -> str:
+def key_of(pattern: Pattern, hints: Hints, request: Request) -> str:
     """All that a result depends on."""
-    asked = f"{float(request.effort)}{'+' if request.in_full else ''}"
+    asked = f"{float(request.effort)} {request.wants_mechanism:d}{request.wants_certificate:d}"
+    if hints.tile:
+        asked += f" tile {hints.tile} {pattern.bounds}"
+    if hints.marked:
+        (left, top, _, _), (x, y, _, _) = pattern.bounds, hints.marked.bounds
+        asked += f" marked {hints.marked.digest} {x - left} {y - top}"
     return f"{pattern.digest} {pattern.rule} {asked} {RESULTS_VERSION}"
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sys import getsizeof
 from typing import NamedTuple
 
-from lifecore import Pattern, agar_of
+from lifecore import Pattern
 from lifecore.quadtree import Quadtree
 from lifelex import limits
 from lifelex.batch.cache import StoredResults, key_of
-from lifelex.batch.task import Outcome, Request, Result, failure, mechanism_row, work
+from lifelex.batch.task import Outcome, Request, Result, failure, storable, work
 from lifelex.batch.workers import Task, Workers
 from lifelex.sources.collections import Item
 from lifelex.tables.row_types import PatternRow
@@ -37,7 +37,10 @@ def finished(
 
 
 def row_of(item: Item, result: Result) -> PatternRow:
+    x, y = storable(("x", "y"), item.place or (None, None))[0]
     return result.row._replace(
+        exhibit_x=x,
+        exhibit_y=y,
         source=item.source,
         name=item.name,
         diagram=item.diagram,
@@ -73,7 +76,11 @@ class _Queue:
     def add(self, item: Item) -> None:
         self._places.append(place := _Place())
         pattern, stored = item.pattern, self._stored
-        key = "" if not stored or isinstance(pattern, str) else key_of(pattern, self._request)
+        key = (
+            ""
+            if not stored or isinstance(pattern, str)
+            else key_of(pattern, item.hints, self._request)
+        )
         if isinstance(pattern, str):
             self._fill(place, item, failure(pattern))
         elif stored and (result := stored.get(key)):
@@ -108,7 +115,9 @@ class _Queue:
         self._next, self._bytes_since_submitting = [], 0
 
     def _start(self, members: list[_Waiting]) -> Task:
-        task = self._workers.submit(work, [one.pattern for one in members], self._request)
+        task = self._workers.submit(
+            work, [(one.pattern, one.item.hints) for one in members], self._request
+        )
         self._running[task] = members
         return task
 
@@ -139,24 +148,21 @@ class _Queue:
                 self._fill(suspect.place, suspect.item, failure(cause))
 
     def _settle(self, members: list[_Waiting], outcome: Outcome) -> None:
-        count, storable = len(outcome.results), {}
+        count, keepers = len(outcome.results), {}
         fitting = int(count * self._workers.task_seconds / (outcome.seconds + 1e-9))
         self._task_length = max(1, min(fitting, 2 * self._task_length, _TASK_PATTERNS))
         for (place, item, _, key), result in zip(members, outcome.results, strict=False):
             self._fill(place, item, result)
             if result.row.fate != "error":
-                storable[key] = result
+                keepers[key] = result
         for first in range(count, len(members), self._task_length):
             self._start(members[first : first + self._task_length])
         if self._stored:
-            self._stored.put(storable)
+            self._stored.put(keepers)
             self._stored.trim()
 
     def _fill(self, place: _Place, item: Item, result: Result, was_stored: bool = False) -> None:
         row = row_of(item, result)
-        if item.tile and isinstance(item.pattern, Pattern) and self._request.in_full:
-            agar = agar_of(item.pattern, *item.tile)  # which the cells alone do not show
-            result = result._replace(mechanism=mechanism_row(agar)) if agar else result
         place.done = Done(
             row, result.census, result.certificate, result.mechanism, item.is_diagram, was_stored
         )

@@ -6,6 +6,7 @@ from threading import Event
 from time import perf_counter
 from typing import NamedTuple
 
+from lifecore import Hints
 from lifecore.building.soups import soup
 from lifelex.batch.task import PATIENCE, Request, Result, check_version, next_result
 from lifelex.batch.workers import Task, Workers
@@ -48,7 +49,7 @@ def search_range(
                 totals.add(Ending(outline.fate), outline.stabilizes_at, outline.objects)
                 continue
             analyses = (search_for(soups.soup(n), effort, stop) for n in [number])
-            result = next_result(analyses, Request(effort), stop)
+            result = next_result(analyses, Hints(), Request(effort), stop)
             totals.add_row(result.row, result.census)
             results[number] = result
             if perf_counter() - start > PATIENCE * _LONGER * seconds:

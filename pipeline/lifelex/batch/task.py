@@ -10,17 +10,18 @@ from threading import Event
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from lifecore import Analysis, CensusEntry, Mechanism, Pattern, PatternError, analyze_each
+from lifecore import Analysis, CensusEntry, Hints, Pattern, PatternError, analyze_each
 from lifecore.formats.common import MAX_SPAN
+from lifecore.mechanisms.categories import category_of
 from lifelex import limits
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
-from lifelex.lexicon.mechanisms import named_mechanism
+from lifelex.lexicon.mechanisms import identified
 from lifelex.tables.row_types import KEY, CensusRow, MechanismRow, PatternRow
 
 PATIENCE = 4
-_OF_ITEM = (*KEY, "title", "description")
-_OF_PATTERN = ("rule", "rle", "population", "width", "height")
+_OF_ITEM = (*KEY, "title", "description", "exhibit_x", "exhibit_y")
+_OF_PATTERN = ("rule", "rle", "population", "width", "height", "category")
 _OF_ANALYSIS = [name for name in PatternRow._fields if name not in (*_OF_ITEM, *_OF_PATTERN)]
 _OF_OBJECT = [name for name in CensusRow._fields if name not in (*KEY, "object")]
 _COLUMNS = (*_OF_PATTERN, *_OF_ANALYSIS)
@@ -42,7 +43,8 @@ class Request(NamedTuple):
     """What is asked about each pattern."""
 
     effort: float
-    in_full: bool = False  # with its certificate and mechanism
+    wants_mechanism: bool = False
+    wants_certificate: bool = False
 
 
 class Outcome(NamedTuple):
@@ -60,7 +62,7 @@ def check_version(version: str) -> None:
 
 
 def work(
-    patterns: list[Pattern],
+    subjects: list[tuple[Pattern, Hints]],
     request: Request,
     version: str,
     seconds: float,
@@ -70,9 +72,10 @@ def work(
     meant, it leaves the later patterns to be shared out again."""
     check_version(version)
     start, results = perf_counter(), list[Result]()
+    patterns = [pattern for pattern, _ in subjects]
     analyses = analyze_each(patterns, request.effort, stop)
-    while len(results) < len(patterns):
-        results.append(next_result(analyses, request, stop))
+    for _, hints in subjects:
+        results.append(next_result(analyses, hints, request, stop))
         if perf_counter() - start > PATIENCE * seconds:
             break
         if results[-1].row.fate == "error":
@@ -80,12 +83,14 @@ def work(
     return Outcome(results, perf_counter() - start)
 
 
-def next_result(analyses: Iterator[Analysis], request: Request, stop: Event | None) -> Result:
+def next_result(
+    analyses: Iterator[Analysis], hints: Hints, request: Request, stop: Event | None
+) -> Result:
     try:
-        result = result_of(found := next(analyses), request.in_full)
-        if request.in_full and (mechanism := named_mechanism(found, request.effort, stop)):
-            return result._replace(mechanism=mechanism_row(mechanism))
-        return result
+        found = next(analyses)
+        if request.wants_mechanism:
+            found = identified(found, hints, request.effort, stop)
+        return result_of(found, request.wants_certificate)
     except PatternError as error:
         return failure(str(error))
     except MemoryError:
@@ -104,16 +109,22 @@ def result_of(found: Analysis, wants_certificate: bool) -> Result:
         pattern = pattern.moved(-left, -top)
     has_rle = pattern.population <= limits.RLE_CELLS and max(width, height) < MAX_SPAN
     rle = pattern.to_rle() if has_rle else None
-    values = (str(pattern.rule), rle, pattern.population, width, height, *_of_analysis(found))
+    category = found.category or category_of(found, None)  # a soup is not identified
+    values = (
+        str(pattern.rule),
+        rle,
+        pattern.population,
+        width,
+        height,
+        category,
+        *_of_analysis(found),
+    )
     certificate = found.certificate if wants_certificate else None
     if certificate and not has_rle:
         whole = json.loads(certificate) | {"macrocell": pattern.to_macrocell()}
         certificate = json.dumps(whole, separators=(",", ":"))
-    return Result(_row(values), list(map(_census_row, found.census)), certificate)
-
-
-def mechanism_row(found: Mechanism) -> MechanismRow:
-    return MechanismRow(**vars(found))
+    mechanism = MechanismRow(**vars(found.mechanism)) if found.mechanism else None
+    return Result(_row(values), list(map(_census_row, found.census)), certificate, mechanism)
 
 
 def _row(values: Sequence[Any]) -> PatternRow:

@@ -15,7 +15,9 @@ def json_of(found: Found, analysis: Analysis) -> str:
     """The columns of `patterns`, with its `census` and `mechanism` less their keys."""
     key = found.source, found.name, found.diagram
     result = result_of(analysis, wants_certificate=False)
-    row = row_of(Item(*key, found.description, found.pattern, file=found.file), result)
+    row = row_of(
+        Item(*key, found.description, found.pattern, file=found.file, place=found.place), result
+    )
     census = [
         {name: value for name, value in kind._asdict().items() if name not in KEY}
         | {"object": object_name(kind.apgcode, found.pattern.rule)}

@@ -9,6 +9,8 @@ from lifecore.display.words import counted, number, ratio
 from lifelex.lexicon.objects import object_label, object_name
 
 _KINDS_LISTED = 30
+# The other figures would be those of its ash and idle parts together, which say nothing of it.
+_OF_A_REACTION = "Object", "Settles at", "Period", "Output period", "Barrels", "Speed", "apgcode"
 
 
 def figures(found: Analysis) -> Iterator[str]:
@@ -40,8 +42,9 @@ def figures(found: Analysis) -> Iterator[str]:
         "Maximum rule": found.max_rule,
         "apgcode": found.apgcode,
     }
+    is_reaction = found.mechanism is not None and found.mechanism.inputs is not None
     for label, value in lines.items():
-        if value is not None:
+        if value is not None and (label in _OF_A_REACTION or not is_reaction):
             yield f"{label:<19}{_spelt(value)}"
 
 

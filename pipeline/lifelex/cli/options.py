@@ -2,11 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lifelex.cli import arguments
+
+if TYPE_CHECKING:
+    from lifelex.sources.splitting import Split
 
 
 class NamedPath(click.Path):
@@ -50,3 +53,17 @@ no_cache = click.option("--no-cache", is_flag=True, help="Analyse again, ignorin
 scheduler = click.option(
     "--scheduler", type=arguments.address, metavar="ADDRESS", help="Run on this Dask cluster."
 )
+split = click.option("--split", is_flag=True, help="Make each exhibit of a file a diagram.")
+gap = click.option(
+    "--gap",
+    type=POSITIVE,
+    metavar="N",
+    help="Split where exhibits are at least N dead cells apart  [default: from the drawing]",
+)
+
+
+def splitting(is_split: bool, gap: int | None) -> "Split | None":
+    """Returns what those two options ask for. A gap alone asks for splitting too."""
+    from lifelex.sources.splitting import Split
+
+    return Split(gap) if is_split or gap else None

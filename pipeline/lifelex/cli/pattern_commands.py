@@ -87,6 +87,8 @@ def run(
 @click.argument("pattern", required=False, callback=lambda *call: wildcards.pattern(call[-1]))
 @options.diagram
 @options.rule
+@options.split
+@options.gap
 @options.effort
 @click.option("--json", "as_json", is_flag=True, help="Print its row and its census as JSON.")
 @click.option("--step", type=arguments.step, default="1", metavar="N", help="Generations a frame.")
@@ -98,6 +100,8 @@ def show(
     pattern: str | None,
     diagram: int,
     rule: "Rule | None",
+    split: bool,
+    gap: int | None,
     effort: float,
     as_json: bool,
     step: int,
@@ -113,7 +117,10 @@ def show(
     from lifelex.cli.show import analysis_of, describe, draw
     from lifelex.sources.lookup import find, random_entry
 
-    found = random_entry(diagram, rule) if pattern is None else find(pattern, diagram, rule)
+    if pattern is None:
+        found = random_entry(diagram, rule)
+    else:
+        found = find(pattern, diagram, rule, options.splitting(split, gap))
     if as_json:
         from lifelex.cli.as_json import json_of
 

@@ -11,7 +11,7 @@ from lifecore.display.drawing import png
 from lifecore.display.purposes import mechanism_in_words
 from lifecore.display.words import counted, facts_of, fate_in_words, number
 from lifelex.cli import identify
-from lifelex.lexicon.mechanisms import with_mechanism
+from lifelex.lexicon.mechanisms import identified
 from lifelex.pictures import terminal
 from lifelex.pictures.explosions import advanced, check_reach
 from lifelex.pictures.film import MAX_FRAMES, Film, loop, story
@@ -26,17 +26,20 @@ _WIDEST_TEXT = 100
 
 
 def analysis_of(found: Found, effort: float) -> Analysis:
-    return with_mechanism(analyze(found.pattern, effort), effort, found.tile)
+    return identified(analyze(found.pattern, effort), found.hints, effort)
 
 
 def describe(found: Found, effort: float) -> Analysis:
-    """Print a pattern's text, and then analyse it and print what was found."""
+    """Print a pattern's name and category, its text, and then what else was found."""
     pattern, title = found.pattern, found.file.title or found.name
     print(one_line(title or "Pattern"))
+    analysis = analysis_of(found, effort)
+    if analysis.category:
+        where = f", at {found.place} in its file" if found.place else ""
+        print(f"Category: {analysis.category.replace('_', ' ')}{where}")
     first, _, rest = (description := found.description or "").partition("\n")
     if description := rest if first == title else description:
         _print_paragraphs(printable(description))
-    analysis = analysis_of(found, effort)
     if analysis.mechanism:
         _print_paragraphs(mechanism_in_words(vars(analysis.mechanism)))
     box = f"{number(pattern.width)} x {number(pattern.height)}"

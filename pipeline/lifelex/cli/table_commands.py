@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lifecore import Rule
     from lifelex.jobs.analyze import Summary
     from lifelex.sources.collections import Source
+    from lifelex.sources.splitting import Split
 
 _LONG_SEARCH = 100_000
 _locations = click.argument(
@@ -35,6 +36,8 @@ def _output(default: str = "output, or output/<first source's name>") -> Callabl
 @options.offline
 @options.url
 @options.rule
+@options.split
+@options.gap
 @options.jobs
 @options.effort
 @options.no_cache
@@ -45,6 +48,8 @@ def analyze(
     offline: bool,
     url: str | None,
     rule: "Rule | None",
+    split: bool,
+    gap: int | None,
     jobs: int | None,
     effort: float,
     no_cache: bool,
@@ -61,7 +66,7 @@ def analyze(
     from lifelex.sources import fetch
     from lifelex.sources.collections import LexiconSource
 
-    sources = _collections(locations, url, offline, rule) or [
+    sources = _collections(locations, url, offline, rule, options.splitting(split, gap)) or [
         LexiconSource(fetch.local() if offline else fetch.obtain(url), rule)
     ]
     destination = _destination(output, sources, effort)
@@ -125,6 +130,8 @@ def soups(
 @_output()
 @options.offline
 @options.url
+@options.split
+@options.gap
 @options.jobs
 @options.effort
 @options.scheduler
@@ -133,6 +140,8 @@ def refresh(
     output: Path | None,
     offline: bool,
     url: str | None,
+    split: bool,
+    gap: int | None,
     jobs: int | None,
     effort: float,
     scheduler: str | None,
@@ -151,7 +160,7 @@ def refresh(
     from lifelex.sources.collections import LexiconSource
 
     with ExitStack() as stack:
-        sources = _collections(locations, url, offline, None) or [
+        sources = _collections(locations, url, offline, None, options.splitting(split, gap)) or [
             LexiconSource(stack.enter_context(fetch.latest(url)))
         ]
         destination = _destination(output, sources, effort, is_refresh=True)
@@ -201,14 +210,20 @@ def verify(output: Path | None, offline: bool, jobs: int | None, effort: float |
 
 
 def _collections(
-    locations: tuple[str, ...], url: str | None, offline: bool, rule: "Rule | None"
+    locations: tuple[str, ...],
+    url: str | None,
+    offline: bool,
+    rule: "Rule | None",
+    split: "Split | None",
 ) -> "Sequence[Source]":
     from lifelex.jobs.folders import own_files
     from lifelex.sources.collections import collections
 
     if url and locations:
         raise click.UsageError("--url says where the Lexicon is, so it cannot go with a SOURCE")
-    sources = collections(locations, own_files, rule)
+    if split and not locations:
+        raise click.UsageError("--split needs a SOURCE; the Lexicon's diagrams are not split")
+    sources = collections(locations, own_files, rule, split)
     if offline and any(source.origin == "download" for source in sources):
         raise click.UsageError("--offline cannot go with a URL as a SOURCE")
     return sources

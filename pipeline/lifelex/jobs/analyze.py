@@ -108,9 +108,9 @@ def drafted(
 
 
 def _analysed(
-    sources: Sequence[Source], options: Options, stack: ExitStack, in_full: bool
+    sources: Sequence[Source], options: Options, stack: ExitStack, wants_certificates: bool
 ) -> Iterator[Done]:
-    stored, request = None, Request(options.effort, in_full)
+    stored, request = None, Request(options.effort, sources[0].in_full, wants_certificates)
     if options.cache != "none":
         stored = stack.enter_context(closing(StoredResults(reuse=options.cache == "reuse")))
     pool = stack.enter_context(workers(options.jobs, options.executor))

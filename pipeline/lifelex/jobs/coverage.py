@@ -1,7 +1,8 @@
 """Whether a run covers some tables: whether it gives again all that they hold, brought up to date.
 
-A table's stamp records what it covers: its sources and their rule, the hash of any input that came
-only once, and for soups how many were counted, which of them have rows, and with what effort.
+A table's stamp records what it covers: its sources and how those were read, the hash of any input
+that came only once, and for soups how many were counted, which of them have rows, and with what
+effort.
 """
 
 from collections.abc import Iterable, Sequence
@@ -53,15 +54,16 @@ def would_lose_descriptions(job: Job, folder: Path) -> bool:
     )
 
 
-def rules_of(sources: Iterable[Provenance]) -> set[str]:
-    """Returns the rule that overrode the patterns' own, if one did."""
-    return {one["rule"] for one in sources if "rule" in one}
+def settings_of(sources: Iterable[Provenance]) -> list[str]:
+    """Returns how the sources were read: any rule that overrode theirs, and how they were split."""
+    rules = {one["rule"] for one in sources if "rule" in one}
+    return sorted(rules | {f"split {one['split']}" for one in sources if "split" in one})
 
 
 def _has_the_sources(job: Job, stamp: Stamp, folder: Path) -> bool:
     """In a folder that is named, `refresh` may add and drop sources, so long as one remains."""
     sources = [source.provenance() for source in job.sources]
-    if rules_of(sources) != rules_of(stamp["sources"]):
+    if settings_of(sources) != settings_of(stamp["sources"]):
         return False
     if job.is_refresh and job.is_named:
         return bool(successors(stamp, sources, folder))
@@ -89,4 +91,5 @@ def _loss_of_soups(soups: Soups, effort: float, stamp: Stamp, rows: int) -> str 
 
 def _whose(sources: list[Provenance]) -> str:
     name = "the Lexicon" if is_lexicon(sources) else without_secrets(sources[0]["source"])
-    return f"{name} in {sources[0]['rule']}" if "rule" in sources[0] else name
+    name += f" in {sources[0]['rule']}" if "rule" in sources[0] else ""
+    return f"{name}, split with the gap {sources[0]['split']}" if "split" in sources[0] else name

@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 
 from lifelex.errors import LifelexError
-from lifelex.jobs.coverage import Job, loss, rules_of, would_lose_descriptions
+from lifelex.jobs.coverage import Job, loss, settings_of, would_lose_descriptions
 from lifelex.jobs.places import locations
 from lifelex.system.atomic import locked, numbered
 from lifelex.system.cache_folder import cache_files
@@ -97,7 +97,7 @@ def _keeper(folder: Path) -> str | None:
 def _subfolder(parent: Path, job: Job) -> Path:
     """Chooses one that is named after the first source, with a hash if the name is taken."""
     provenance = [source.provenance() for source in job.sources]
-    facts = [*sorted(locations(provenance, parent)), *rules_of(provenance)]
+    facts = [*sorted(locations(provenance, parent)), *settings_of(provenance)]
     if not job.is_refresh:
         facts += filter(None, (source.passing_content() for source in job.sources))
     mark = sha256(ascii(facts).encode()).hexdigest()[:6]

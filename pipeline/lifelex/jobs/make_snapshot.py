@@ -19,7 +19,11 @@ def main(path: Path) -> None:
     lexicon = gather(files_at(path))
     entries = lexicon.entries
     _write("entries.jsonl", dumped(lexicon, with_prose=False))
-    rows = {one.name: vars(analyze(one.pattern(1))) for one in entries if one.diagrams}
+    rows = {
+        (entry.name, number): vars(analyze(entry.pattern(number)))
+        for entry in entries
+        for number in range(1, len(entry.diagrams) + 1)
+    }
     _write("objects.jsonl", as_json_lines(sorted(name_objects(entries, rows).items())))
 
 

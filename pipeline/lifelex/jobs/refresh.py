@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lifelex.errors import LifelexError
 from lifelex.jobs.analyze import Options, Summary, drafted, history_of, publish, recipe
+from lifelex.jobs.coverage import settings_of
 from lifelex.jobs.tally import Tally
 from lifelex.sources.collections import Source
 from lifelex.tables import parquet
@@ -44,7 +45,8 @@ def _stamp_of_like_run(folder: Path, sources: Sequence[Source], effort: float) -
         all(other == stamp for other in others)
         and recipe(effort).items() <= stamp.items()
         and [one["source"] for one in earlier] == [source.label for source in sources]
-        and not any(one["origin"] == "bundled" or "rule" in one for one in earlier)
+        and settings_of(earlier) == settings_of([source.provenance() for source in sources])
+        and not any(one["origin"] == "bundled" for one in earlier)
     )
     return stamp if is_alike else None
 

@@ -149,7 +149,9 @@ class _Saver:
             result = found.results[number]
             self._rows[number] = Done(row_of(item, result), result.census, None, None, False, False)
             if result.row.fate != "error":  # so that a resumed search need not analyse it again
-                self._stored.put({key_of(self._soups.soup(number), self._request): result})
+                self._stored.put(
+                    {key_of(self._soups.soup(number), item.hints, self._request): result}
+                )
         if monotonic() > self._due and self._totals.end < self._soups.count:
             self.save()
 

@@ -31,7 +31,7 @@ _FIGURE_WORDS = {
 _NO_DIAGRAM = "The entry has no diagram to measure."
 _ANOTHER_CONVENTION = (
     "It is measured with the output taken away as it appears. A longer time may rest on another "
-    "convention, such as leaving in the output's first glider or the next conduit."
+    "convention, such as leaving in the next conduit."
 )
 _NONE_WORDS = {
     "period": "no period",
@@ -115,6 +115,10 @@ def _of_device(quantity: str, claimed: str, giver: str, row: Row, mechanism: Row
         reason = "This diagram does not show one input on its way through parts that recover."
         reason = (mechanism.get("detail") or reason) if row else _NO_DIAGRAM
         return Claim(quantity, claimed, None, "not_checkable", reason)
+    with_glider = mechanism.get("repeat_time_with_glider")
+    if quantity == "repeat_time" and with_glider == int(claimed) != value:
+        subject = "With its output's first glider left in, this diagram"
+        return _judged(quantity, claimed, with_glider, subject, giver)
     claim = _judged(quantity, claimed, value, "This diagram", giver)
     is_output_taken = mechanism["ticks"] or "Herschel" in mechanism["outputs"]
     if quantity == "repeat_time" and int(claimed) > value and is_output_taken:

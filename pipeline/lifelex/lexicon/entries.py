@@ -22,6 +22,11 @@ class Figure(NamedTuple):
     claimed: str
 
 
+class Finder(NamedTuple):
+    name: str
+    year: int
+
+
 @dataclass(frozen=True)
 class Entry:
     name: str
@@ -31,7 +36,11 @@ class Entry:
     links: tuple[str, ...] = ()
     is_synonym: bool = False  # of the first entry that it links to
     figures: tuple[Figure, ...] = ()
-    tile: Size | None = None  # of the first diagram, if the prose calls that an agar's tile
+    tiles: tuple[Size, ...] = ()  # the size of each diagram, if the prose says that they are tiles
+    finder: Finder | None = None
+
+    def tile(self, diagram: int) -> Size | None:
+        return self.tiles[diagram - 1] if self.tiles else None
 
     def pattern(self, diagram: int) -> Pattern:
         """A diagram, counting from 1."""

@@ -1,31 +1,24 @@
-"""A mechanism, with what only the Lexicon knows: the names of objects, and what is a tile."""
+"""What a pattern is, with the Lexicon's names for the objects in its mechanism."""
 
 from dataclasses import replace
-from functools import partial
 from threading import Event
 
-from lifecore import Analysis, Mechanism, agar_of, mechanism_of
-from lifelex.lexicon.entries import Size
+from lifecore import Analysis, Hints, identify
 from lifelex.lexicon.objects import object_name
 
 
-def named_mechanism(
-    analysis: Analysis, effort: float, stop: Event | None = None
-) -> Mechanism | None:
-    if not (found := mechanism_of(analysis, effort, stop)):
-        return None
+def identified(
+    analysis: Analysis, hints: Hints, effort: float, stop: Event | None = None
+) -> Analysis:
+    analysis = identify(analysis, effort, stop, hints)
+    found, rule = analysis.mechanism, analysis.pattern.rule
+    if not found:
+        return analysis
 
     def named(things: tuple[str, ...] | None) -> tuple[str, ...] | None:
-        rule = analysis.pattern.rule
         return things and tuple(sorted(object_name(one, rule) or one for one in things))
 
-    return replace(found, inputs=named(found.inputs), outputs=named(found.outputs))
-
-
-def with_mechanism(analysis: Analysis, effort: float, tile: Size | None = None) -> Analysis:
-    """An equal analysis, which finds its mechanism when it is asked for it."""
-    return replace(analysis, recognise=partial(_recognised, effort, tile))
-
-
-def _recognised(effort: float, tile: Size | None, analysis: Analysis) -> Mechanism | None:
-    return (tile and agar_of(analysis.pattern, *tile)) or named_mechanism(analysis, effort)
+    inputs, outputs, consumed = map(named, (found.inputs, found.outputs, found.consumed))
+    return replace(
+        analysis, mechanism=replace(found, inputs=inputs, outputs=outputs, consumed=consumed)
+    )

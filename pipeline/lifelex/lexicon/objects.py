@@ -67,16 +67,34 @@ def whole_object(row: Mapping[str, Any]) -> str | None:
     return apgcode if row.get("stabilizes_at") == 0 and apgcode.startswith("x") else None
 
 
-def name_objects(entries: Sequence[Entry], rows: Mapping[str, Mapping[str, Any]]) -> dict[str, str]:
-    """Names by apgcode, given the row of each entry's first diagram.
+def name_objects(
+    entries: Sequence[Entry], rows: Mapping[tuple[str, int], Mapping[str, Any]]
+) -> dict[str, str]:
+    """Returns names by apgcode, given the row of each diagram by its entry's name and its number.
 
-    A large diagram in an entry that declares no figure only illustrates an idea. Where several
-    entries draw the same object, the name that the Lexicon refers to most is the ordinary one.
+    Where several entries draw the same object, the name that the Lexicon refers to most is the
+    ordinary one. A diagram that only illustrates its entry gives a name that says so.
     """
     mentions = Counter(link for entry in entries for link in entry.links)
     names: dict[str, str] = {}
+    examples: dict[str, str] = {}
     for entry in sorted(entries, key=lambda entry: (not entry.declared, -mentions[entry.name])):
-        row = rows.get(entry.name, {})
-        if (apgcode := whole_object(row)) and (entry.declared or row["final_population"] <= _SMALL):
-            names.setdefault(apgcode, entry.name)
-    return names
+        for number in range(1, len(entry.diagrams) + 1):
+            row = rows.get((entry.name, number), {})
+            apgcode = whole_object(row)
+            if apgcode and number > 1:
+                examples.setdefault(apgcode, f"{entry.name} (diagram {number})")
+            elif apgcode and _is_the_subject(entry, apgcode, row["final_population"]):
+                names.setdefault(apgcode, entry.name)
+            elif apgcode:
+                examples.setdefault(apgcode, f"{entry.name} (example)")
+    return examples | names
+
+
+def _is_the_subject(entry: Entry, apgcode: str, population: int) -> bool:
+    """Tells whether an entry is about the one object that it draws, and not about an idea."""
+    if entry.declared or entry.finder or population <= _SMALL:
+        return True
+    if entry.description is None:  # as in the snapshot, which was made with the text
+        return _bundled_names().get(apgcode) == entry.name
+    return not (entry.description.startswith("Any ") or "example" in entry.description)

@@ -15,7 +15,7 @@ from itertools import groupby
 from lifecore import PatternError
 from lifecore.formats import decode
 from lifelex.lexicon.entries import Entry, Lexicon
-from lifelex.lexicon.prose import figures_in, shows_a_tile
+from lifelex.lexicon.prose import figures_in, finder_in, shows_a_tile
 
 _FRONT = 20_000  # characters within which a Lexicon shows what it is
 _TITLE = re.compile(r"^[ \t]*life lexicon[ \t]*$", re.I | re.M)
@@ -92,7 +92,8 @@ def _entry(margin: str, name: str, body: str) -> Entry:
         links=tuple(_LINK.findall(description)),
         is_synonym=description.startswith("= {"),
         figures=tuple(figures_in(name.strip(), text, bool(diagrams))),
-        tile=sizes[0] if sizes and shows_a_tile(text) else None,
+        tiles=tuple(sizes) if shows_a_tile(text) else (),
+        finder=finder_in(text),
     )
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lifelex.lexicon.entries import Entry, Figure, Lexicon, Origin
+from lifelex.lexicon.entries import Entry, Figure, Finder, Lexicon, Origin
 
 DATA = Path(__file__).with_name("data")
 
@@ -30,16 +30,26 @@ def loaded(data: bytes, origin: Origin) -> Lexicon:
             tuple(links),
             is_synonym,
             tuple(map(Figure._make, figures)),
-            tile and tuple(tile),
+            tuple(map(tuple, tiles)),
+            finder and Finder(*finder),
         )
-        for name, declared, diagrams, links, is_synonym, figures, tile, *text in rows
+        for name, declared, diagrams, links, is_synonym, figures, tiles, finder, *text in rows
     ]
     return Lexicon(tuple(entries), head["release"], head["sha256"], origin)
 
 
 def dumped(lexicon: Lexicon, with_prose: bool) -> bytes:
     rows = [
-        (one.name, one.declared, one.diagrams, one.links, one.is_synonym, one.figures, one.tile)
+        (
+            one.name,
+            one.declared,
+            one.diagrams,
+            one.links,
+            one.is_synonym,
+            one.figures,
+            one.tiles,
+            one.finder,
+        )
         + (one.description,) * with_prose
         for one in lexicon.entries
     ]

@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 
+from lifecore.mechanism import KINDS
+
 FATES = {
     "still_life": "Still life",
     "oscillator": "Oscillator",
@@ -24,10 +26,7 @@ GROWTH_KINDS = {
     "filler": "Spacefiller",
     "breeder": "Breeder",
 }
-MECHANISMS = {
-    kind: kind.capitalize()
-    for kind in ("reflector", "conduit", "eater", "synthesis", "collision", "wick", "fuse", "agar")
-}
+MECHANISMS: dict[str, str] = {kind: kind.capitalize() for kind in KINDS}
 VERDICTS = {
     "confirmed": "Confirmed",
     "contradicted": "Contradicted",
@@ -65,6 +64,8 @@ GLOSSARY = {
     "Aperiodic": "It goes through the same events for ever, and takes longer each time.",
     "Reflector, eater": "It turns a glider or other ship, or swallows it, and then recovers.",
     "Conduit": "It takes an active object in one place, and gives one out in another.",
+    "Factory": "It makes a still object from each input, and then recovers.",
+    "Move": "Ships that take an object from one place to another.",
     "Repeat time": "How soon after one input a mechanism can take the next.",
     "Synthesis": "Ships that collide to build an object. Its cost is their number.",
     "Wick, fuse, agar": "A line that repeats without end; one that burns; a pattern that tiles.",

@@ -7,17 +7,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import file_digest, sha256
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, count, islice
 from os.path import abspath
 from pathlib import Path
 from typing import IO
 
-from lifecore import LIFE, Pattern, PatternError, Rule, formats
+from lifecore import LIFE, Hints, Pattern, PatternError, Rule, formats
 from lifelex import limits
 from lifelex.errors import LifelexError
 from lifelex.lexicon.entries import Entry, Lexicon, Origin, Size
 from lifelex.sources import paths
 from lifelex.sources.paths import label_of, name_of
+from lifelex.sources.splitting import Split
 from lifelex.sources.unpack import File, PassOver, files_at, files_from, files_in
 from lifelex.system.addresses import without_secrets
 from lifelex.tables.stamp import Provenance
@@ -37,10 +38,15 @@ class Item:
     is_diagram: bool = False
     file: formats.PatternFile | None = None  # all that its file says of it
     tile: Size | None = None  # if its entry says that it is an agar's
+    place: tuple[int, int] | None = None  # of its corner in its file, if it is one exhibit of that
 
     @property
     def title(self) -> str:
         return (self.file and self.file.title) or self.name
+
+    @property
+    def hints(self) -> Hints:
+        return Hints(self.tile, self.file.marked if self.file else None)
 
 
 class Source(ABC):
@@ -49,6 +55,7 @@ class Source(ABC):
     has_unique_keys = False
     in_full = True  # with certificates and mechanisms
     more_tables: tuple[str, ...] = ()  # than every run writes
+    split: Split | None = None  # if each exhibit of a file is a diagram
 
     def __init__(self, label: str, origin: Origin, rule: Rule | None = None) -> None:
         """`rule` overrides that of every pattern."""
@@ -85,6 +92,8 @@ class Source(ABC):
         }
         if self.rule:
             provenance["rule"] = str(self.rule)
+        if self.split:
+            provenance["split"] = str(self.split)
         return provenance
 
     def _diagrams(self, source: str, lexicon: Lexicon) -> Iterator[Item]:
@@ -100,7 +109,7 @@ class Source(ABC):
                     pattern: Pattern | str = entry.pattern(number).fitted_to(self.rule or LIFE)
                 except PatternError as error:
                     pattern = str(error)
-                tile = entry.tile if number == 1 else None
+                tile = entry.tile(number)
                 yield Item(source, entry.name, number, entry.description, pattern, True, tile=tile)
 
 
@@ -120,9 +129,13 @@ class Collection(Source):
     """A file, folder, archive or URL, or standard input."""
 
     def __init__(
-        self, location: str, pass_over: PassOver | None = None, rule: Rule | None = None
+        self,
+        location: str,
+        pass_over: PassOver | None = None,
+        rule: Rule | None = None,
+        split: Split | None = None,
     ) -> None:
-        self._location, self._pass_over = location, pass_over
+        self._location, self._pass_over, self.split = location, pass_over, split
         self._body: bytes | None = None  # of what is not on disk, and so is got only once
         if paths.is_url(location):
             super().__init__(without_secrets(location), "download", rule)
@@ -249,7 +262,7 @@ class Collection(Source):
             if page := _lexicon_in(file.data):
                 yield from self._diagrams(file.path, page)
             else:
-                yield from items_in(file.data, file.path, name, self.rule)
+                yield from items_in(file.data, file.path, name, self.rule, self.split)
         except PatternError as error:
             unzipped = paths.file_name(known_as).lower().removesuffix(".gz")
             promised = unzipped.endswith(tuple(formats.SUFFIXES))
@@ -281,26 +294,37 @@ def _all_of(pipe: IO[bytes], name: str) -> bytes:
     return data
 
 
-def items_in(data: bytes | str, source: str, name: str, rule: Rule | None) -> Iterator[Item]:
-    """Each pattern of a file. One of several that is broken costs only its own row."""
-    readings = formats.read_all(data, rule)
+def items_in(
+    data: bytes | str, source: str, name: str, rule: Rule | None, split: Split | None = None
+) -> Iterator[Item]:
+    """Each pattern of a file, or each exhibit. One of several that is broken costs only its row."""
+    readings = formats.read_all(data, rule, dividers=split is not None)
     first = list(islice(readings, 2))
     if len(first) == 1 and isinstance(first[0], PatternError):
         raise first[0]
-    for number, read in enumerate(chain(first, readings), 1):
-        if isinstance(read, PatternError):
-            yield Item(source, name, number, None, str(read))
-        else:
-            yield Item(source, name, number, read.comments or None, read.pattern, file=read)
+    numbers = count(1)
+    for whole in chain(first, readings):
+        for read in (
+            split.exhibits(whole) if split and not isinstance(whole, PatternError) else [whole]
+        ):
+            if isinstance(read, PatternError):
+                yield Item(source, name, next(numbers), None, str(read))
+            else:
+                place = read.pattern.bounds[:2] if split else None
+                text = read.comments or None
+                yield Item(source, name, next(numbers), text, read.pattern, file=read, place=place)
 
 
 def collections(
-    locations: Iterable[str], pass_over: PassOver, rule: Rule | None = None
+    locations: Iterable[str],
+    pass_over: PassOver,
+    rule: Rule | None = None,
+    split: Split | None = None,
 ) -> list[Collection]:
     """The sources at some locations, less any that another one already covers."""
     places: dict[Path | str, Collection] = {}
     for location in locations:
-        source = Collection(location, pass_over, rule)
+        source = Collection(location, pass_over, rule, split)
         places.setdefault(source.path if source.origin == "file" else location, source)
     return [
         source

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifecore import LIFE, Pattern, PatternError, Rule, formats
+from lifecore import LIFE, Hints, Pattern, PatternError, Rule, formats
 from lifecore.display.words import counted
 from lifecore.formats import apgcodes
 from lifelex.errors import LifelexError
 from lifelex.sources import paths
+from lifelex.sources.splitting import Split
 from lifelex.system.addresses import without_secrets
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Found(NamedTuple):
     file: formats.PatternFile
     tile: "Size | None" = None
     has_more: bool = False  # diagrams after this one
+    place: tuple[int, int] | None = None  # in its file, if it is an exhibit
 
     @property
     def description(self) -> str | None:
@@ -40,13 +42,22 @@ class Found(NamedTuple):
     def pattern(self) -> Pattern:
         return self.file.pattern
 
+    @property
+    def hints(self) -> Hints:
+        return Hints(self.tile, self.file.marked)
+
 
 _Items = tuple[str, "Iterable[Item]"]  # with what to call their place in a message
 
 
-def find(query: str | os.PathLike[str], diagram: int = 1, rule: Rule | None = None) -> Found:
+def find(
+    query: str | os.PathLike[str],
+    diagram: int = 1,
+    rule: Rule | None = None,
+    split: Split | None = None,
+) -> Found:
     """The pattern that `query` names. `rule` overrides its own."""
-    found = look_up(query, diagram, rule)
+    found = look_up(query, diagram, rule, split)
     return found if isinstance(found, Found) else _one_of(*found, diagram)
 
 
@@ -55,16 +66,19 @@ def random_entry(diagram: int, rule: Rule | None) -> Found:
 
 
 def look_up(
-    query: str | os.PathLike[str], diagram: int = 1, rule: Rule | None = None
+    query: str | os.PathLike[str],
+    diagram: int = 1,
+    rule: Rule | None = None,
+    split: Split | None = None,
 ) -> Found | _Items:
     """What a name stands for, or else all the patterns of a file or a text."""
     is_path, query = isinstance(query, os.PathLike), os.fspath(query)
     if not is_path and paths.is_url(query):
-        return _downloaded(query, rule)
+        return _downloaded(query, rule, split)
     if not is_path and query == paths.STANDARD_INPUT:
-        return _in_file(query, "", rule)
+        return _in_file(query, "", rule, split)
     if place := _file_around(query):
-        return _in_file(*place, rule)
+        return _in_file(*place, rule, split)
     if is_path:
         cause = "it is not a file" if os.path.lexists(query) else "no such file"
         raise LifelexError(f"{query}: {cause}")
@@ -80,7 +94,9 @@ def look_up(
         from lifelex.sources.collections import items_in
 
         name = text if is_code else ""
-        return name or "the text", items_in(query, "", name, rule)
+        return name or "the text", items_in(query, "", name, rule, split)
+    if split:
+        raise LifelexError(f"{query}: no such file, and only files are split")
     return _entry(query, diagram, rule)
 
 
@@ -105,15 +121,15 @@ def _splits(path: str) -> Iterator[tuple[str, str]]:
         outer = outer.rpartition("/")[0]
 
 
-def _in_file(location: str, member: str, rule: Rule | None) -> _Items:
+def _in_file(location: str, member: str, rule: Rule | None, split: Split | None) -> _Items:
     from lifelex.sources.collections import Collection
 
     where = "stdin" if location == paths.STANDARD_INPUT else without_secrets(location)
     where += f"/{member}" if member else ""
-    return where, Collection(location, rule=rule).picked(member)
+    return where, Collection(location, rule=rule, split=split).picked(member)
 
 
-def _downloaded(url: str, rule: Rule | None) -> _Items:
+def _downloaded(url: str, rule: Rule | None, split: Split | None) -> _Items:
     """A URL does not show where an archive's own address ends, so the likeliest is tried first."""
     from lifelex.sources.download import NotFoundError
 
@@ -122,7 +138,7 @@ def _downloaded(url: str, rule: Rule | None) -> _Items:
     failures = []
     for outer, member in zipped[-1:] or splits or [(url, "")]:
         try:
-            return _in_file(outer, member, rule)
+            return _in_file(outer, member, rule, split)
         except LifelexError as error:
             failures.append(error)
             if not isinstance(error, NotFoundError):
@@ -145,7 +161,7 @@ def _entry(query: str | None, diagram: int, rule: Rule | None) -> Found:
     pattern, text = entry.pattern(diagram).fitted_to(rule or LIFE), entry.description or ""
     file, tile = (
         formats.PatternFile(pattern, text, entry.name),
-        entry.tile if diagram == 1 else None,
+        entry.tile(diagram),
     )
     return Found("lexicon", entry.name, diagram, file, tile, diagram < len(entry.diagrams))
 
@@ -174,4 +190,4 @@ def _one_of(where: str, items: "Iterable[Item]", diagram: int) -> Found:
     if isinstance(item.pattern, str):
         raise PatternError(f"{where}: {item.pattern}")
     file = item.file or formats.PatternFile(item.pattern, item.description or "")
-    return Found(item.source, item.name, diagram, file, item.tile, diagram < count)
+    return Found(item.source, item.name, diagram, file, item.tile, diagram < count, item.place)

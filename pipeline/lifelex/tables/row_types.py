@@ -19,22 +19,10 @@ class PatternRow(NamedTuple):
     source: _Source = ""
     name: _Name = ""
     diagram: Annotated[int, _DIAGRAM] = 1
-    title: Annotated[
-        str | None, "The name that the file gives itself (`#N`, `!Name:`), or else `name`."
-    ] = None
-    description: _Description = None
-    rule: Annotated[str | None, "The rule and its grid in Golly's spelling, such as `B3/S23`."] = (
-        None
-    )
-    rle: Annotated[
-        str | None, "Generation 0 as RLE; null past 2,000,000 cells or a side of 10^18."
-    ] = None
-    population: Annotated[int | None, "Live cells in generation 0."] = None
-    width: Annotated[int | None, "Width of the bounding box of generation 0."] = None
-    height: Annotated[int | None, "Height of the bounding box of generation 0."] = None
-    canonical_digest: Annotated[
+    category: Annotated[
         str | None,
-        "A hash of generation 0, the same wherever it lies and however it is turned or mirrored.",
+        "What the diagram is, as drawn, such as `spaceship`, `reflector`, `gun` or `methuselah`. "
+        "Null only if it is `unsettled` or an `error`, and shows no mechanism.",
     ] = None
     fate: Annotated[
         str,
@@ -43,22 +31,31 @@ class PatternRow(NamedTuple):
         "`unsettled` if nothing was proved within the budget, `error` if the input could not be "
         "read.",
     ] = "error"
+    period: Annotated[
+        int | None,
+        "Least period of the ending. For `disperses`, that of the stationary cells, or with "
+        "none, of the ships together. For growth, that of the parts that produce.",
+    ] = None
+    speed: Annotated[str | None, "Reduced speed, such as `c/4`, `2c/5` or `(2,1)c/6`."] = None
+    title: Annotated[
+        str | None, "The name that the file gives itself (`#N`, `!Name:`), or else `name`."
+    ] = None
+    rule: Annotated[str | None, "The rule and its grid in Golly's spelling, such as `B3/S23`."] = (
+        None
+    )
+    population: Annotated[int | None, "Live cells in generation 0."] = None
+    width: Annotated[int | None, "Width of the bounding box of generation 0."] = None
+    height: Annotated[int | None, "Height of the bounding box of generation 0."] = None
     evidence: Annotated[
         str | None, "`proved`: the fate follows for all time from comparisons of cells."
     ] = None
     stabilizes_at: Annotated[
         int | None, "First generation from which only the final behaviour runs."
     ] = None
-    period: Annotated[
-        int | None,
-        "Least period of the ending. For `disperses`, that of the stationary cells, or with "
-        "none, of the ships together. For growth, that of the parts that produce.",
-    ] = None
     dx: Annotated[
         int | None, "Cells moved to the right in a period; null if the parts disagree."
     ] = None
     dy: Annotated[int | None, "Cells moved down in a period; null if the parts disagree."] = None
-    speed: Annotated[str | None, "Reduced speed, such as `c/4`, `2c/5` or `(2,1)c/6`."] = None
     direction: Annotated[str | None, "`orthogonal`, `diagonal` or `oblique`."] = None
     final_population: Annotated[
         int | None, "Population at `stabilizes_at`, escaping ships included."
@@ -89,9 +86,6 @@ class PatternRow(NamedTuple):
         float | None, "If unsettled, the slope of log population on log time."
     ] = None
     generations_run: Annotated[int | None, "If unsettled, the last generation reached."] = None
-    apgcode: Annotated[
-        str | None, "Canonical code of the final still life, oscillator or spaceship."
-    ] = None
     heat: Annotated[
         float | None,
         "Births and deaths per generation of that object, or of a gun's or rake's machinery.",
@@ -124,10 +118,26 @@ class PatternRow(NamedTuple):
         str | None, "The isotropic rule with the fewest transitions in which it evolves alike."
     ] = None
     max_rule: Annotated[str | None, "The one with the most."] = None
+    exhibit_x: Annotated[
+        int | None, "With `--split`, the left of this exhibit's box in its file."
+    ] = None
+    exhibit_y: Annotated[int | None, "The top of that box."] = None
+    canonical_digest: Annotated[
+        str | None,
+        "A hash of generation 0, the same wherever it lies and however it is turned or mirrored.",
+    ] = None
+    apgcode: Annotated[
+        str | None, "Canonical code of the final still life, oscillator or spaceship."
+    ] = None
     detail: Annotated[
         str | None,
-        "Why the fate is `error` or `unsettled`; why a column of a proved row is null; and the "
-        "digits of any number that is too large for its column, which is then null.",
+        "Why the fate is `error` or `unsettled`; why a column of a proved row is null; that the "
+        "search for a mechanism gave up; and the digits of any number that is too large for its "
+        "column, which is then null.",
+    ] = None
+    description: _Description = None
+    rle: Annotated[
+        str | None, "Generation 0 as RLE; null past 2,000,000 cells or a side of 10^18."
     ] = None
 
 
@@ -170,22 +180,35 @@ class MechanismRow(NamedTuple):
     diagram: Annotated[int, _DIAGRAM] = 1
     kind: Annotated[
         str,
-        "`synthesis`, `collision`, `eater`, `reflector`, `conduit`, `wick`, `fuse` or `agar`.",
+        "`eater`, `reflector`, `conduit`, `factory`, `move`, `collision`, `synthesis`, `wick`, "
+        "`fuse` or `agar`.",
     ] = ""
     inputs: Annotated[
-        list[str] | None, "What goes in, each by its name, such as `glider`, or else its apgcode."
+        list[str] | None, "All that comes in and takes part, each by its name or else its apgcode."
     ] = None
-    outputs: Annotated[list[str] | None, "What comes out, or what a synthesis makes."] = None
-    ships: Annotated[int | None, "How many ships are drawn coming in: a synthesis's cost."] = None
+    outputs: Annotated[list[str] | None, "What is new, less what a later step uses up."] = None
+    consumed: Annotated[
+        list[str] | None,
+        "The stationary objects that are used up, less what an earlier step makes.",
+    ] = None
+    ships: Annotated[int | None, "How many ships take part, in all steps: a synthesis's cost."] = (
+        None
+    )
+    steps: Annotated[int | None, "How many separate reactions are drawn."] = None
     from_infinity: Annotated[
-        bool | None, "Whether they can all be run backwards for ever, and change nothing."
+        bool | None,
+        "Whether each step's ships, with that step's parts, can be run backwards for ever.",
     ] = None
     variants: Annotated[
         int | None, "How many inputs are drawn that each work alone, on their own lane or parts."
     ] = None
     ticks: Annotated[int | None, "Generations from an active input to its active output."] = None
-    dx: Annotated[int | None, "How far ahead of the input Herschel the output one stands."] = None
-    dy: Annotated[int | None, "How far to its right."] = None
+    dx: Annotated[
+        int | None,
+        "How far ahead of the input Herschel the output one stands. For a move, the shift to "
+        "the right.",
+    ] = None
+    dy: Annotated[int | None, "How far to its right. For a move, the shift down."] = None
     turn: Annotated[
         int | None, "Degrees that a ship turns, or that a Herschel turns clockwise."
     ] = None
@@ -195,6 +218,9 @@ class MechanismRow(NamedTuple):
         int | None,
         "The least delay from which on a second input works, among multiples of `parts_period`.",
     ] = None
+    repeat_time_with_glider: Annotated[
+        int | None, "The same, with an output Herschel's first glider left in."
+    ] = None
     parts_period: Annotated[int | None, "The period of the parts; 1 if they are stable."] = None
     period: Annotated[int | None, "That of a wick or agar, or of a fuse's burning."] = None
     speed: Annotated[str | None, "The speed at which a fuse burns, such as `2c/3`."] = None
@@ -203,11 +229,14 @@ class MechanismRow(NamedTuple):
         int | None, "Cells to the right from one unit to the next; or the width of an agar's."
     ] = None
     unit_dy: Annotated[int | None, "Cells down; or the height of an agar's unit."] = None
-    detail: Annotated[str | None, "Why a figure that it should have is null."] = None
+    detail: Annotated[
+        str | None, "Why a figure is null, and which ships cannot come from infinity."
+    ] = None
     marks: Annotated[
         str | None,
         "Where its inputs are drawn and its outputs appear. It is JSON: a list of `role`, `box` "
-        "(left, top, width and height, from the pattern's corner) and `heading` (dx, dy).",
+        "(left, top, width and height, from the pattern's corner), `heading` (dx, dy) and the "
+        "`generation` in which it is there.",
     ] = None
 
 
@@ -244,6 +273,10 @@ class EntryRow(NamedTuple):
     description: _Description
     diagrams: Annotated[int, "How many diagrams the entry has."]
     links: Annotated[list[str], "Names of the entries that it refers to."]
+    found_by: Annotated[
+        str | None, "Who found it, as the text gives the name, if that names one finder and year."
+    ] = None
+    found_in: Annotated[int | None, "The year in which it was found."] = None
 
 
 class ChangeRow(NamedTuple):

@@ -67,7 +67,7 @@ class Tables:
         resolved = linked(entry for _, entry in entries)
         figures = claims.figures_by_name(resolved)
         remaining = iter(self._diagrams)
-        in_life: dict[str, dict[str, Any]] = {}
+        in_life: dict[tuple[str, int], dict[str, Any]] = {}
         namesakes: defaultdict[tuple[str, str], list[Entry]] = defaultdict(list)
         for (source, _), entry in zip(entries, resolved, strict=True):
             namesakes[source, entry.name].append(entry)
@@ -75,8 +75,9 @@ class Tables:
             first, mechanism = (
                 one._asdict() if one else {} for one in next(iter(drawn), (None, None))
             )
-            if first.get("rule") == str(LIFE):
-                in_life.setdefault(entry.name, first)
+            for number, (row, _) in enumerate(drawn, 1):
+                if row.rule == str(LIFE):
+                    in_life.setdefault((entry.name, number), row._asdict())
             for claim in claims.check(entry.declared, figures[entry.name], first, mechanism):
                 self._claims.append(ClaimRow(source, entry.name, first.get("diagram"), *claim))
         self._census.learn_from_lexicon(name_objects(resolved, in_life))
@@ -101,10 +102,14 @@ class Tables:
 def _entry_row(source: str, name: str, alike: list[Entry]) -> EntryRow:
     """Entries that share a source and a name are one, as their diagrams are counted together."""
     texts = dict.fromkeys(one.description for one in alike if one.description is not None)
+    finders = {one.finder for one in alike if one.finder}
+    found_by, found_in = finders.pop() if len(finders) == 1 else (None, None)
     return EntryRow(
         source,
         name,
         description="\n\n".join(texts) if texts else None,
         diagrams=sum(len(one.diagrams) for one in alike),
         links=list(dict.fromkeys(link for one in alike for link in one.links)),
+        found_by=found_by,
+        found_in=found_in,
     )

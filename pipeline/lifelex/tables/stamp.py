@@ -12,6 +12,7 @@ class Provenance(TypedDict):
     release: str | None
     sha256: str | None
     rule: NotRequired[str]  # only if it overrode the patterns' own
+    split: NotRequired[str]  # the gap between exhibits, or `auto`
 
 
 class Recipe(TypedDict):

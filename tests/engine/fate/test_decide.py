@@ -31,9 +31,9 @@ from lifecore.fate import decide
 from lifecore.fate.history import History
 from lifecore.fate.search.fitting import fit
 from lifecore.fate.search.witnesses import Search
-from lifecore.fate.verify.families import to_keys
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.parts import Parts
+from lifecore.objects.cell_sets import to_keys
 from support import ANSWERS
 from witnesses import ending_of
 

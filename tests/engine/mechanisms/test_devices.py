@@ -1,15 +1,17 @@
 """Eaters, reflectors, conduits and syntheses."""
 
+from dataclasses import replace
+
 import pytest
 
 import lifelex
 from drawings import BLOCK, EATER, GLIDER, LWSS, R_PENTOMINO, drawn, together, turned
-from lifecore import analyze, mechanism_of
+from lifecore import analyze, identify
 from lifecore.engines import reference
 
 
 def mechanism(pattern):
-    return mechanism_of(analyze(lifelex.pattern(pattern)))
+    return identify(analyze(lifelex.pattern(pattern))).mechanism
 
 
 def figures(found, names):
@@ -33,16 +35,25 @@ def figures(found, names):
         ("7x9 eater", "kind outputs", ("eater", ())),
         ("glider synthesis", "kind ships outputs", ("synthesis", 3, ("xp15_4r4z4r4",))),
         ("kickback reaction", "kind ships outputs", ("collision", 2, ("xq4_153",))),
-        ("block pull", "kind ships outputs", ("synthesis", 1, ("xs4_33",))),
+        ("block pull", "kind ships outputs", ("move", 1, ("xs4_33",))),
+        ("Fx158", "repeat_time repeat_time_with_glider", (90, 176)),
+        ("PF35W", "outputs ticks", (("wing",), 35)),
+        ("Heisenburp device", "kind ships consumed steps", ("synthesis", 3, (), 1)),
+        ("catch and throw", "kind ships", ("collision", 6)),
+        ("hammer", "kind outputs", ("synthesis", ("xq4_27dee6",))),
+        ("beehive stopper", "kind outputs repeat_time", ("factory", ("xs6_696",), None)),
+        ("period multiplier", "kind outputs", ("factory", ("xq4_153", "xs4_33"))),
+        ("turner", "steps ships", (9, 9)),
     ],
 )
 def test_published_figures_however_it_is_drawn(name, columns, published):
     pattern = lifelex.pattern(name)
-    assert figures(found := mechanism(pattern), columns) == published
-    for way in (3, 5, 6):  # turned
-        assert mechanism(turned(pattern, way).moved(-1000, 77)) == found
-    mirrored = mechanism(turned(pattern, 1))
-    assert mirrored == found
+    found = mechanism(pattern)
+    assert figures(found, columns) == published
+    as_drawn = dict.fromkeys(["dx", "dy"] if found.kind == "move" else [])
+    for way in (1, 3, 6):
+        other = mechanism(turned(pattern, way).moved(-1000, 77))
+        assert replace(other, **as_drawn) == replace(found, **as_drawn)
 
 
 def test_the_phase_does_not_matter():
@@ -104,11 +115,13 @@ def test_an_eater_in_another_rule():
 
 def test_too_little_effort_gives_no_wrong_figure():
     analysis = analyze(lifelex.pattern("boojum reflector"))
-    found = [mechanism_of(analysis, effort) for effort in (1e-6, 1e-4, 1e-3, 3e-3, 1e-2, 1)]
+    found = [identify(analysis, effort).mechanism for effort in (1e-6, 1e-4, 1e-3, 3e-3, 1e-2, 1)]
     assert {one and one.kind for one in found} == {None, "reflector"}
     assert all(one.repeat_time == 202 or one.detail for one in found if one)
+    assert "The search for a mechanism gave up" in identify(analysis, 1e-6).detail
 
 
 def test_marks_must_die_untouched():
     assert mechanism(lifelex.pattern("eater") | drawn("O").moved(30, 0)).kind == "eater"
-    assert mechanism(lifelex.pattern("eater") | R_PENTOMINO.moved(300, 0)) is None
+    assert mechanism(lifelex.pattern("eater") | R_PENTOMINO.moved(300, 0)) == mechanism("eater")
+    assert mechanism(lifelex.pattern("eater") | lifelex.pattern("acorn").moved(300, 0)) is None

@@ -3,12 +3,13 @@
 import pytest
 
 import lifelex
-from drawings import drawn, together, turned
-from lifecore import agar_of, analyze, mechanism_of
+from drawings import BLOCK, LWSS, PENTADECATHLON, drawn, together, turned
+from lifecore import Hints, analyze, identify
+from lifecore.mechanisms.endless import pieces
 
 
 def mechanism(pattern):
-    return mechanism_of(analyze(lifelex.pattern(pattern)))
+    return identify(analyze(lifelex.pattern(pattern))).mechanism
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,33 @@ def test_a_row_that_does_not_repeat_is_no_wick():
 
 def test_tiles():
     tile = lifelex.pattern("houndstooth agar")
-    assert (agar_of(tile, 4, 4).period, agar_of(tile, 40, 40)) == (2, None)
+    right, wrong = (identify(analyze(tile), hints=Hints((side, side))) for side in (4, 40))
+    assert (right.category, right.mechanism.period, wrong.mechanism) == ("agar", 2, None)
     on_torus = mechanism(tile.fitted_to("B3/S23:T4,4"))
     assert (on_torus.kind, on_torus.period, on_torus.unit_dx) == ("agar", 2, 4)
     assert mechanism(lifelex.pattern("blinker", rule="B3/S23:T9,9")) is None
+
+
+def test_a_ship_or_a_signal_that_passes_is_no_fuse():
+    blocks = together(*(BLOCK.moved(30 + 4 * n, 0) for n in range(12)))
+    assert mechanism(blocks | LWSS.moved(18, 10) | drawn("O")).kind == "wick"
+    wire = mechanism("2c/3 wire")
+    assert (wire.kind, wire.detail) == ("wick", "A signal of period 9 runs along it at 2c/3.")
+
+
+@pytest.mark.parametrize("side", range(4, 14))
+def test_a_square_of_blocks_is_a_still_life_and_a_piece_of_an_agar(side):
+    square = together(*(BLOCK.moved(3 * x, 3 * y) for x in range(side) for y in range(side)))
+    found = identify(analyze(square))
+    assert (found.category, found.mechanism.kind) == ("still_life", "agar")
+
+
+def test_ants_are_a_wick_in_every_phase():
+    found = [mechanism(lifelex.pattern("ants").advance(time)) for time in range(6)]
+    assert {(one.kind, one.period) for one in found} == {("wick", 5)}
+
+
+def test_more_effort_allows_a_longer_period(monkeypatch):
+    monkeypatch.setitem(pieces._LONGEST_PERIODS, 1, 8)
+    row = analyze(together(*(PENTADECATHLON.moved(20 * n, 0) for n in range(8))))
+    assert (identify(row).mechanism, identify(row, effort=2).mechanism.period) == (None, 15)

@@ -16,12 +16,13 @@ from lifecore import CertificateError, Pattern, Rule, analyze, verify
 from lifecore.engines import reference
 from lifecore.engines.work import MEMORY, Meter
 from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.families import Family, to_keys
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth, Shift
 from lifecore.fate.verify.nets import FRAME, Knot, Net, sides
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.formats import PatternFile, read, write_rle
+from lifecore.objects.cell_sets import to_keys
 from pattern_files import needs_golly, read_by_golly
 from strategies import ENDLESS, FAMILIES, FINITE, grid_spelling, soup_on, spelling
 from witnesses import history_of

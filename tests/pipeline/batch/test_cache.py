@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import lifelex
+from lifecore import Hints
 from lifelex import Pattern, limits
 from lifelex.batch import version
 from lifelex.batch.cache import StoredResults, key_of
@@ -46,7 +47,10 @@ def test_the_oldest_results_make_room(private_cache, monkeypatch):
     assert state(private_cache).keys() == {results_files()[0]}
     assert results_files()[0].stat().st_size <= 40_000
     stored = StoredResults()
-    assert [bool(stored.get(key_of(soups[n], Request(1)))) for n in (0, -1)] == [False, True]
+    assert [bool(stored.get(key_of(soups[n], Hints(), Request(1, True)))) for n in (0, -1)] == [
+        False,
+        True,
+    ]
     stored.close()
 
 

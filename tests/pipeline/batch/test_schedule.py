@@ -9,6 +9,7 @@ import pytest
 
 import lifecore
 import lifelex
+from lifecore import Hints
 from lifelex import Pattern, limits
 from lifelex.batch import task
 from lifelex.batch.cache import key_of
@@ -88,15 +89,15 @@ def test_a_broken_file_costs_one_row(tmp_path):
 
 def test_results_are_stored_by_cells_rule_effort_and_version(monkeypatch):
     glider = lifelex.pattern("glider")
-    key = key_of(glider, Request(1))
-    assert key == key_of(glider.moved(5, -9), Request(1.0))
+    key = key_of(glider, Hints(), Request(1))
+    assert key == key_of(glider.moved(5, -9), Hints(), Request(1.0))
     others = {
-        key_of(glider, Request(2)),
-        key_of(glider.with_rule("B36/S23"), Request(1)),
-        key_of(glider.advance(1), Request(1)),
+        key_of(glider, Hints(), Request(2)),
+        key_of(glider.with_rule("B36/S23"), Hints(), Request(1)),
+        key_of(glider.advance(1), Hints(), Request(1)),
     }
     monkeypatch.setattr("lifelex.batch.cache.RESULTS_VERSION", "another")
-    assert len({key, key_of(glider, Request(1)), *others}) == 5
+    assert len({key, key_of(glider, Hints(), Request(1)), *others}) == 5
 
 
 def test_the_table_is_the_same_however_it_is_computed():

@@ -106,8 +106,12 @@ def test_the_snapshot_is_release_29_less_its_prose(request, edition):
     path = GOLLY if edition == "html" else request.getfixturevalue("shared") / "lexicon/lex_asc.zip"
     if not path.exists():
         pytest.skip("Golly is not installed")
-    facts = tuple(replace(entry, description=None) for entry in gather(files_at(path)).entries)
-    assert bundled().entries == facts
+    for ours, theirs in zip(bundled().entries, gather(files_at(path)).entries, strict=True):
+        if edition == "text" and ours.finder and not ours.finder.name.isascii():
+            ours, theirs = (
+                replace(one, finder=None) for one in (ours, theirs)
+            )  # it has no accents
+        assert ours == replace(theirs, description=None)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from zipfile import ZipFile
 import pytest
 
 import lifelex
-from lifelex.lexicon.prose import figures_in
+from lifelex.lexicon.prose import figures_in, finder_in
+from lifelex.sources import fetch
 from support import OUTPUT, write
 
 
@@ -86,3 +87,35 @@ def test_a_pseudo_period_gun(cli, shared):
         (member,) = (name for name in wiki.namelist() if "period14glidergun." in name)
     said = " ".join(cli("show", f"{shared}/lifewiki.zip/{member}").stdout.split())
     assert "a pseudo-period 14 gun of period 70 that fires" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "finder"),
+    [
+        (
+            "(p4) Found by Ann B. Example on 3 May 1999. A variant is due to X in 2001.",
+            "Ann B. Example",
+        ),
+        ("A small ship. It was discovered in June 1999 by Ann Example.", "Ann Example"),
+        ("Found by Ann Example before 1999.", None),
+        ("Found by Ann Example in 1999 or 2000.", None),
+        ("Found by Ann Example and Bo Other in 1999.", None),
+        ("Any gun of period 36. The first one was found by Ann Example in 1999.", None),
+        ("A ship. Its synthesis was found by Ann Example in 1999.", None),
+    ],
+)
+def test_who_found_it(text, finder):
+    assert finder_in(text) == (finder and (finder, 1999))
+
+
+def test_the_snapshot_has_finders_and_names(cli):
+    entries = {entry.name: entry.finder for entry in fetch.bundled().entries if entry.finder}
+    assert entries["Snark"] == ("Mike Playle", 2013) and len(entries) >= 230
+    for name in ("Rich's p16", "2-engine Cordership"):
+        assert lifelex.object_name(lifelex.analyze(name).apgcode) == name
+    write(".", {"lexicon.txt": entry("tub", "Found by Ann Example in 1999.", "tub").encode()})
+    cli("analyze", "lexicon.txt", "-o", OUTPUT)
+    assert lifelex.load("entries")[["found_by", "found_in"]].iloc[0].tolist() == [
+        "Ann Example",
+        1999,
+    ]

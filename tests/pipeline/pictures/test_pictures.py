@@ -80,7 +80,7 @@ def test_numbers_too_long_to_read():
 def test_a_pipe_gets_text_and_a_still(capsys):
     run_show(GLIDER, "a\x1b[2Jb", "bell\x07", generations=4)
     out = capsys.readouterr().out
-    assert out.startswith("a\\x1b[2Jb\n\nbell\\x07\n")
+    assert out.startswith("a\\x1b[2Jb\nCategory: spaceship\n\nbell\\x07\n")
     assert "spaceship" in out
     assert out.endswith("Generation 4: 5 cells\n.O.\n..O\nOOO\n")
 

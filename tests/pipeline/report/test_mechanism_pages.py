@@ -32,7 +32,7 @@ def test_a_page_leads_with_its_mechanism_and_marks_the_board(browser, site):
 def test_a_conduits_marks_are_where_its_herschels_are(chromium, site):
     chromium.open(page(site, "fx77").as_uri())
     marks, conduit = chromium.run("animation.marks"), lifelex.pattern("Fx77")
-    first, second, *_ = [mark["box"] for mark in marks if mark["heading"] == [0, 0]]
+    first, *_, second = [mark["box"] for mark in marks if mark["heading"] == [0, 0]]
     herschel = lifelex.pattern("Herschel").canonical_digest
     assert conduit.cropped(*first).canonical_digest == herschel
     assert conduit.advance(77).cropped(*second).canonical_digest == herschel

@@ -9,9 +9,9 @@ from lifecore.cells import inside
 from lifecore.engines.generations import phases_of
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
-from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.kernels.lists.keys import Keys, absent
+from lifecore.objects.cell_sets import to_cells, to_keys, vector
 from lifecore.objects.periods import least_period
 
 

@@ -191,11 +191,16 @@ class Lattice:
         found = joined + sum(len(orbit.at(span)) for orbit in things)
         return (things, joined) if found == is_in_unit(cells[last], self._steps).sum() > 0 else None
 
-    def period(self, unit: Cells) -> int | None:
-        """When all its cells are back in their places, if that is within the span."""
+    def middles(self, unit: Cells) -> list[Cells]:
+        """Returns the middle unit's cells in generation 0, and in each generation of the span."""
         count = self._span + 1
         cells, starts = self._history.phases(self._sample(unit, count), count)
-        first, *later = (one[is_in_unit(one, self._steps)] for one in np.split(cells, starts[1:-1]))
+        is_middle = is_in_unit(cells, self._steps)
+        return np.split(cells[is_middle], np.flatnonzero(is_middle).searchsorted(starts[1:-1]))
+
+    def period(self, unit: Cells) -> int | None:
+        """Returns when all its cells are back in their places, if that is within the span."""
+        first, *later = self.middles(unit)
         times = (time for time, one in enumerate(later, 1) if np.array_equal(first, one))
         return next(filter(self._history.rule.is_in_step, times), None)
 

@@ -15,11 +15,11 @@ from lifecore.fate.describe.products import Products, products
 from lifecore.fate.history import History
 from lifecore.fate.verify.collection import Member
 from lifecore.fate.verify.endings import fastest_growing
-from lifecore.fate.verify.families import vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.rates import mean_rate
+from lifecore.objects.cell_sets import vector
 from lifecore.objects.census import WORK_PER_CELL, Kind, census, kind_of, things_in
 from lifecore.objects.constellation import Constellation
 

@@ -18,12 +18,12 @@ from lifecore.fate.describe.boat_bits import without_boat_bits
 from lifecore.fate.describe.contents import Contents
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
-from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.parts import Parts
 from lifecore.kernels.lists.geometry import TIME, components
 from lifecore.kernels.lists.keys import Keys, absent, present, sort
+from lifecore.objects.cell_sets import to_cells, to_keys, vector
 from lifecore.objects.clusters import Clusters, envelope, linked
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of

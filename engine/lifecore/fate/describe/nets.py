@@ -17,12 +17,12 @@ from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.contents import is_in_unit
 from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.history import History
-from lifecore.fate.verify.families import REACH
 from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.nets import Knot, Net, volume
 from lifecore.fate.verify.polynomials import difference
 from lifecore.fate.verify.rates import mean_rate
 from lifecore.kernels.lists.geometry import TIME
+from lifecore.objects.cell_sets import REACH
 from lifecore.objects.census import census
 from lifecore.objects.periods import prime_factors
 

@@ -13,9 +13,10 @@ from lifecore.analysis import GrowthKind
 from lifecore.fate.describe.contents import Contents
 from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.history import History
-from lifecore.fate.verify.families import Family, to_cells, vector
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth
 from lifecore.kernels.lists.keys import Keys
+from lifecore.objects.cell_sets import to_cells, vector
 from lifecore.objects.census import Kind
 from lifecore.objects.orbit import velocity_of
 

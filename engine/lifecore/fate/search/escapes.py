@@ -12,10 +12,10 @@ from lifecore.fate.search.constellations import constellation
 from lifecore.fate.search.members import parted
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.families import to_cells, to_keys
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.kernels.lists.keys import absent, present
+from lifecore.objects.cell_sets import to_cells, to_keys
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.periods import odd_part
 

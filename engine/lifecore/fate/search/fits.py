@@ -8,11 +8,11 @@ from lifecore.fate.search.candidates import Candidate, NotYet
 from lifecore.fate.search.fitting import guess
 from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.separation import separation
-from lifecore.fate.verify.families import REACH, to_keys, vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.polynomials import extrapolate
 from lifecore.fate.verify.unions import remnant_size
 from lifecore.kernels.grids.tiles import PASS
+from lifecore.objects.cell_sets import REACH, to_keys, vector
 
 _FURTHEST_JUMP = 8  # times the generation reached, towards a proof that is too large to check
 _MULTIPLES = 1, 2, 4, 8, 12, 20, 28  # of the population's period, that the cells' may be

@@ -8,8 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from lifecore.engines.work import CELLS_LISTED, CELLS_MERGED, CELLS_SCANNED, ROUND_TRIP, Meter
-from lifecore.fate.verify.families import REACH, Family, to_cells, vector
+from lifecore.fate.verify.families import Family
 from lifecore.kernels.lists.keys import Keys, absent, cut_out, follow, largest_triangles, present
+from lifecore.objects.cell_sets import REACH, to_cells, vector
 
 _MOST_VELOCITIES = 24  # the triangles to try go as the cube of this
 

@@ -17,11 +17,11 @@ from lifecore.fate.search.sketches import fitted
 from lifecore.fate.search.stretching import stretched
 from lifecore.fate.search.tracks import Tracker
 from lifecore.fate.verify.cycles import Cycles
-from lifecore.fate.verify.families import REACH, to_cells, to_keys
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.run import LAST_GENERATION
-from lifecore.fate.verify.sites import KEY, Kind, Site, dot
+from lifecore.fate.verify.sites import Kind, Site, dot
 from lifecore.kernels.lists.keys import absent
+from lifecore.objects.cell_sets import KEY, REACH, to_cells, to_keys
 from lifecore.objects.ships import ships_and_rest
 
 _TRIES = [eighths << log2 for log2 in range(11, 27) for eighths in (9, 11, 14)]  # generations

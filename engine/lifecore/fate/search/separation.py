@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.work import CELLS_MERGED, ROUND_TRIP, Meter
-from lifecore.fate.verify.families import Family, to_cells, vector
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import (
     MOST_PERIODS,
     Growth,
@@ -21,6 +21,7 @@ from lifecore.fate.verify.growth import (
     halves,
     obstacles,
 )
+from lifecore.objects.cell_sets import to_cells, vector
 
 Point = tuple[Fraction, Fraction]
 Floats = NDArray[np.float64]

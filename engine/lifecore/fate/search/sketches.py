@@ -10,10 +10,8 @@ from itertools import combinations
 import numpy as np
 
 from lifecore.cells import NO_CELLS, Cells, in_order, inside
-from lifecore.fate.verify.families import to_cells, to_keys, vector
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.sites import (
-    KEY,
     Kind,
     Step,
     across,
@@ -27,6 +25,7 @@ from lifecore.fate.verify.sites import (
 )
 from lifecore.kernels.lists.geometry import link, within
 from lifecore.kernels.lists.keys import absent, present
+from lifecore.objects.cell_sets import KEY, to_cells, to_keys, vector
 
 _MOST_SITES, _LARGEST_SITE = 24, 16  # and its side, in squares
 _PROBES = 8  # places in one site at which a stream is looked for

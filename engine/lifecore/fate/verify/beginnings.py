@@ -21,7 +21,6 @@ from lifecore.fate.verify.checksums import (
 )
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.endings import Single
-from lifecore.fate.verify.families import vector
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.motion import velocities_of
 from lifecore.fate.verify.nets import FRAME, Net
@@ -29,6 +28,8 @@ from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER
+from lifecore.objects.cell_sets import vector
+from lifecore.objects.constellation import merged
 
 _FIRST_DRAW = randbits(48)  # so that nobody can build a pattern against the checksum
 
@@ -67,15 +68,11 @@ def _is_parts_from(ending: Parts, run: Run, start: int) -> bool:
 
 def near_stretches(ending: Parts, run: Run) -> list[tuple[int, int]]:
     """The first and last generation of each stretch in which parts, run back, are near."""
-    merged: list[tuple[int, int]] = []
-    for first, last in sorted(run.meetings(ending.constellation)):
-        if -ending.generation <= last < FOR_EVER:
-            first, last = ending.generation + first, ending.generation + last
-            if merged and first <= merged[-1][1] + 1:
-                merged[-1] = merged[-1][0], max(last, merged[-1][1])
-            else:
-                merged.append((first, last))
-    return merged
+    zero = ending.generation
+    meetings = run.meetings(ending.constellation)
+    return merged(
+        (zero + first, zero + last) for first, last in meetings if -zero <= last < FOR_EVER
+    )
 
 
 def keeps_together(ending: Collection[Run]) -> bool:

@@ -21,12 +21,12 @@ import numpy as np
 from lifecore.cells import NEAR, Cells, furthest, inside
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_SCANNED
-from lifecore.fate.verify.families import to_cells
 from lifecore.fate.verify.growth import Exact, Growth
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER, TIME
+from lifecore.objects.cell_sets import to_cells
 
 _SQUARE = 16  # any size is sound
 _COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])

@@ -10,38 +10,13 @@ After k more periods, a corner c of size n stands for the cells
 so a stream's ends, and an area's three corners, each move with one of the velocities.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
-from lifecore.errors import TooManyCellsError
-from lifecore.kernels.lists.keys import Keys, sort
-
-REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
-
-
-def to_keys(cells: Cells) -> Keys:
-    """Sorted."""
-    if len(cells) and max(cells.max(), -cells.min()) >= REACH:
-        raise TooManyCellsError("it is over 2^30 wide")
-    keys = cells[:, 1] << 32
-    keys += cells[:, 0]
-    return sort(keys)
-
-
-def to_cells(keys: Keys | Sequence[int]) -> Cells:
-    keys = np.asarray(keys, np.int64)
-    y = keys + (1 << 31) >> 32
-    return np.stack([keys - (y << 32), y], axis=1)
-
-
-def vector(key: int) -> tuple[int, int]:
-    y = key + (1 << 31) >> 32
-    return key - (y << 32), y
+from lifecore.kernels.lists.keys import Keys
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from lifecore.errors import CertificateError
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending, Single
-from lifecore.fate.verify.families import REACH, Family, to_keys
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.fields import fields, items, numbers, placed, require, shape, whole
 from lifecore.fate.verify.grid_run import GridRun
 from lifecore.fate.verify.growth import MOST_PERIODS, Growth, Plan, Shift
@@ -24,6 +24,7 @@ from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import LAST_GENERATION, Run
 from lifecore.fate.verify.sites import Kind, Moment, Site
 from lifecore.fate.verify.stages import Stage
+from lifecore.objects.cell_sets import REACH, to_keys
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 

@@ -16,16 +16,14 @@ from typing import NamedTuple
 import numpy as np
 
 from lifecore.cells import Cells, in_order
-from lifecore.fate.verify.families import REACH, to_cells
 from lifecore.fate.verify.nets import Knot
 from lifecore.kernels.lists.keys import Keys
+from lifecore.objects.cell_sets import KEY, REACH, to_cells
 
 Vector = tuple[int, int]
 Step = Vector  # from a cell of a stream to its next copy
 Point = tuple[int, ...]  # x, y and a generation
 Look = Callable[[int, Cells, Cells], Cells]  # a generation's cells in the box with two corners
-
-KEY = 1, 1 << 32  # of x and y, as families have them
 
 
 class View(NamedTuple):

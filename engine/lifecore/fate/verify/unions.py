@@ -7,10 +7,11 @@ from math import inf
 import numpy as np
 
 from lifecore.engines.work import CELLS_LISTED
-from lifecore.fate.verify.families import REACH, Family, to_cells, to_keys, vector
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.kernels.lists.keys import Keys, sort
+from lifecore.objects.cell_sets import REACH, to_cells, to_keys, vector
 
 _BANDS_PER_LIST = 8  # since cells may crowd into some of the rows
 _KEYS_PER_CELL = 4  # that fit in the memory which is allowed for a listed cell

@@ -11,7 +11,7 @@ from lifecore.cells import Cells, bounds, in_order
 from lifecore.fate.verify.collection import Collection
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending
-from lifecore.fate.verify.families import Family, to_cells, vector
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth, Plan
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.parts import Parts
@@ -19,6 +19,7 @@ from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.fate.verify.sites import Site
 from lifecore.formats.rle import runs_of
+from lifecore.objects.cell_sets import to_cells, vector
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.remembering import remembered
 

@@ -18,10 +18,11 @@ from drawings import (
     turned,
 )
 from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.families import Family, to_keys
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth, Shift
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.objects.cell_sets import to_keys
 from lifecore.objects.constellation import Constellation
 from witnesses import ending_of, history_of, orbit_of
 

@@ -11,10 +11,11 @@ from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.search.separation import separation
 from lifecore.fate.verify import unions
-from lifecore.fate.verify.families import Family, to_cells, to_keys
+from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth, Shift, summands
 from lifecore.fate.verify.unions import is_union
 from lifecore.kernels.lists.keys import sort
+from lifecore.objects.cell_sets import to_cells, to_keys
 from witnesses import ending_of, history_of
 
 COMPASS = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])

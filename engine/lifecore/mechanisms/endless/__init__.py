@@ -1,0 +1,1 @@
+"""Wicks, fuses and agars: a diagram as a piece of an endless pattern."""

@@ -1,0 +1,120 @@
+"""Recognising a diagram as a piece of a wick, a fuse or an agar."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from lifecore.analysis import Analysis
+from lifecore.cells import Cells, bounds, in_order
+from lifecore.errors import NotEstablishedError
+from lifecore.fate.describe.attempts import Attempts
+from lifecore.fate.describe.contents import Lattice, is_in_unit
+from lifecore.fate.history import History
+from lifecore.formats.rle import runs_of
+from lifecore.mechanism import Endless, Mechanism
+from lifecore.mechanisms.agreement import agreed
+from lifecore.mechanisms.endless.fuses import Wick, burning
+from lifecore.mechanisms.endless.units import Row, rows_in
+from lifecore.mechanisms.runner import Runner
+from lifecore.objects.cell_sets import are_same, without
+from lifecore.objects.unfolding import rejoined
+
+_LONGEST_PERIODS = {1: 256, 2: 64}  # at effort 1, of a wick and of an agar
+_FIRST_ROUND, _ROUND = 8, 32  # generations that the same copies of a unit are run for
+
+
+def piece(cells: Cells, is_settled: bool, effort: float, runner: Runner) -> Mechanism | None:
+    """Returns the wick, fuse or agar of which the cells are a piece, or None if there is none."""
+    rows = list(rows_in(cells))
+    if not rows:
+        return None
+    for unit, steps in _tiles(cells, rows):
+        if phases := _phases(unit, steps, effort, runner):
+            return Mechanism("agar", **_figures(phases, steps))
+    row = rows[0]
+    phases = _phases(row.unit(cells), row.step[None], effort, runner)
+    if not phases:
+        return None
+    figures = _figures(phases, row.step[None])
+    attempt = Attempts(runner.meter, runner.meter.budget)
+    along, ends, reasons = cells @ row.step, [], attempt.reasons
+    strangers = without(cells, row.copies(row.unit(cells), along.min(), along.max() + 1))
+    for way in () if is_settled else (row, row.reversed()):
+        is_lit = (strangers @ way.step < way.low).any()  # and not merely cut off
+        wick = Wick(way, [way.folded(phase) for phase in phases], runner)
+        if is_lit and (
+            burns := attempt("test of whether it burns", burning, cells, wick, effort, reasons)
+        ):
+            ends.append(burns)
+    kind: Endless = "fuse" if ends else "wick"
+    figures |= {"period": None, **agreed(ends, reasons)} if ends else {}
+    return Mechanism(kind, **figures, detail=" ".join(dict.fromkeys(reasons)) or None)
+
+
+def tile(cells: Cells, width: int, height: int, effort: float, runner: Runner) -> Mechanism | None:
+    """Returns the agar whose tile is that large and has its corner at the origin, if it repeats."""
+    steps = np.diag([width, height])
+    phases = _phases(cells, steps, effort, runner)
+    return Mechanism("agar", **_figures(phases, steps)) if phases else None
+
+
+def on_a_torus(analysis: Analysis) -> Mechanism | None:
+    """A pattern that repeats in place, and goes right round a torus, is an agar's or wick's
+    unit."""
+    grid, cells = analysis.pattern.rule.grid, analysis.pattern.cells
+    is_periodic = analysis.stabilizes_at == 0 and analysis.period
+    if not (grid and grid.topology == "T" and is_periodic) or analysis.dx or analysis.dy:
+        return None
+    with suppress(NotEstablishedError):
+        rejoined(cells, grid)
+        return None
+    kind: Endless = "agar" if grid.endless_axis is None else "wick"
+    if any(grid.shifts):
+        return Mechanism(kind, period=analysis.period)
+    unit = _rle(cells)
+    return Mechanism(
+        kind, period=analysis.period, unit=unit, unit_dx=grid.width, unit_dy=grid.height
+    )
+
+
+def _tiles(cells: Cells, rows: list[Row]) -> Iterator[tuple[Cells, Cells]]:
+    """Yields a tile from the middle of the cells, and its sides, for each row that crosses the
+    first."""
+    for other in rows[1:]:
+        steps = np.array([rows[0].step, other.step])
+        if round(np.linalg.det(steps)):
+            middles = [(one.low + one.high) / 2 for one in (rows[0], other)]
+            corner = (np.linalg.solve(steps, middles) - steps.sum(axis=0) / 2).round().astype(int)
+            yield (cells - corner)[is_in_unit(cells - corner, steps)], steps
+
+
+def _phases(unit: Cells, steps: Cells, effort: float, runner: Runner) -> list[Cells] | None:
+    """Returns a unit of the endless pattern in each of its phases, or None if it does not come
+    back.
+
+    Enough copies are run that the middle one sees no end. All the others do as it does.
+    """
+    history = History(unit, runner.rule, runner.memory, runner.meter)
+    longest, span, phases = _LONGEST_PERIODS[len(steps)] * max(effort, 1), _FIRST_ROUND, [unit]
+    while len(phases) <= longest and len(phases[-1]):
+        first, *later = Lattice(steps, span, history).middles(phases.pop())
+        phases.append(first)
+        for phase in later:
+            if are_same(phase, phases[0]):
+                return [unit, *phases[1:]]
+            phases.append(phase)
+        span = _ROUND
+    return None
+
+
+def _figures(phases: list[Cells], steps: Cells) -> dict[str, Any]:
+    if len(steps) == 2 and np.count_nonzero(steps) > 2:
+        return {"period": len(phases), "detail": "No unit: the agar's tile is no rectangle."}
+    dx, dy = (steps if len(steps) == 1 else np.abs(steps)).sum(axis=0).tolist()
+    return {"period": len(phases), "unit": _rle(phases[0]), "unit_dx": dx, "unit_dy": dy}
+
+
+def _rle(cells: Cells) -> str:
+    return runs_of(in_order(cells) - bounds(cells)[:2]).replace("\n", "")

@@ -1,0 +1,59 @@
+"""Lists of cells as sets, and as the sorted keys on which kernels compare them."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from lifecore.cells import NO_CELLS, Cells, in_order
+from lifecore.errors import TooManyCellsError
+from lifecore.kernels.lists.keys import Keys, absent, sort
+
+REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
+KEY = 1, 1 << 32  # a cell's product with this is its key
+
+
+def to_keys(cells: Cells) -> Keys:
+    """Returns the cells' keys, sorted."""
+    if len(cells) and max(cells.max(), -cells.min()) >= REACH:
+        raise TooManyCellsError("it is over 2^30 wide")
+    keys = cells[:, 1] << 32
+    keys += cells[:, 0]
+    return sort(keys)
+
+
+def to_cells(keys: Keys | Sequence[int]) -> Cells:
+    keys = np.asarray(keys, np.int64)
+    cells = np.empty((len(keys), 2), np.int64)
+    cells[:, 1] = keys + (1 << 31) >> 32
+    cells[:, 0] = keys - (cells[:, 1] << 32)
+    return cells
+
+
+def vector(key: int) -> tuple[int, int]:
+    """Returns the x and y of one key."""
+    y = key + (1 << 31) >> 32
+    return key - (y << 32), y
+
+
+def joined(pieces: Iterable[Cells]) -> Cells:
+    """Returns the cells that are in any of the pieces, in reading order."""
+    return in_order(np.concatenate([NO_CELLS, *pieces]))
+
+
+def without(cells: Cells, others: Cells) -> Cells:
+    """Returns the cells that are not among the others, in reading order."""
+    return to_cells(absent(to_keys(cells), 0, to_keys(others)))
+
+
+def differences(cells: Cells, others: Cells) -> Cells:
+    """Returns the cells that are in just one of two lists."""
+    ours, theirs = to_keys(cells), to_keys(others)
+    return to_cells(np.append(absent(ours, 0, theirs), absent(theirs, 0, ours)))
+
+
+def are_among(cells: Cells, others: Cells) -> bool:
+    return not len(absent(to_keys(cells), 0, to_keys(others)))
+
+
+def are_same(cells: Cells, others: Cells) -> bool:
+    return len(cells) == len(others) and np.array_equal(to_keys(cells), to_keys(others))
