@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from lifecore.building.meetings import Pairs, meetings
 from lifecore.building.separating import closed_up, groups_of
+from lifecore.building.sparks import are_reused, sparks
 from lifecore.cells import NEAR, NO_CELLS, Cells, bounds
 from lifecore.engines.generations import after
 from lifecore.engines.work import Meter
@@ -30,15 +31,14 @@ from lifecore.objects.cell_sets import (
     to_keys,
     without,
 )
-from lifecore.objects.clusters import Clusters, envelope
-from lifecore.objects.contacts import Contacts
+from lifecore.objects.clusters import Clusters
 from lifecore.objects.reading_order import reading_order
 from lifecore.rule import Rule
 from lifecore.stepping.advance import DEFAULT_MEMORY
 
 MOST_CELLS = 2_000_000
 _LONGEST_LINE = 1 << 16  # cells that are looked at between two others
-_SHIP_PERIOD, _SPARKS_DIE, _SPARKS_RETURN = 32, 32, 512  # generations, at the most
+_SHIP_PERIOD, _LABELS_DIE = 32, 16  # generations, at the most
 _LEAST_GAP, _GREATEST_GAP, _WIDER = 3, 32, 1.5  # in dead cells, for a gap that is chosen
 _NEARLY_ALL, _FEW_CHANGES = 0.85, 0.05
 
@@ -65,9 +65,12 @@ def _pieces(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list[
     sides = _undivided(_sides(cells, labels), cells, lines)
     neighbours, spaces = labels[sides], np.hypot(*(cells[sides[:, 0]] - cells[sides[:, 1]]).T) - 1
     first_cells = cells[np.unique(labels, return_index=True)[1]]
-    met = _undivided(meetings(clusters, neighbours[spaces < _GREATEST_GAP]), first_cells, lines)
+    met, lives = meetings(clusters, neighbours[spaces < _GREATEST_GAP])
+    met = _undivided(met, first_cells, lines)
 
-    met = np.concatenate([met, _sparks(clusters, met, neighbours[spaces.argsort(kind="stable")])])
+    met = np.concatenate(
+        [met, sparks(clusters, met, lives, neighbours[spaces.argsort(kind="stable")])]
+    )
 
     def groups(gap: float) -> NDArray[np.int64]:
         return components(len(clusters), np.concatenate([met, neighbours[spaces < gap]]))
@@ -78,35 +81,6 @@ def _pieces(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list[
     return [cells[rows] for rows in groups_of(groups(gap)[labels])]
 
 
-def _sparks(clusters: Clusters, met: Pairs, nearest_first: Pairs) -> Pairs:
-    """Pairs each spark with its nearest living neighbour.
-
-    A spark soon dies and meets nothing, but lies where other cells come later. It may be a part of
-    an oscillator, or the ghost of a conduit's output.
-    """
-    groups = components(len(clusters), met)
-    run = Contacts(len(clusters), 0, clusters.rule, DEFAULT_MEMORY, Meter())
-    run.add(clusters.cells, clusters.labels)
-    run.run_to(_SPARKS_DIE)
-    lives = np.isin(groups, groups[run.labels])
-    if lives.all():
-        return met[:0]
-    is_reused = _are_reused(clusters.cells, run.cells, clusters.rule)
-    sparks = set(groups[~lives].tolist()) - set(groups[clusters.labels[~is_reused]].tolist())
-    pairs = []
-    for pair in nearest_first[lives[nearest_first].sum(axis=1) == 1].tolist():
-        if found := sparks.intersection(groups[pair].tolist()):
-            sparks -= found
-            pairs.append(pair)
-    return np.array(pairs, np.int64).reshape(-1, 2)
-
-
-def _are_reused(places: Cells, cells: Cells, rule: Rule) -> NDArray[np.bool_]:
-    """Tells for each place whether it is soon alive when some cells are run."""
-    used = envelope(cells, rule, _SPARKS_RETURN, DEFAULT_MEMORY, Meter())
-    return np.isin(places @ KEY, used @ KEY)
-
-
 def _after(cells: Cells, rule: Rule, generations: int) -> Cells:
     return after(cells, rule, generations, DEFAULT_MEMORY, Meter())
 
@@ -114,7 +88,7 @@ def _after(cells: Cells, rule: Rule, generations: int) -> Cells:
 def _is_a_label(piece: Cells, rule: Rule) -> bool:
     """Tells whether some cells are all lone dots, and soon die."""
     is_dots = link(piece, within(1)).max() + 1 == len(piece)
-    return is_dots and not len(_after(piece, rule, _SPARKS_DIE))
+    return is_dots and not len(_after(piece, rule, _LABELS_DIE))
 
 
 def _dots(cells: Cells, rule: Rule) -> Cells:
@@ -134,7 +108,7 @@ def _dots(cells: Cells, rule: Rule) -> Cells:
     dots = to_cells(keys)
     if len(dots):
         rows = link(dots, within(NEAR))
-        dots = dots[np.isin(rows, rows[~_are_reused(dots, _after(cells, rule, 1), rule)])]
+        dots = dots[np.isin(rows, rows[~are_reused(dots, _after(cells, rule, 1), rule)])]
     # Three dots would give birth to a cell, if a fourth did not prevent it.
     is_harmless = are_same(_after(without(cells, dots), rule, 1), _after(cells, rule, 1))
     return dots if is_harmless else NO_CELLS

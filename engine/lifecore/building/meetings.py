@@ -39,8 +39,9 @@ class _Closed(NamedTuple):
     period: int
 
 
-def meetings(clusters: Clusters, neighbours: Pairs) -> Pairs:
-    """Returns pairs of clusters that take part in one object or reaction.
+def meetings(clusters: Clusters, neighbours: Pairs) -> tuple[Pairs, NDArray[np.bool_]]:
+    """Returns pairs of clusters that take part in one object or reaction, and for each cluster
+    whether anything is left that descends from it.
 
     The `neighbours` are pairs that lie near enough to be parts of one machine.
     """
@@ -58,7 +59,8 @@ def meetings(clusters: Clusters, neighbours: Pairs) -> Pairs:
     pairs += _targets(clusters, {cluster for pair in pairs for cluster in pair}, run.generation)
     if run.generation == _LAST_RUN:
         pairs += _awaiting_a_signal(run, components(len(clusters), neighbours))
-    return np.array(pairs, np.int64).reshape(-1, 2)
+    lives = np.isin(np.arange(len(clusters)), [*run.labels.tolist(), *closed])
+    return np.array(pairs, np.int64).reshape(-1, 2), lives
 
 
 def _horizon(run: Contacts) -> int:

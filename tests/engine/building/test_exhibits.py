@@ -1,5 +1,6 @@
 """Taking sheets apart."""
 
+import zipfile
 from functools import reduce
 from operator import or_
 
@@ -70,3 +71,11 @@ def test_gollys_sheets(golly_patterns):
     assert max(one.period for one in analyses) < 200
     counter = lifelex.pattern(golly_patterns / "Life/Oscillators/p103079214841.rle")
     assert counter.exhibits() == [counter]
+
+
+@pytest.mark.shared
+def test_a_long_ship_keeps_the_exhaust_that_never_touches_it_again(shared):
+    with zipfile.ZipFile(shared / "jslife.zip") as archive:
+        (name,) = (name for name in archive.namelist() if name.endswith("p900-2.rle"))
+        ship = lifelex.pattern(archive.read(name).decode())
+    assert ship.exhibits() == [ship]

@@ -21,7 +21,7 @@ def tables(cli):
 def test_a_users_front_page_stops_the_build(cli):
     write(SITE, {"index.html": b"mine"})
     before = state(SITE)
-    assert "out/report/index.html" in cli("report", "-o", "out", status=1).stderr
+    assert str(Path("out/report/index.html")) in cli("report", "-o", "out", status=1).stderr
     assert state(SITE) == before
 
 
@@ -38,7 +38,7 @@ def test_files_that_a_user_added_or_edited_stay(cli):
     write("in", {"glider.rle": GLIDER.replace(b"flies", b"glides")})
     cli("analyze", "in", "-o", "out")
     for _ in range(2):
-        assert "Keeping out/report/style.css" in cli("report", "-o", "out").stderr
+        assert f"Keeping {Path('out/report/style.css')}" in cli("report", "-o", "out").stderr
         assert {(SITE / name).read_bytes() for name in names} == {b"mine"}
     assert (link.is_symlink(), link.read_bytes(), dropped.exists()) == (True, linked, False)
     assert "glides" in (SITE / "gallery.html").read_text("utf-8")

@@ -162,7 +162,11 @@ def _parts_in(cells: Cells, runner: Runner) -> list[Orbit] | None:
         if orbits := clusters.orbits():
             runner.meter.charge(WORK_PER_CELL * sum(orbit.size for orbit in set(orbits)))
             parts = objects_of(Constellation(orbits, clusters.corners), -_SPARKS_DIE)
-            are_drawn = are_among(drawn(parts, 0), cells)
+            missing = without(drawn(parts, 0), cells)
+            # A part may be drawn without one cell, as a pre-block is.
+            are_drawn = not len(missing) or all(
+                len(part.phase(0)) - len(without(part.phase(0), missing)) <= 1 for part in parts
+            )
             return parts if are_drawn and not any(part.moves for part in parts) else None
     return None if len(later) else []
 
