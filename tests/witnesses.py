@@ -16,7 +16,7 @@ from lifecore.objects.orbit import Orbit
 def history_of(pattern, memory=MEMORY):
     """Of a pattern or of Life's cells, where they lie."""
     pattern = pattern if isinstance(pattern, Pattern) else Pattern.from_cells(pattern, LIFE)
-    return History(pattern.shape, pattern.rule, memory, Meter())
+    return History(pattern.shape, pattern.rule, Meter(memory=memory))
 
 
 def orbit_of(pattern, period, dx=0, dy=0):
@@ -36,7 +36,7 @@ def ending_of(pattern):
 def kind_found(pattern, effort=1):
     """The kind of ending that the search finds at that effort, with nothing described."""
     budgets = Budgets.of(pattern.population, effort)
-    history = History.of(pattern, memory_for(effort), Meter(budgets.base))
+    history = History.of(pattern, Meter(budgets.base, memory=memory_for(effort)))
     return type(Search(history, budgets).ending()[0]).__name__
 
 

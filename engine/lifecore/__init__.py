@@ -4,11 +4,11 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lifecore.analysis import Analysis, PlacedObject
-from lifecore.census_entry import CensusEntry
 from lifecore.errors import CertificateError, PatternError, TooLargeError
-from lifecore.mechanism import NO_HINTS, Hints, Mechanism
 from lifecore.pattern import Pattern
+from lifecore.results.analysis import Analysis, PlacedObject
+from lifecore.results.census import CensusEntry
+from lifecore.results.mechanism import NO_HINTS, Hints, Mechanism
 from lifecore.rule import LIFE, Rule
 
 __all__ = [

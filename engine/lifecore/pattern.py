@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifecore.building import combining, finding, shapes, soups, turning
-from lifecore.cells import MAX_CELLS, MAX_COORDINATE, NO_CELLS, Cells, in_order
-from lifecore.cores import thread_count
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import apgcodes, macrocell, rle
 from lifecore.formats.common import NO_NOTES, Notes
-from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
+from lifecore.shapes.cells import MAX_CELLS, MAX_COORDINATE, NO_CELLS, Cells, in_order
+from lifecore.shapes.quadtree import Quadtree
+from lifecore.system.cores import thread_count
 
 if TYPE_CHECKING:
     from scipy.sparse import coo_array
@@ -243,7 +243,8 @@ class Pattern:
             lag = self._rule.is_odd != wanted.rule.is_odd and self._rule.blinks
             orbit = orbit_of(forms[0], self._rule.unbounded().after(lag)).after(lag)
             forms = [
-                in_order(orbit.phase(phase)) for phase in range(0, orbit.period, self._rule.beat)
+                in_order(orbit.phase(phase))
+                for phase in range(0, orbit.period, self._rule.background_period)
             ]
         if orientations:
             forms = [
@@ -379,9 +380,9 @@ class Pattern:
         return _unpickled, (self._shape.astype("<i8", copy=False).tobytes(), self._rule)
 
     def _repr_png_(self) -> bytes:
-        from lifecore.display.notebook import pattern_png
+        from lifecore.display.drawing import png
 
-        return pattern_png(self)
+        return png(self, 640, 400)
 
     def __repr__(self) -> str:
         return f"<Pattern: {self.population} cells in {self.width} x {self.height}, {self._rule}>"

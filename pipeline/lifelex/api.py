@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import lifecore
 from lifecore import Analysis, Pattern, Rule, TooLargeError
-from lifecore.cores import thread_count
 from lifecore.engines.work import check_effort
 from lifecore.formats import PatternFile
+from lifecore.system.cores import thread_count
 from lifelex import limits
 from lifelex.errors import LifelexError
 from lifelex.lexicon.mechanisms import identified

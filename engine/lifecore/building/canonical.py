@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from lifecore.building.shapes import Shape, as_tree, at_origin, box_of, listed_if_few
 from lifecore.building.turning import turned
-from lifecore.cells import MAX_COORDINATE
 from lifecore.kernels.objects.turns import sign
-from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
+from lifecore.shapes.cells import MAX_COORDINATE
+from lifecore.shapes.quadtree import Quadtree
 
 _MOST_LISTED = 2_000_000  # cells; more are signed through their tree
 

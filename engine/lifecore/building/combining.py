@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from lifecore.building.shapes import Shape, as_tree, listed_if_few
-from lifecore.cells import inside
-from lifecore.cutting import cut, joined, without_repeats
 from lifecore.errors import PatternError, TooLargeError
-from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
+from lifecore.shapes.cells import inside
+from lifecore.shapes.cutting import cut, joined, without_repeats
+from lifecore.shapes.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 
 Operation = Callable[[Any, Any], Any]  # on arrays of bits; it leaves empty space empty
 

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from lifecore.building.meetings import Pairs, meetings
 from lifecore.building.separating import closed_up, groups_of
 from lifecore.building.sparks import are_reused, sparks
-from lifecore.cells import NEAR, NO_CELLS, Cells, bounds
 from lifecore.engines.generations import after
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
@@ -34,6 +33,7 @@ from lifecore.objects.cell_sets import (
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.reading_order import reading_order
 from lifecore.rule import Rule
+from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, bounds
 from lifecore.stepping.advance import DEFAULT_MEMORY
 
 MOST_CELLS = 2_000_000
@@ -61,7 +61,7 @@ def exhibits(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list
 
 def _pieces(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list[Cells]:
     labels, lines = link(cells, within(NEAR)), to_keys(dividers)
-    clusters = Clusters(cells, labels, rule, _SHIP_PERIOD, DEFAULT_MEMORY, Meter())
+    clusters = Clusters(cells, labels, rule, _SHIP_PERIOD, Meter(memory=DEFAULT_MEMORY))
     sides = _undivided(_sides(cells, labels), cells, lines)
     neighbours, spaces = labels[sides], np.hypot(*(cells[sides[:, 0]] - cells[sides[:, 1]]).T) - 1
     first_cells = cells[np.unique(labels, return_index=True)[1]]
@@ -82,7 +82,7 @@ def _pieces(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list[
 
 
 def _after(cells: Cells, rule: Rule, generations: int) -> Cells:
-    return after(cells, rule, generations, DEFAULT_MEMORY, Meter())
+    return after(cells, rule, generations, Meter(memory=DEFAULT_MEMORY))
 
 
 def _is_a_label(piece: Cells, rule: Rule) -> bool:

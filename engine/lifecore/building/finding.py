@@ -5,10 +5,10 @@ import numpy as np
 from lifecore.building import shapes
 from lifecore.building.combining import combined, overlaid, without
 from lifecore.building.shapes import Shape
-from lifecore.cells import Cells, bounds, in_order
 from lifecore.errors import PatternError
-from lifecore.quadtree import Quadtree
 from lifecore.rule.neighbourhoods import OFFSETS
+from lifecore.shapes.cells import Cells, bounds, in_order
+from lifecore.shapes.quadtree import Quadtree
 
 _AT_ONCE = 4  # trees laid over the places that are left; memory grows with them
 

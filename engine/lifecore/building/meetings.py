@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.building.separating import groups_of
-from lifecore.cells import NEAR, Cells, bounds, in_order
 from lifecore.engines.generations import after, first_return
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooManyCellsError
@@ -22,6 +21,7 @@ from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.contacts import Contacts
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import NEAR, Cells, bounds, in_order
 from lifecore.stepping.advance import DEFAULT_MEMORY
 
 Pairs = NDArray[np.int64]  # a row of two numbers for each
@@ -45,8 +45,8 @@ def meetings(clusters: Clusters, neighbours: Pairs) -> tuple[Pairs, NDArray[np.b
 
     The `neighbours` are pairs that lie near enough to be parts of one machine.
     """
-    meter = Meter(_WORK)
-    run = Contacts(len(clusters), 0, clusters.rule, DEFAULT_MEMORY, meter)
+    meter = Meter(_WORK, memory=DEFAULT_MEMORY)
+    run = Contacts(len(clusters), 0, clusters.rule, meter)
     run.add(clusters.cells, clusters.labels)
     closed: dict[int, _Closed] = {}
     # What grows or explodes gets dear to run, and by then has shown what it is made of.
@@ -78,7 +78,7 @@ def _closed_groups(
         if cluster in known and len(known[cluster].cells) == len(cells):
             closed[cluster] = known[cluster]
             continue
-        motion = first_return(cells, clusters.rule, run.generation, DEFAULT_MEMORY, meter)
+        motion = first_return(cells, clusters.rule, run.generation, meter)
         if motion and motion[1:] == (0, 0):
             closed[cluster] = _Closed(cells, motion[0])
     return closed
@@ -102,7 +102,7 @@ def _run_what_is_open(
         for cluster in resting:
             if not reach.isdisjoint(squares[cluster]):
                 cells, period = closed[cluster]
-                cells = after(cells, clusters.rule, run.generation % period, DEFAULT_MEMORY, meter)
+                cells = after(cells, clusters.rule, run.generation % period, meter)
                 run.add(cells, np.full(len(cells), cluster))
         run.run_to(run.generation + _ROUND if reach else stop)
 
@@ -117,7 +117,7 @@ def _targets(clusters: Clusters, met: set[int], generation: int) -> Iterator[tup
         return
     things = [ships.get(number) or _box(clusters, number) for number in range(len(clusters))]
     for first, last, a, b in sorted(
-        Constellation(things, clusters.corners).meetings(NEAR, Meter())
+        Constellation(things, clusters.corners).meetings(NEAR, Meter(memory=DEFAULT_MEMORY))
     ):
         if generation <= first and last < FOR_EVER and (a in ships or b in ships):
             yield a, b

@@ -5,12 +5,12 @@ import numpy as np
 from lifecore.building import shapes
 from lifecore.building.separating import components
 from lifecore.building.shapes import Shape
-from lifecore.cells import MAX_COORDINATE, NO_CELLS, Cells, in_order
 from lifecore.engines.generations import first_return, phases_of
 from lifecore.engines.work import Meter
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import Rule
+from lifecore.shapes.cells import MAX_COORDINATE, NO_CELLS, Cells, in_order
 from lifecore.stepping.advance import DEFAULT_MEMORY
 
 _LONGEST_PERIOD = 4096
@@ -26,11 +26,11 @@ def rewound(shape: Shape, rule: Rule, generations: int) -> Cells:
 
 def orbit_of(cells: Cells, rule: Rule) -> Orbit:
     """The cells are in reading order."""
-    machine = DEFAULT_MEMORY, Meter()
-    if not (found := first_return(cells, rule, _LONGEST_PERIOD, *machine)):
+    meter = Meter(memory=DEFAULT_MEMORY)
+    if not (found := first_return(cells, rule, _LONGEST_PERIOD, meter)):
         raise PatternError(
             f"the object at {tuple(cells[0].tolist())} does not repeat within"
             f" {_LONGEST_PERIOD:,} generations"
         )
     period, dx, dy = found
-    return Orbit(rule, *phases_of(cells, rule, period, *machine), dx, dy)
+    return Orbit(rule, *phases_of(cells, rule, period, meter), dx, dy)

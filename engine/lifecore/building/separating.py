@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from lifecore.building import shapes
 from lifecore.building.shapes import Shape
-from lifecore.cells import MAX_COORDINATE, NEAR, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import NotEstablishedError, TooLargeError
@@ -23,6 +22,7 @@ from lifecore.objects.ships import ships_and_rest
 from lifecore.objects.splitting import finest_groups, split
 from lifecore.objects.unfolding import rejoined
 from lifecore.rule import Rule
+from lifecore.shapes.cells import MAX_COORDINATE, NEAR, Cells, in_order
 from lifecore.stepping.advance import DEFAULT_MEMORY
 
 _SHORT = 32
@@ -41,7 +41,7 @@ def components(shape: Shape, rule: Rule) -> list[Shape]:
         with suppress(NotEstablishedError):
             cells = rejoined(points.astype(np.int64), rule.grid)
     cells = np.stack([closed_up(axis) for axis in cells.T], axis=1)
-    pieces = list(_objects(cells, rule.unbounded(), _SPANS, Meter(_BUDGET)))
+    pieces = list(_objects(cells, rule.unbounded(), _SPANS, Meter(_BUDGET, memory=DEFAULT_MEMORY)))
     numbers = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
     labels = np.empty_like(numbers)
     labels[np.lexsort(cells.T)] = numbers[np.lexsort(np.concatenate(pieces).T)]
@@ -89,8 +89,8 @@ def _objects(cells: Cells, rule: Rule, spans: Sequence[int], meter: Meter) -> It
             if orbit:
                 yield from [thing.phase(0) + clusters.corners[cluster] for thing in split(orbit)]
             else:
-                ships, rest = ships_and_rest(own, NEAR, rule, DEFAULT_MEMORY, meter.free())
-                closer, rest = ships_and_rest(rest, 1, rule, DEFAULT_MEMORY, meter.free())
+                ships, rest = ships_and_rest(own, NEAR, rule, meter.free())
+                closer, rest = ships_and_rest(rest, 1, rule, meter.free())
                 yield from [ship.phase(0) for ship in ships + closer]
                 if not (ships or closer):
                     yield from _for_a_while(own, rule)
@@ -105,12 +105,12 @@ def _look(cells: Cells, rule: Rule, span: int, meter: Meter) -> tuple[Clusters, 
 
     A ship never comes near the sparks at its tail, so those that have none are also tried as one.
     """
-    apart = Clusters.over(cells, rule, span, DEFAULT_MEMORY, meter)
+    apart = Clusters.over(cells, rule, span, meter)
     orbits = [apart.orbit(cluster) for cluster in range(len(apart))]
     if orbits.count(None) > 1:
         repeats = np.array([orbit is not None for orbit in orbits])
         numbers = repeats.cumsum() * repeats
-        merged = Clusters(cells, numbers[apart.labels], rule, span, DEFAULT_MEMORY, meter)
+        merged = Clusters(cells, numbers[apart.labels], rule, span, meter)
         if merged.orbit(0):
             return merged, [merged.orbit(0), *filter(None, orbits)]
     return apart, orbits
@@ -118,7 +118,7 @@ def _look(cells: Cells, rule: Rule, span: int, meter: Meter) -> tuple[Clusters, 
 
 def _for_a_while(cells: Cells, rule: Rule) -> list[Cells]:
     """The finest pieces that each go through the same generations alone as in company."""
-    listed, starts = phases_of(in_order(cells), rule, _SHORT + 1, DEFAULT_MEMORY, Meter())
+    listed, starts = phases_of(in_order(cells), rule, _SHORT + 1, Meter(memory=DEFAULT_MEMORY))
     phases = np.repeat(np.arange(_SHORT + 1), np.diff(starts))
     if phases[-1] < _SHORT:  # it dies; a stray cell later on has its last phase looked at too
         listed, phases = np.vstack([listed, listed[:1]]), np.append(phases, _SHORT + 1)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifecore.cells import MAX_CELLS, MAX_COORDINATE, Cells, bounds, in_order
 from lifecore.errors import TooLargeError
-from lifecore.quadtree import Quadtree
+from lifecore.shapes.cells import MAX_CELLS, MAX_COORDINATE, Cells, bounds, in_order
+from lifecore.shapes.quadtree import Quadtree
 
 Shape = Cells | Quadtree
 

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.building.turning import FLIPS
-from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError
 from lifecore.rule import Rule
 from lifecore.rule.neighbourhoods import OF_HEXAGON
+from lifecore.shapes.cells import Cells, in_order
 
 # The copies that join the square: to its north, west and north-west. Then how far to the west and
 # north they lie; at 15 they share a line with it.

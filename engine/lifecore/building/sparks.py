@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.building.meetings import Pairs
-from lifecore.cells import Cells, in_order
 from lifecore.engines.generations import first_return
 from lifecore.engines.work import Meter
 from lifecore.kernels.lists.geometry import components
 from lifecore.objects.cell_sets import KEY
 from lifecore.objects.clusters import Clusters, envelope
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells, in_order
 from lifecore.stepping.advance import DEFAULT_MEMORY
 
 _SOON = 512  # generations
@@ -41,7 +41,7 @@ def sparks(clusters: Clusters, met: Pairs, lives: NDArray[np.bool_], nearest_fir
         if all(clusters.orbit(one) or len(clusters.members(one)) <= _TINY for one in own):
             return False
         cells = in_order(clusters.cells[groups[clusters.labels] == group])
-        return not first_return(cells, clusters.rule, _SOON, DEFAULT_MEMORY, Meter())
+        return not first_return(cells, clusters.rule, _SOON, Meter(memory=DEFAULT_MEMORY))
 
     # A spark that has been claimed passes on its owner's claim to those beyond it.
     owners: dict[int, int | None] = {group: group for group in groups[is_living].tolist()}
@@ -64,4 +64,4 @@ def sparks(clusters: Clusters, met: Pairs, lives: NDArray[np.bool_], nearest_fir
 
 def are_reused(places: Cells, cells: Cells, rule: Rule) -> NDArray[np.bool_]:
     """Tells for each place whether it is soon alive when some cells are run."""
-    return np.isin(places @ KEY, envelope(cells, rule, _SOON, DEFAULT_MEMORY, Meter()) @ KEY)
+    return np.isin(places @ KEY, envelope(cells, rule, _SOON, Meter(memory=DEFAULT_MEMORY)) @ KEY)

@@ -6,8 +6,8 @@ import numpy as np
 
 from lifecore.building.combining import filled, overlaid, without
 from lifecore.building.shapes import Shape, moved_tree
-from lifecore.cells import Cells, in_order
-from lifecore.quadtree import Quadtree
+from lifecore.shapes.cells import Cells, in_order
+from lifecore.shapes.quadtree import Quadtree
 
 QUARTER_TURNS = (1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0)  # clockwise
 FLIPS = {"x": (-1, 0, 0, 1), "y": (1, 0, 0, -1)}

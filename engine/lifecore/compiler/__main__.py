@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from lifecore.compiler.modules import all_object_codes
-from lifecore.processes import serve
+from lifecore.system.processes import serve
 
 if __name__ == "__main__":
     serve(int(sys.argv[2]))

@@ -21,7 +21,7 @@ from typing import Any
 import llvmlite
 from llvmlite import binding
 
-from lifecore.version import source_digest
+from lifecore.system.version import source_digest
 
 # Names of our own, since Numba gives CPython's another meaning throughout the process.
 ERROR_SYMBOLS: dict[type, str] = {

@@ -7,8 +7,8 @@ from pathlib import Path
 from llvmlite import binding
 
 from lifecore.compiler.machine_code import KERNELS, target_machine
-from lifecore.cores import cores
-from lifecore.processes import process_pool
+from lifecore.system.cores import cores
+from lifecore.system.processes import process_pool
 
 _MOST_PROCESSES = 6  # each compiles again the helpers that its modules share with others
 

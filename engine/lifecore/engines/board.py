@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NO_CELLS, Cells, bounds, in_order
 from lifecore.engines.programs import program_for
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
@@ -14,6 +13,7 @@ from lifecore.kernels import SLICE
 from lifecore.kernels.grids import patches
 from lifecore.kernels.grids.patches import SIDE, STEP_WORK
 from lifecore.rule import BoundedGrid, Rule
+from lifecore.shapes.cells import NO_CELLS, Cells, bounds, in_order
 
 _BYTES_PER_PATCH = 2 * 4 * SIDE + 32  # two planes, and its counts and flags
 _BYTES_PER_SEAM, _BYTES_PER_CELL = 160, 48  # while they are worked out, or sorted

@@ -14,8 +14,8 @@ from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels import SLICE
 from lifecore.kernels.trees import hashlife, nodes
-from lifecore.quadtree import MAX_LEVEL
 from lifecore.rule import Rule
+from lifecore.shapes.quadtree import MAX_LEVEL
 
 _ALONE = 40_000  # work that a step does before other threads are worth waking
 _SQUARE_WORK = 100  # to put a square together from 16 x 16 others

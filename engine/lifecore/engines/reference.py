@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import coo_array, diags_array
 
-from lifecore.cells import Cells, bounds, in_order
 from lifecore.rule import BoundedGrid, Rule
+from lifecore.shapes.cells import Cells, bounds, in_order
 
 
 def step(cells: Cells, rule: Rule, generations: int = 1) -> Cells:

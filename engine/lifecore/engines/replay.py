@@ -17,9 +17,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, bounds
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError
+from lifecore.shapes.cells import Cells, bounds
 
 STEP = 64  # generations in the shortest stretch; one of level n has 2**n times as many
 _MARGIN = 32  # cells of room around the pattern

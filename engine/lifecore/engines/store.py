@@ -9,8 +9,8 @@ from lifecore.compiler.intrinsics import aligned_zeros, start_of
 from lifecore.engines.programs import program_for
 from lifecore.errors import TooLargeError
 from lifecore.kernels.trees import hashlife, nodes
-from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 from lifecore.rule import Rule
+from lifecore.shapes.quadtree import LEAF_LEVEL, MAX_LEVEL, Quadtree
 
 BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and room to collect
 _FIRST_CAPACITY, _SMALL = 1 << 14, 1 << 18

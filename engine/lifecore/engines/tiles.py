@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.compiler.intrinsics import start_of
 from lifecore.engines.programs import program_for
 from lifecore.engines.threads import helped
@@ -17,6 +16,7 @@ from lifecore.kernels.grids import escapees, tiles
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.kernels.lists.blocks import to_blocks
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
 
 BYTES_PER_TILE = 576  # the tile, its slots and flags, and its blocks while it moves house
 

@@ -36,10 +36,16 @@ def memory_for(effort: float) -> int:
 
 
 class Meter:
-    """Counts the work of a job, and stops it when it has had its budget or is cancelled."""
+    """The limits of one job: the work that it may do, and the bytes of `memory` that it may hold.
 
-    def __init__(self, budget: float = math.inf, stop: threading.Event | None = None) -> None:
+    The job charges its work here, and is stopped when it has had its budget or `stop` is set.
+    """
+
+    def __init__(
+        self, budget: float = math.inf, stop: threading.Event | None = None, memory: int = MEMORY
+    ) -> None:
         self.budget = budget
+        self.memory = memory
         self.spent = 0
         self._stop = stop
 
@@ -69,8 +75,8 @@ class Meter:
 
     def another(self) -> "Meter":
         """One with the same budget, of which nothing is spent."""
-        return Meter(self.budget, self._stop)
+        return Meter(self.budget, self._stop, self.memory)
 
     def free(self) -> "Meter":
         """A meter for work that is paid for in another way, which can still be cancelled."""
-        return Meter(stop=self._stop)
+        return Meter(math.inf, self._stop, self.memory)

@@ -4,8 +4,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
-from lifecore.analysis import Analysis
-from lifecore.cells import Cells
 from lifecore.engines.work import Meter, OutOfWorkError, memory_for
 from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.describe.columns import describe, describe_parts
@@ -18,7 +16,9 @@ from lifecore.fate.search.witnesses import Search
 from lifecore.fate.small_patterns import MOST_CELLS, Settled, settle
 from lifecore.fate.verify.grid_run import GridRun
 from lifecore.pattern import Pattern
+from lifecore.results.analysis import Analysis
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
 
 _TOGETHER = 32  # patterns; a caller that stops early loses the work on the rest
 _SOON = 300_000  # work, in which all but one 16 x 16 soup in thousands settles
@@ -53,18 +53,18 @@ def is_small(pattern: Pattern) -> bool:
 def settle_soon(
     patterns: Sequence[Cells], rule: Rule, effort: float, stop: threading.Event | None
 ) -> Settled:
-    meter = Meter(min(_SOON, Budgets.of(0, effort).disorderly), stop)
-    return settle(patterns, rule, memory_for(effort), meter)
+    meter = Meter(min(_SOON, Budgets.of(0, effort).disorderly), stop, memory_for(effort))
+    return settle(patterns, rule, meter)
 
 
 def search_for(pattern: Pattern, effort: float, stop: threading.Event | None) -> Analysis:
     """The way that suits any pattern."""
     budgets = Budgets.of(pattern.population, effort)
-    meter, memory, search = Meter(budgets.base, stop), memory_for(effort), None
+    meter, search = Meter(budgets.base, stop, memory_for(effort)), None
     if pattern.rule.grid:
-        return _on_a_grid(pattern, GridRun(pattern, memory, meter.free()), budgets)
+        return _on_a_grid(pattern, GridRun(pattern, meter.free()), budgets)
     try:
-        history = History.of(pattern, memory, meter)
+        history = History.of(pattern, meter)
         search = Search(history, budgets)
         ending, candidate = search.ending()
     except (OutOfWorkError, TooLargeError) as error:

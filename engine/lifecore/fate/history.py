@@ -7,9 +7,8 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, in_order
 from lifecore.engines.generations import phases_of
-from lifecore.engines.glimpses import glimpse
+from lifecore.engines.light_cones import cells_near
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
@@ -19,7 +18,8 @@ from lifecore.objects.clusters import Clusters, envelope
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.pattern import Pattern
-from lifecore.quadtree import Quadtree
+from lifecore.shapes.cells import Cells, in_order
+from lifecore.shapes.quadtree import Quadtree
 from lifecore.stepping.universe import Universe
 
 _true_orbits: WeakSet[Orbit] = WeakSet()
@@ -27,16 +27,19 @@ _true_orbits: WeakSet[Orbit] = WeakSet()
 
 class History(Run):
     @classmethod
-    def of(cls, pattern: Pattern, memory: int, meter: Meter) -> "History":
+    def of(cls, pattern: Pattern, meter: Meter) -> "History":
         """From the corner of the pattern's box, so that the work depends on nothing but cells."""
         if max(pattern.width, pattern.height) >= LAST_GENERATION:
             raise TooLargeError("it is over 2^52 wide")
-        if isinstance(pattern.shape, Quadtree) and pattern.population * BYTES_PER_CELL > memory:
-            return cls(pattern.shape, pattern.rule, memory, meter)
-        return cls(pattern.cells_in_box(), pattern.rule, memory, meter)
+        if (
+            isinstance(pattern.shape, Quadtree)
+            and pattern.population * BYTES_PER_CELL > meter.memory
+        ):
+            return cls(pattern.shape, pattern.rule, meter)
+        return cls(pattern.cells_in_box(), pattern.rule, meter)
 
     def _new_universe(self) -> Universe:
-        return Universe(self.rule, self.memory // 2, self.meter)
+        return Universe(self.rule, self.meter.memory // 2, self.meter)
 
     def at(self, generation: int, keep: bool = True) -> Universe:
         return cast(Universe, super().at(generation, keep))
@@ -52,12 +55,12 @@ class History(Run):
     def _samples(self) -> dict[int, int]:
         return {}
 
-    def glimpse(self, generation: int, time: int, x: int, y: int) -> Cells:
+    def cells_near(self, generation: int, time: int, x: int, y: int) -> Cells:
         """The cells close to a point, counted from there, that long after a generation."""
-        return in_order(glimpse(self.at(generation).to_store(), time, x, y, self.meter))
+        return in_order(cells_near(self.at(generation).to_store(), time, x, y, self.meter))
 
     def clusters(self, cells: Cells, span: int, velocity: Velocity = AT_REST) -> Clusters:
-        return Clusters.over(cells, self.rule, span, self.memory, self.meter, velocity)
+        return Clusters.over(cells, self.rule, span, self.meter, velocity)
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
         universe, scratch = self.at(among[0]), np.empty((model.most_cells, 2), np.int64)
@@ -69,19 +72,19 @@ class History(Run):
                 return None
 
     def phases(self, cells: Cells, count: int) -> tuple[Cells, NDArray[np.int64]]:
-        return phases_of(cells, self.rule, count, self.memory, self.meter)
+        return phases_of(cells, self.rule, count, self.meter)
 
     def envelope(self, cells: Cells, span: int) -> Cells:
-        return envelope(cells, self.rule, span, self.memory, self.meter)
+        return envelope(cells, self.rule, span, self.meter)
 
     def is_true(self, orbit: Orbit) -> bool:
-        return is_true(orbit, self.memory, self.meter)
+        return is_true(orbit, self.meter)
 
 
-def is_true(orbit: Orbit, memory: int, meter: Meter) -> bool:
+def is_true(orbit: Orbit, meter: Meter) -> bool:
     """Whether its first phase, alone, goes through the others and comes back moved as it says."""
     if orbit not in _true_orbits:
-        alone, free = Grid.of(orbit.phase(0), orbit.rule, memory), meter.free()
+        alone, free = Grid.of(orbit.phase(0), orbit.rule, meter.memory), meter.free()
         model, scratch = (
             np.array([(orbit.address, 0, 0)]),
             np.empty((orbit.most_cells, 2), np.int64),

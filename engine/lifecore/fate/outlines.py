@@ -7,7 +7,6 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.decide import settle_soon
 from lifecore.fate.verify.motion import motion_of_parts
@@ -15,6 +14,7 @@ from lifecore.objects.census import things_in
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Velocity
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
 
 
 class Outline(NamedTuple):

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NEAR, Cells
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.fate.history import is_true
@@ -26,6 +25,7 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.remembering import SMALL
 from lifecore.rule import Rule
+from lifecore.shapes.cells import NEAR, Cells
 
 MOST_CELLS = 1500
 _TILES, _SAMPLES, _SAVED_BLOCKS, _POINTS = 1024, 8192, 1 << 18, 8192
@@ -54,11 +54,11 @@ class Settled(NamedTuple):
         return Parts(Constellation(orbits, model[:, 1:], model), generation), start, population
 
 
-def settle(patterns: Sequence[Cells], rule: Rule, memory: int, meter: Meter) -> Settled:
+def settle(patterns: Sequence[Cells], rule: Rule, meter: Meter) -> Settled:
     """Each has at most MOST_CELLS, and may take the whole of the meter's budget."""
     settler: _Settler | None = getattr(_spare, "settler", None)
-    if not settler or settler.setting != (rule, memory):
-        settler = _spare.settler = _Settler(rule, memory)
+    if not settler or settler.setting != (rule, meter.memory):
+        settler = _spare.settler = _Settler(rule, meter.memory)
     return settler.settle(patterns, meter)
 
 
@@ -113,12 +113,10 @@ class _Settler:
 
     def _identify(self, model: NDArray[np.int64], run: settling.Run, meter: Meter) -> None:
         """Fill in the orbits that it lacks, up to the first cluster that has none."""
-        (rule, memory), count = self.setting, run.cells
-        clusters = Clusters(
-            self._cells[:count], self._labels[:count], rule, run.span, memory, meter
-        )
+        (rule, _), count = self.setting, run.cells
+        clusters = Clusters(self._cells[:count], self._labels[:count], rule, run.span, meter)
         for cluster in np.flatnonzero(model[:, 0] == 0).tolist():
-            if not ((orbit := clusters.orbit(cluster)) and is_true(orbit, memory, meter)):
+            if not ((orbit := clusters.orbit(cluster)) and is_true(orbit, meter)):
                 return
             model[cluster, 0], self._orbits[orbit.address] = orbit.address, orbit
             self._size += 1 + orbit.size // SMALL

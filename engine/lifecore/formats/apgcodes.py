@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import hash_lines
 from lifecore.formats.common import Contents, Notes, rule_and_states
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells, in_order
 
 LONGEST_CODE = 100_000
 

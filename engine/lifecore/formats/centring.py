@@ -1,8 +1,8 @@
 """Cutting a tree afresh around the origin, since a macrocell file has no other place for it."""
 
-from lifecore.cutting import Ids, Leaves, cut
 from lifecore.errors import TooLargeError
-from lifecore.quadtree import MAX_LEVEL, Quadtree
+from lifecore.shapes.cutting import Ids, Leaves, cut
+from lifecore.shapes.quadtree import MAX_LEVEL, Quadtree
 
 
 def corner(level: int) -> tuple[int, int]:

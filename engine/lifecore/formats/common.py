@@ -6,10 +6,10 @@ line that is not a comment, and `read(text, override)`. Lines end in a bare line
 
 from typing import NamedTuple
 
-from lifecore.cells import MAX_CELLS, NO_CELLS, Cells
 from lifecore.errors import PatternError, TooLargeError
-from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule, parse_with_states
+from lifecore.shapes.cells import MAX_CELLS, NO_CELLS, Cells
+from lifecore.shapes.quadtree import Quadtree
 
 MAX_SPAN = 10**18  # keeps the sum of a coordinate and a run inside int64
 MAX_LINES = 2_000_000  # of those held one by one, at some 100 bytes each however short
@@ -54,7 +54,7 @@ def rule_and_states(stated: str | None, override: Rule | None) -> tuple[Rule, in
 
 def generation_to_write(notes: Notes, rule: Rule) -> int:
     """Only its being odd tells a reader that a blinking background is alive."""
-    return notes.generation + (notes.generation + rule.is_odd) % rule.beat
+    return notes.generation + (notes.generation + rule.is_odd) % rule.background_period
 
 
 def check_count(count: int, limit: int, things: str) -> None:

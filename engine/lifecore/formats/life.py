@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
 from lifecore.formats.common import (
@@ -16,6 +15,7 @@ from lifecore.formats.common import (
     rule_and_states,
 )
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells, in_order
 
 _PAIR = r"[ \t]*+([-+]?[0-9]{1,400})[ \t]++([-+]?[0-9]{1,400})"
 _SIGNATURE = re.compile(r"^[^\S\n]*+#life[ \t]*+(?:\d|$)", re.I | re.M)

@@ -10,7 +10,6 @@ from array import array
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import centring, hash_lines, symbols
 from lifecore.formats.common import (
@@ -21,8 +20,9 @@ from lifecore.formats.common import (
     generation_to_write,
     rule_and_states,
 )
-from lifecore.quadtree import LEAF_LEVEL, MAX_LEVEL, MAX_NODES, Quadtree
 from lifecore.rule import Rule
+from lifecore.shapes.cells import NO_CELLS
+from lifecore.shapes.quadtree import LEAF_LEVEL, MAX_LEVEL, MAX_NODES, Quadtree
 
 _MARK, _OUR_MARK = re.compile(r"\[M\d\]", re.I), "[M2] (lifelex)"
 _LINE = re.compile(r"\S.*")

@@ -2,11 +2,11 @@
 
 import re
 
-from lifecore.cells import Cells, bounds
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
 from lifecore.formats.common import Contents, rule_and_states
 from lifecore.rule import BoundedGrid, Rule
+from lifecore.shapes.cells import Cells, bounds
 
 _SIGNATURE = re.compile(r"\s*+#mcell", re.I)
 _BOARD = re.compile(r"(\d++)\s*+x\s*+(\d++)", re.I)

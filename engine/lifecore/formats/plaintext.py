@@ -9,11 +9,11 @@ import textwrap
 
 import numpy as np
 
-from lifecore.cells import Cells
 from lifecore.errors import PatternError, TooLargeError
 from lifecore.formats import hash_lines, symbols
 from lifecore.formats.common import MAX_LINES, Contents, Notes, check_count, rule_and_states
 from lifecore.rule import LIFE, Rule, looks_like_rule
+from lifecore.shapes.cells import Cells
 
 _LIVE = "Oo*Xx"
 _OTHER_LIVE = re.compile(r"[.,$\s]*+([A-Za-z@+%&])")

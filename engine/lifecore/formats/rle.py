@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, Cells, bounds
 from lifecore.errors import PatternError
 from lifecore.formats import hash_lines, symbols
 from lifecore.formats.common import (
@@ -21,6 +20,7 @@ from lifecore.formats.common import (
     rule_and_states,
 )
 from lifecore.rule import Rule, is_rule_name, looks_like_rule
+from lifecore.shapes.cells import NO_CELLS, Cells, bounds
 
 _SIZE = r"x\s*+=\s*+(-?\d{1,400})(?:[,;]|[^\S\n])++y\s*+=\s*+(-?\d{1,400})"
 _HEADER = re.compile(rf"{_SIZE}(.*)", re.I)
@@ -46,7 +46,7 @@ _MARKED = 4  # the state of a dead cell that is marked
 _RULE_TAGS = "r"  # `#R` may begin a comment, such as `#R pentomino`
 
 
-class Parts(NamedTuple):
+class Sections(NamedTuple):
     """One pattern's share of a file."""
 
     preface: str
@@ -71,7 +71,7 @@ def recognises(text: str, start: int) -> bool:
     return "!" not in text[:start] and bool(_ONLY_IN_RUNS.search(runs))
 
 
-def split(text: str, start: int) -> Iterator[Parts]:
+def split(text: str, start: int) -> Iterator[Sections]:
     """The patterns in a file. Each takes the `#` lines that lead up to it."""
     # `find` is far quicker than `_RUNS`, but done for every pattern it could take quadratic time.
     top, end_mark = 0, text.find("!", start)
@@ -86,9 +86,9 @@ def split(text: str, start: int) -> Iterator[Parts]:
         rest = last + 1 if is_closed else first
         end = _reach(_TO_LAST_PLAIN_LINE, text, rest, found.end()) if found else len(text)
         if is_closed:
-            yield Parts(text[top:start], header, text[first:last], True, text[rest:end])
+            yield Sections(text[top:start], header, text[first:last], True, text[rest:end])
         else:
-            yield Parts(text[top:start], header, text[first : end + 1], False, "")
+            yield Sections(text[top:start], header, text[first : end + 1], False, "")
         if not found:
             return
         top, start = end, found.end()
@@ -99,24 +99,26 @@ def _reach(expression: re.Pattern[str], text: str, start: int, stop: int) -> int
     return found.end() if found else start
 
 
-def read(parts: Parts, override: Rule | None) -> Contents:
+def read(sections: Sections, override: Rule | None) -> Contents:
     """Read one pattern. The header's size need not be right."""
-    before, bang_comments = hash_lines.split(parts.preface)
-    among, runs = hash_lines.split(parts.runs)
-    after, afterword = hash_lines.split(parts.afterword)
+    before, bang_comments = hash_lines.split(sections.preface)
+    among, runs = hash_lines.split(sections.runs)
+    after, afterword = hash_lines.split(sections.afterword)
     # As in Golly, the last word on the rule counts, and what follows `!` has no say.
     rule, states = rule_and_states(
         (among and hash_lines.rule([line for line in among if line[:1] == "r"], _RULE_TAGS))
-        or (parts.header and _header_rule(parts.header[3]))
+        or (sections.header and _header_rule(sections.header[3]))
         or hash_lines.rule(before + among, _RULE_TAGS),
         override,
     )
     cells = cells_of(runs, states)
     marked, dividers = (_in_state(state, runs, states) for state in (_MARKED, symbols.BOUNDARY))
-    if not parts.is_closed and not (parts.header and _is_whole(cells, parts.header, runs, states)):
+    if not sections.is_closed and not (
+        sections.header and _is_whole(cells, sections.header, runs, states)
+    ):
         raise PatternError("the RLE is cut off: it stops without its closing '!'")
     shift, generation = _opening_settings(before)
-    shift = shift or _usual_corner(parts.header, rule)
+    shift = shift or _usual_corner(sections.header, rule)
     notes = hash_lines.notes(before + among, _RULE_TAGS, generation)
     if after or (afterword + bang_comments).strip():
         remarks = [notes.comments, bang_comments, *map(hash_lines.comment, after), afterword]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import MAX_CELLS, Cells
 from lifecore.errors import PatternError
 from lifecore.formats.common import MAX_SPAN, check_population, check_span
+from lifecore.shapes.cells import MAX_CELLS, Cells
 
 BLANKS = " \t\v\f"
 STATE_LETTERS = string.ascii_uppercase[:24]  # for states 1 to 24

@@ -2,8 +2,8 @@
 
 from typing import cast
 
-from lifecore.analysis import Analysis, Category
-from lifecore.mechanism import Mechanism
+from lifecore.results.analysis import Analysis, Category
+from lifecore.results.mechanism import Mechanism
 
 _ONE_OBJECT = "still_life", "oscillator", "spaceship"
 # A pattern is small if it has few cells that are not far apart, or if it fits in a soup's box.

@@ -3,17 +3,17 @@
 from dataclasses import replace
 from threading import Event
 
-from lifecore.analysis import Analysis
-from lifecore.cells import NO_CELLS
 from lifecore.engines.work import Meter, OutOfWorkError, check_effort, memory_for
 from lifecore.errors import NotEstablishedError, TooLargeError
-from lifecore.mechanism import Hints, Mechanism
 from lifecore.mechanisms.categories import category_of
 from lifecore.mechanisms.endless import pieces
 from lifecore.mechanisms.reactions.diagram import cut
 from lifecore.mechanisms.reactions.row import reaction_in
 from lifecore.mechanisms.runner import Runner
 from lifecore.pattern import Pattern
+from lifecore.results.analysis import Analysis
+from lifecore.results.mechanism import Hints, Mechanism
+from lifecore.shapes.cells import NO_CELLS
 
 _MOST_CELLS, _WIDEST = 100_000, 1 << 28
 _WORK = 5_000_000  # at effort 1, to recognise a mechanism and for each group of its figures
@@ -76,4 +76,4 @@ def _runner(pattern: Pattern, effort: float, stop: Event | None) -> Runner:
     """Returns a runner with a new budget, unless the pattern is past the limits of the search."""
     if pattern.population > _MOST_CELLS or max(pattern.bounds[2:]) > _WIDEST:
         raise TooLargeError(f"the pattern has over {_MOST_CELLS:,} cells, or is over 2^28 wide")
-    return Runner(pattern.rule, memory_for(effort), Meter(_WORK * check_effort(effort), stop))
+    return Runner(pattern.rule, Meter(_WORK * check_effort(effort), stop, memory_for(effort)))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.engines import generations
 from lifecore.engines.work import ROUND_TRIP, Meter, OutOfWorkError
 from lifecore.fate.history import History
@@ -18,6 +17,7 @@ from lifecore.fate.small_patterns import MOST_CELLS, settle
 from lifecore.fate.verify.parts import Parts
 from lifecore.objects.cell_sets import joined, without
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
 
 Phases = tuple[Cells, NDArray[np.int64]]  # generations one after another, and where each starts
 
@@ -39,18 +39,17 @@ class MissingCellsError(Exception):
 @dataclass(frozen=True)
 class Runner:
     rule: Rule
-    memory: int
     meter: Meter
 
     def after(self, cells: Cells, time: int) -> Cells:
         if not (time and len(cells)):
             return cells
         self.meter.charge(ROUND_TRIP)
-        return generations.after(cells, self.rule, time, self.memory, self.meter)
+        return generations.after(cells, self.rule, time, self.meter)
 
     def phases(self, cells: Cells, count: int) -> Phases:
         self.meter.charge(ROUND_TRIP)
-        return generations.phases_of(cells, self.rule, count, self.memory, self.meter)
+        return generations.phases_of(cells, self.rule, count, self.meter)
 
     def stages(
         self, cells: Cells, start: int, changes: Sequence[Change]
@@ -83,11 +82,11 @@ class Runner:
         try:
             with suppress(OutOfWorkError):
                 if len(cells) <= MOST_CELLS:
-                    settled = settle([cells], self.rule, self.memory, meter)
+                    settled = settle([cells], self.rule, meter)
                     meter.charge(settled.work)
                     if found := settled.ending(0):
                         return found[:2]
-                history = History(cells, self.rule, self.memory, meter)
+                history = History(cells, self.rule, meter)
                 ending, _ = Search(history, Budgets.of(len(cells), 1), is_member=True).ending()
                 if isinstance(ending, Parts):
                     return ending, ending.generation

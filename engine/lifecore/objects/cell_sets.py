@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, Cells, in_order
 from lifecore.errors import TooManyCellsError
 from lifecore.kernels.lists.keys import Keys, absent, sort
+from lifecore.shapes.cells import NO_CELLS, Cells, in_order
 
 REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
 KEY = 1, 1 << 32  # a cell's product with this is its key

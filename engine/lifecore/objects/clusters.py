@@ -5,7 +5,6 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NEAR, NO_CELLS, Cells, in_order
 from lifecore.engines.generations import first_return, phases_of
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
@@ -15,6 +14,7 @@ from lifecore.kernels.lists.blocks import cell_count, to_cells
 from lifecore.kernels.lists.geometry import SKETCH_SIDE, link, sketch, within
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.rule import Rule
+from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, in_order
 
 _BYTES_PER_POINT = 80  # while points are linked
 SKETCH = np.dtype("V32")
@@ -41,24 +41,23 @@ def envelope(
     cells: Cells,
     rule: Rule,
     span: int,
-    memory: int,
     meter: Meter,
     velocity: Velocity = AT_REST,
-    lead: tuple[int, int] = (0, 0),
+    head_start: tuple[int, int] = (0, 0),
 ) -> Cells:
     """Every cell that is alive in the first `span` generations, as seen moving at `velocity`.
 
-    That motion is rounded down, after `lead` over the velocity's time is added to it.
+    That motion is rounded down, after `head_start` over the velocity's time is added to it.
     """
-    grid, marks = Grid.of(cells, rule, memory), Grid.of(NO_CELLS, rule, memory)
+    grid, marks = Grid.of(cells, rule, meter.memory), Grid.of(NO_CELLS, rule, meter.memory)
     sweep = probes.long_sweep if span * grid.tile_count > _BRIEF else probes.sweep
     start, stop = meter.spent, span // _FIRST_PART if sweep is probes.long_sweep else span
     while grid.generation < span:
-        grid.probe(meter, sweep, marks.ready(), stop, *velocity, *lead)
+        grid.probe(meter, sweep, marks.ready(), stop, *velocity, *head_start)
         stop = span
         meter.foresee((meter.spent - start) * (span / max(grid.generation, 1) - 1) / _DOUBT)
     blocks = marks.blocks()
-    if cell_count(blocks) * _BYTES_PER_POINT > memory:
+    if cell_count(blocks) * _BYTES_PER_POINT > meter.memory:
         raise TooManyCellsError("the pattern covers too many cells to list")
     return to_cells(blocks)
 
@@ -78,13 +77,12 @@ class Clusters:
         labels: NDArray[np.int64],
         rule: Rule,
         span: int,
-        memory: int,
         meter: Meter,
     ) -> None:
         """`labels` number the groups from 0, and leave no number out."""
         most = len(cells)
         self.cells, self.labels, self.rule, self.span = cells, labels, rule, span
-        self._memory, self._meter = memory, meter
+        self._meter = meter
         self.envelope, self.envelope_labels = cells, labels
         corners, sketches = np.empty((most, 2), np.int64), np.empty((most, 4), np.int64)
         count = sketch(cells, labels, corners, sketches)
@@ -101,14 +99,13 @@ class Clusters:
         cells: Cells,
         rule: Rule,
         span: int,
-        memory: int,
         meter: Meter,
         velocity: Velocity = AT_REST,
     ) -> "Clusters":
         """The finest groups whose envelopes over the span are not NEAR each other."""
-        used = envelope(cells, rule, span, memory, meter, velocity)
+        used = envelope(cells, rule, span, meter, velocity)
         labels = linked(cells, used, meter)
-        clusters = cls(cells, labels[: len(cells)], rule, span, memory, meter)
+        clusters = cls(cells, labels[: len(cells)], rule, span, meter)
         clusters.envelope, clusters.envelope_labels = used, labels[len(cells) :]
         return clusters
 
@@ -135,12 +132,10 @@ class Clusters:
 
     def _find(self, cluster: int, key: bytes) -> Orbit | None:
         cells, trial, orbit = self._cells_of(cluster, key), self._meter.free(), None
-        if found := first_return(cells, self.rule, self.span, self._memory, trial):
+        if found := first_return(cells, self.rule, self.span, trial):
             period, dx, dy = found
             try:
-                orbit = Orbit(
-                    self.rule, *phases_of(cells, self.rule, period, self._memory, trial), dx, dy
-                )
+                orbit = Orbit(self.rule, *phases_of(cells, self.rule, period, trial), dx, dy)
             except TooManyCellsError:
                 self.unlisted[cluster] = found
         if not is_remembered(key, orbit.period if orbit else self.span):

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.engines.work import CELLS_MERGED, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels.lists.geometry import within
 from lifecore.kernels.objects import parts, wholes
 from lifecore.objects.lanes import lanes
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import Cells
 
 _USUAL_MEETINGS = 64
 _FEW_PAIRS, _PAIRS_PER_SORT = 200_000, 100  # in all and for each part, that are quicker all tried

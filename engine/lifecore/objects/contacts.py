@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NO_CELLS, Cells
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.kernels.lists.geometry import components, slots_for
 from lifecore.kernels.objects.contacts import follow
 from lifecore.objects.cell_sets import KEY
 from lifecore.rule import Rule
+from lifecore.shapes.cells import NO_CELLS, Cells
 
 _CELLS_AT_ONCE = 1 << 20  # over all the generations that are listed in one go
 
@@ -32,12 +32,12 @@ class Contact(NamedTuple):
 class Contacts:
     """A run of `count` objects, which are known by their numbers. It starts empty."""
 
-    def __init__(self, count: int, generation: int, rule: Rule, memory: int, meter: Meter) -> None:
+    def __init__(self, count: int, generation: int, rule: Rule, meter: Meter) -> None:
         self.generation = generation
         self.found: list[Contact] = []
         self.cells, self.labels = NO_CELLS, np.empty(0, np.int64)
         self._parents = np.arange(count)
-        self._rule, self._memory, self._meter = rule, memory, meter
+        self._rule, self._meter = rule, meter
 
     def add(self, cells: Cells, labels: NDArray[np.int64]) -> None:
         """Puts in some cells, each with the number of its object."""
@@ -69,7 +69,7 @@ class Contacts:
 
     def _run(self, generations: int) -> None:
         rule = self._rule.after(self.generation)
-        cells, starts = phases_of(self.cells, rule, generations + 1, self._memory, self._meter)
+        cells, starts = phases_of(self.cells, rule, generations + 1, self._meter)
         self._meter.charge(ROUND_TRIP + len(cells) // CELLS_LISTED)
         labels = np.empty(len(cells), np.int64)
         labels[: starts[1]] = self.owners(cells[: starts[1]])

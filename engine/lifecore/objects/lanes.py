@@ -9,9 +9,9 @@ from math import gcd
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, furthest
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.kernels.lists.geometry import TIME
+from lifecore.shapes.cells import Cells, furthest
 
 _ASKEW = 2, -3  # for boxes in company any direction will do, and few are lined up along this
 

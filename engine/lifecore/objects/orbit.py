@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.kernels.objects import wechsler
 from lifecore.kernels.objects.parts import LOW, complete_record
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
 
 Velocity = tuple[int, int, int]  # dx, dy and the time that they take, in lowest terms
 AT_REST = 0, 0, 1

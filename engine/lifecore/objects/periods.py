@@ -19,9 +19,10 @@ def prime_factors(number: int) -> list[int]:
     return primes + [number] * (number > 1)
 
 
-def least_period(period: int, repeats: Callable[[int], bool], beat: int = 1) -> int:
-    """The least multiple of `beat` after which something `repeats`, given one such time."""
+def least_period(period: int, repeats: Callable[[int], bool], background_period: int = 1) -> int:
+    """The least multiple of `background_period` after which something `repeats`, given one such
+    time."""
     for prime in prime_factors(period):
-        while period % (prime * beat) == 0 and repeats(period // prime):
+        while period % (prime * background_period) == 0 and repeats(period // prime):
             period //= prime
     return period

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, in_order
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.kernels.grids import probes
@@ -11,12 +10,13 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.remembering import remembered
 from lifecore.rule.neighbourhoods import BITS, OFFSETS
+from lifecore.shapes.cells import Cells, in_order
 
 _KEY = 1, 1 << 32
 
 
 def appearances(
-    cells: Cells, whole: Constellation, times: range, memory: int, meter: Meter
+    cells: Cells, whole: Constellation, times: range, meter: Meter
 ) -> NDArray[np.int64]:
     """Run cells through some times of a constellation. For each of its parts, give the first time
     from which it is always there with no neighbour, or else one past the last time."""
@@ -25,7 +25,7 @@ def appearances(
         meter.charge(sum(orbit.period * ROUND_TRIP + orbit.size for orbit in whole.copies))
         around = {orbit: _neighbours(orbit) for orbit in whole.copies}
         borders = Constellation([around[orbit] for orbit in whole.orbits], whole.corners)
-        grid = Grid.of(cells, whole.orbits[0].rule.after(times[0]), memory)
+        grid = Grid.of(cells, whole.orbits[0].rule.after(times[0]), meter.memory)
         models = whole.model, borders.model
         while not grid.probe(meter, probes.note_absences, *models, times[0], times[-1], since):
             pass

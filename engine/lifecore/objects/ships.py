@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from lifecore.cells import Cells
 from lifecore.engines.work import Meter
 from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.census import things_in
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
 
 _LONGEST_PERIOD = 32
 
 
 def ships_and_rest(
-    cells: Cells, distance: int, rule: Rule, memory: int, meter: Meter
+    cells: Cells, distance: int, rule: Rule, meter: Meter
 ) -> tuple[list[Orbit], Cells]:
     """The ships, in place, that have no other cell within that distance."""
-    pieces = Clusters(cells, link(cells, within(distance)), rule, _LONGEST_PERIOD, memory, meter)
+    pieces = Clusters(cells, link(cells, within(distance)), rule, _LONGEST_PERIOD, meter)
     ships, is_rest = [], np.ones(len(pieces), np.bool_)
     for piece, corner in enumerate(pieces.corners):
         if (orbit := pieces.orbit(piece)) and orbit.moves:

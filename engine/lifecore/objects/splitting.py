@@ -13,7 +13,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, bounds
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.lists.geometry import TIME, components, link, slots_for
 from lifecore.kernels.objects.sites import DEAD, shared_sites
@@ -21,6 +20,7 @@ from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import least_period
 from lifecore.rule import Rule
 from lifecore.rule.neighbourhoods import ALL, BITS, CENTRE, OFFSETS
+from lifecore.shapes.cells import Cells, bounds
 
 # A dead cell: the islands beside it, and the sets of those, as bits, that alone would bear it.
 Site = tuple[tuple[int, ...], tuple[int, ...]]
@@ -192,5 +192,5 @@ def _piece(orbit: Orbit, cells: Cells, phases: NDArray[np.int64]) -> Orbit:
             (later - shift(time) if orbit.moves else later).tolist()
         )
 
-    period = least_period(orbit.period, repeats, orbit.rule.beat)
+    period = least_period(orbit.period, repeats, orbit.rule.background_period)
     return Orbit(orbit.rule, cells[: starts[period]], starts[: period + 1], *shift(period))

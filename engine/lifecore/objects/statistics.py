@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import bounds
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.lists.keys import sort
 from lifecore.kernels.objects.activity import tally
@@ -20,6 +19,7 @@ from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import prime_factors
 from lifecore.objects.remembering import SMALL, remembered
 from lifecore.rule import ranges
+from lifecore.shapes.cells import bounds
 
 _MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
 
@@ -117,7 +117,7 @@ def _transitions_of(orbit: Orbit) -> int:
     x, y = orbit.cells.T
     rows = orbit.phase_of_each_cell() * (height + 2) + (y - top)  # each phase under the last
     keys, rule, used = rows * (width + 2) + (x - left), orbit.rule, 0
-    for phase in range(rule.beat):
+    for phase in range(rule.background_period):
         seen = np.zeros(512, np.int64)
         own = keys[orbit.phase_of_each_cell() % 2 == phase] if rule.blinks else keys
         seen[0] = 1  # empty space

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, bounds, in_order_by_phase
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import BoundedGrid
+from lifecore.shapes.cells import NEAR, Cells, bounds, in_order_by_phase
 
 
-def unfolded(orbit: Orbit, memory: int, meter: Meter) -> Orbit:
+def unfolded(orbit: Orbit, meter: Meter) -> Orbit:
     """The same phases on the plane. What lies across the edge of a torus is put back together."""
     grid, rule = orbit.rule.grid, orbit.rule.unbounded()
     assert grid
@@ -24,7 +24,7 @@ def unfolded(orbit: Orbit, memory: int, meter: Meter) -> Orbit:
     elif grid.topology != "P" and not grid.holds(_with_neighbours(cells)):
         raise NotEstablishedError("its ending lies on an edge where the grid is turned or mirrored")
     first, count = cells[: orbit.starts[1]], orbit.period + 1
-    alone, starts = phases_of(first, rule, count, memory, meter)
+    alone, starts = phases_of(first, rule, count, meter)
     if not np.array_equal(starts, [*orbit.starts, len(cells)]) or not np.array_equal(
         in_order_by_phase(alone, phases), in_order_by_phase(cells, phases)
     ):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifecore.cells import Cells
 from lifecore.errors import PatternError
+from lifecore.shapes.cells import Cells
 
 MAX_SIDE = 2_000_000_000
 

@@ -50,13 +50,13 @@ class Rule:
         return self.table[0] > self.table[-1]
 
     @cached_property
-    def beat(self) -> int:
+    def background_period(self) -> int:
         """The generations after which the background is back. It divides every period."""
         return 2 if self.blinks else 1
 
     def is_in_step(self, *times: int) -> bool:
         """Whether the background is back after each of those times."""
-        return not any(time % self.beat for time in times)
+        return not any(time % self.background_period for time in times)
 
     def background(self, generation: int) -> int:
         """1 for alive and 0 for dead."""

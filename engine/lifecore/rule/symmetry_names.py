@@ -1,8 +1,8 @@
 """Catagolue's names for the symmetry of some cells, on the square grid and on the hexagonal."""
 
-from lifecore.cells import Cells, bounds
 from lifecore.rule.neighbourhoods import HEXAGONAL
 from lifecore.rule.rule import Rule
+from lifecore.shapes.cells import Cells, bounds
 
 _MIRROR_X, _MIRROR_Y = [-1, 0, 0, 1], [1, 0, 0, -1]
 

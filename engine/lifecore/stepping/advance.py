@@ -2,12 +2,12 @@
 
 from collections import deque
 
-from lifecore.cells import MAX_CELLS, Cells
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
 from lifecore.kernels.lists.blocks import to_blocks, to_cells_in_order
-from lifecore.quadtree import Quadtree
 from lifecore.rule import LIFE, Rule
+from lifecore.shapes.cells import MAX_CELLS, Cells
+from lifecore.shapes.quadtree import Quadtree
 from lifecore.stepping.universe import Universe
 
 DEFAULT_MEMORY = 2 << 30

@@ -1,9 +1,9 @@
 """Advancing cells on a bounded grid, with a short cut once they repeat."""
 
-from lifecore.cells import Cells, bounds
 from lifecore.engines.board import Board
 from lifecore.engines.work import Meter
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells, bounds
 from lifecore.stepping.plain import PlainUniverse
 
 _FIRST_SPAN = 4096  # generations; longer spends less on new boards, and sees repetition later

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import MAX_COORDINATE, Cells, bounds, in_order
 from lifecore.engines.work import Meter
 from lifecore.kernels.grids import probes
 from lifecore.kernels.grids.tiles import PASS
-from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
+from lifecore.shapes.cells import MAX_COORDINATE, Cells, bounds, in_order
+from lifecore.shapes.quadtree import Quadtree
 from lifecore.stepping.bounded import advance_on_grid
 from lifecore.stepping.universe import Universe
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import BLOCKS_LISTED, Meter
 from lifecore.errors import TooLargeError
 from lifecore.kernels.lists.blocks import to_blocks, to_cells
 from lifecore.kernels.trees.hashlife import ODD_STEP
-from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
+from lifecore.shapes.cells import Cells
+from lifecore.shapes.quadtree import Quadtree
 
 _BYTES_PER_BLOCK = 24
 NOWHERE = -1  # the generation of a universe that an error has stopped, until it is restored
@@ -75,7 +75,7 @@ class PlainUniverse:
         """Its log2: the lowest binary digit, but for a blinking background's odd generations."""
         if not self.rule.is_in_step(self.generation):
             return ODD_STEP
-        ahead = ahead - ahead % self.rule.beat or 1
+        ahead = ahead - ahead % self.rule.background_period or 1
         return (ahead & -ahead).bit_length() - 1
 
     def checksum(self, log2: int, draw: int) -> int:

@@ -105,7 +105,7 @@ class Universe(PlainUniverse):
                 self._tile_run.load(blocks)
             else:
                 self._tile_run = TileRun(self.rule, self.memory // 2, blocks, self.meter)
-            self._tile_run.grid.state.generation = self.generation % self.rule.beat
+            self._tile_run.grid.state.generation = self.generation % self.rule.background_period
         except TooLargeError:
             self._give_up_tiles(blocks)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import lifecore
 from lifecore import CertificateError, Pattern, PatternError, formats
-from lifecore.analysis import CLAIMS_OF_CYCLES, CLAIMS_OF_GROWTH
 from lifecore.building.soups import SYMMETRIES
-from lifecore.certificate_text import loaded
+from lifecore.results.analysis import CLAIMS_OF_CYCLES, CLAIMS_OF_GROWTH
+from lifecore.results.certificate_text import loaded
 from lifelex.batch.task import storable
 from lifelex.sources.paths import SOUPS
 from lifelex.tables.row_types import KEY

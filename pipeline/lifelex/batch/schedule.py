@@ -7,7 +7,7 @@ from sys import getsizeof
 from typing import NamedTuple
 
 from lifecore import Pattern
-from lifecore.quadtree import Quadtree
+from lifecore.shapes.quadtree import Quadtree
 from lifelex import limits
 from lifelex.batch.cache import StoredResults, key_of
 from lifelex.batch.task import Outcome, Request, Result, failure, storable, work

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lifecore.version import analysis_version, source_digest
+from lifecore.system.version import analysis_version, source_digest
 
 _ONLY_DISPLAY = ("cli", "pictures", "report")
 

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from threading import Event
 from typing import TYPE_CHECKING, Any
 
-from lifecore.cores import cores
+from lifecore.system.cores import cores
 from lifelex.batch.version import RESULTS_VERSION
 from lifelex.errors import LifelexError
 from lifelex.system.all_cores import AllCores
@@ -100,7 +100,7 @@ class _Given(Workers):
     _own: Any = None
 
     def recover(self, tasks: Collection[Task]) -> None:
-        from lifecore.processes import process_pool
+        from lifecore.system.processes import process_pool
 
         self.close()
         self._executor = self._own = process_pool(self.count)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import nlargest, nsmallest
 from typing import get_args
 
-from lifecore.analysis import Fate
 from lifecore.display.words import counted
+from lifecore.results.analysis import Fate
 from lifelex.jobs.analyze import Summary
 from lifelex.jobs.tally import LISTED, Changes, Tally
 from lifelex.jobs.verify import Verdict

@@ -27,9 +27,9 @@ from lifelex.system.console import notice, progress_bar
 from lifelex.system.release import VERSION
 from lifelex.tables import parquet
 from lifelex.tables.drafts import Draft
-from lifelex.tables.history import History
+from lifelex.tables.history import ChangeLog
 from lifelex.tables.rows import Done, Tables
-from lifelex.tables.stamp import FORMAT_VERSION, Recipe, Search, Stamp
+from lifelex.tables.stamp import FORMAT_VERSION, Recipe, SearchRecord, Stamp
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -85,11 +85,11 @@ def patterns_table(source: Source, folder: Path | None, options: Options) -> pa.
         return draft.whole()
 
 
-def history_of(folder: Path, sources: Sequence[Source]) -> History:
+def history_of(folder: Path, sources: Sequence[Source]) -> ChangeLog:
     found: dict[str, str] = {}
     for stamp in parquet.stamps(folder).values():
         found |= successors(stamp, [source.provenance() for source in sources], folder)
-    return History(folder, respelling(found))
+    return ChangeLog(folder, respelling(found))
 
 
 @contextmanager
@@ -131,8 +131,8 @@ def publish(
     sources: Sequence[Source],
     folder: Path,
     options: Options,
-    history: History | None,
-    totals: tuple[pa.RecordBatch, Search] | None = None,
+    history: ChangeLog | None,
+    totals: tuple[pa.RecordBatch, SearchRecord] | None = None,
 ) -> Changes | None:
     time, provenance = datetime.now(UTC), [source.provenance() for source in sources]
     most = max((one["effort"] for one in parquet.stamps(folder).values()), default=0)

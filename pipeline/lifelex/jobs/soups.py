@@ -18,7 +18,7 @@ from lifelex.system.console import notice, progress_bar
 from lifelex.tables import parquet
 from lifelex.tables.columns import record_batch
 from lifelex.tables.rows import Done, Tables
-from lifelex.tables.stamp import CountedBy, Recipe, Search, Stamp, long_search_of
+from lifelex.tables.stamp import CountedBy, Recipe, SearchRecord, Stamp, long_search_of
 from lifelex.tables.totals import Totals
 
 _SAVE_EVERY = 5  # seconds, at the least
@@ -111,7 +111,7 @@ def _publish(
     start = counted_by[-1]["stop"] if counted_by else 0
     if start < totals.end:
         counted_by.append(_counter(start, totals.end, recipe(options.effort)))
-    search = Search(
+    search = SearchRecord(
         soups=totals.end,
         is_long=soups.is_long,
         longest=totals.longest_lived(),

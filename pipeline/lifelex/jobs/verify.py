@@ -9,8 +9,8 @@ from threading import Event
 from typing import NamedTuple
 
 from lifecore import CertificateError
-from lifecore.certificate_text import check_size, most_characters
-from lifecore.cores import cores
+from lifecore.results.certificate_text import check_size, most_characters
+from lifecore.system.cores import cores
 from lifelex import limits
 from lifelex.batch.checking import COLUMNS, Row, faults, is_proved
 from lifelex.errors import LifelexError

@@ -19,7 +19,7 @@ def for_notebooks(analysis: Analysis, name_of: NameOf, has_more: bool = False) -
 
 
 def _html(name_of: NameOf, note: str, analysis: Analysis) -> str:
-    from lifecore.display.notebook import analysis_html
+    from lifecore.results.notebook import analysis_html
 
     rule = analysis.pattern.rule
     return analysis_html(analysis, lambda code: name_of(code, rule), _animation(analysis)) + note

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import log
 
 from lifecore import Pattern
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import Meter
 from lifecore.fate.history import History
 from lifelex.report.running import TOO_COSTLY, course_of
 from lifelex.tables.parquet import Row
@@ -105,7 +105,7 @@ def _over_cycles(pattern: Pattern, factor: int) -> Curve | None:
     last = min(_FIRST_CYCLE * factor**_CYCLES, _LAST_CYCLE).bit_length()
     generations = [eighths << log2 for log2 in range(4, last - 3) for eighths in range(8, 16)]
     try:
-        population = History.of(pattern, MEMORY, Meter(_WORK_TO_SETTLE)).sample
+        population = History.of(pattern, Meter(_WORK_TO_SETTLE)).sample
         for before, at, after in zip(
             generations[:], generations[1:], generations[2:], strict=False
         ):

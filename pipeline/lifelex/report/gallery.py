@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from lifecore.display.words import counted, number
-from lifelex.report.pages import Collection, Page
+from lifelex.report.pages import Catalogue, Page
 from lifelex.report.vocabulary import (
     FATES,
     GROWTH_KINDS,
@@ -56,7 +56,7 @@ class Filter(NamedTuple):
     options: dict[str, str]  # the text of each value
 
 
-def card(page: Page, collection: Collection) -> Card:
+def card(page: Page, collection: Catalogue) -> Card:
     """What the gallery shows, searches, filters and sorts by."""
     row, own = page.row, collection.objects.get(page.own_apgcode or "")
     is_the_object = collection.object_pages.get(page.own_apgcode or "") is page
@@ -124,7 +124,7 @@ def filters(cards: list[Card]) -> list[Filter]:
     return [Filter(name, label, _options(name, cards)) for name, label in _LABELS.items()]
 
 
-def _values(page: Page, collection: Collection) -> dict[str, list[str]]:
+def _values(page: Page, collection: Catalogue) -> dict[str, list[str]]:
     """For each filter, the choices that find the page."""
     row, settles, objects = page.row, page.row["stabilizes_at"], collection.objects
     values = {

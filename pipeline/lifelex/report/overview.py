@@ -7,7 +7,7 @@ from math import hypot, log1p
 
 from lifecore.display.words import counted
 from lifelex.report.census import Total
-from lifelex.report.pages import Collection, Page
+from lifelex.report.pages import Catalogue, Page
 from lifelex.report.tables import Tables
 from lifelex.report.vocabulary import (
     FATES,
@@ -44,7 +44,7 @@ class Chart:
         return round(100 * scale(bar.value) / (scale(max(bar.value for bar in self.bars)) or 1), 1)
 
 
-def charts(collection: Collection) -> list[Chart]:
+def charts(collection: Catalogue) -> list[Chart]:
     """The charts that have something to show."""
     tables, left = collection.tables, [one for one in collection.objects.values() if one.count]
     every = (

@@ -108,7 +108,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Collection:
+class Catalogue:
     tables: Tables
     pages: list[Page]  # the patterns in the order of their table, and then the terms
     objects: dict[str, Total]
@@ -125,7 +125,7 @@ class Collection:
         return len(self.by_number) < self.tables.count
 
 
-def collection_of(tables: Tables) -> Collection:
+def catalogue_of(tables: Tables) -> Catalogue:
     objects = totals(tables.census, tables.totals)
     numbers = chosen(tables, objects)
     rows = tables.rows(numbers)
@@ -149,7 +149,7 @@ def collection_of(tables: Tables) -> Collection:
         if page := by_key.get(_key(row)):
             page.claims.append(row)
     _link(tables.entries, by_entry)
-    return Collection(tables, pages, objects, by_number, _object_pages(pages, objects))
+    return Catalogue(tables, pages, objects, by_number, _object_pages(pages, objects))
 
 
 def _link(entries: list[Row], by_entry: defaultdict[tuple[str, str], list[Page]]) -> None:

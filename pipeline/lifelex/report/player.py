@@ -48,7 +48,7 @@ def world(rule: Rule) -> Json:
 
     A seam is a cell, with 0 along an endless side, and the move to its copy.
     """
-    tables = [rule.after(n).outcomes.tobytes().hex()[1::2] for n in range(rule.beat)]
+    tables = [rule.after(n).outcomes.tobytes().hex()[1::2] for n in range(rule.background_period)]
     found: Json = {"tables": tables, "sides": (0, 0), "seams": []}
     if rule.grid:
         copies, sources = rule.grid.seams(length=1)

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from lifelex.report import census, gallery, overview
-from lifelex.report.pages import Collection, Page, collection_of
+from lifelex.report.pages import Catalogue, Page, catalogue_of
 from lifelex.report.record import FRONT_PAGE, SITE, updating
 from lifelex.report.rendering import Templates
 from lifelex.report.study import Study, icon, study
@@ -18,7 +18,7 @@ Write = Callable[[str, bytes], None]
 
 def build(folder: Path) -> Path:
     """Build `report/` beside the tables in `folder`, and return the path of its front page."""
-    collection, site = collection_of(read_tables(folder)), folder / SITE
+    collection, site = catalogue_of(read_tables(folder)), folder / SITE
     pages, listed = collection.pages, census.listed(collection.objects)
     with updating(site) as write, sharing(len(pages), study.__module__) as shared_map:
         codes = _codes_shown(pages, listed)
@@ -56,7 +56,7 @@ def _codes_shown(pages: list[Page], listed: dict[str, list[census.Total]]) -> li
 
 
 def _write_icons(
-    collection: Collection, pictures: Iterable[tuple[str, bytes | None]], write: Write
+    collection: Catalogue, pictures: Iterable[tuple[str, bytes | None]], write: Write
 ) -> dict[str, str]:
     """Returns their paths, by apgcode."""
     paths = {}

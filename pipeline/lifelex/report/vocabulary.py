@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from lifecore.mechanism import KINDS
+from lifecore.results.mechanism import KINDS
 
 FATES = {
     "still_life": "Still life",

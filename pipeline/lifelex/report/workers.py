@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from lifecore.cores import cores
+from lifecore.system.cores import cores
 from lifelex.errors import LifelexError
 from lifelex.system.all_cores import AllCores
 from lifelex.system.waiting import any_is_done

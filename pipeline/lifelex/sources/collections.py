@@ -125,7 +125,7 @@ class LexiconSource(Source):
         return self._diagrams(self.label, self._lexicon)
 
 
-class Collection(Source):
+class PatternFiles(Source):
     """A file, folder, archive or URL, or standard input."""
 
     def __init__(
@@ -320,11 +320,11 @@ def collections(
     pass_over: PassOver,
     rule: Rule | None = None,
     split: Split | None = None,
-) -> list[Collection]:
+) -> list[PatternFiles]:
     """The sources at some locations, less any that another one already covers."""
-    places: dict[Path | str, Collection] = {}
+    places: dict[Path | str, PatternFiles] = {}
     for location in locations:
-        source = Collection(location, pass_over, rule, split)
+        source = PatternFiles(location, pass_over, rule, split)
         places.setdefault(source.path if source.origin == "file" else location, source)
     return [
         source

@@ -122,11 +122,11 @@ def _splits(path: str) -> Iterator[tuple[str, str]]:
 
 
 def _in_file(location: str, member: str, rule: Rule | None, split: Split | None) -> _Items:
-    from lifelex.sources.collections import Collection
+    from lifelex.sources.collections import PatternFiles
 
     where = "stdin" if location == paths.STANDARD_INPUT else without_secrets(location)
     where += f"/{member}" if member else ""
-    return where, Collection(location, rule=rule, split=split).picked(member)
+    return where, PatternFiles(location, rule=rule, split=split).picked(member)
 
 
 def _downloaded(url: str, rule: Rule | None, split: Split | None) -> _Items:

@@ -67,7 +67,7 @@ class AllCores:
             self._is_ready = True
 
     def _replace(self, pool: Any) -> None:
-        from lifecore.processes import process_pool
+        from lifecore.system.processes import process_pool
 
         with self._lock:
             if self._pool is pool and not self._is_closed:

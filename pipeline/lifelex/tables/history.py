@@ -25,7 +25,7 @@ _INSIDE = "SELECT 1 FROM earlier WHERE source >= ? || '/' AND source < ? || '0'"
 _LEFT_OVER = "SELECT source, name, diagram FROM earlier ORDER BY rowid"
 
 
-class History:
+class ChangeLog:
     """A folder's changes so far, and the patterns that they led to. Both stay on disk."""
 
     def __init__(self, folder: Path, respelt: Callable[[str], str]) -> None:

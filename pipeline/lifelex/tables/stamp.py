@@ -32,7 +32,7 @@ class CountedBy(TypedDict):
     analysis_version: str | int
 
 
-class Search(TypedDict):
+class SearchRecord(TypedDict):
     """How far a search of soups has got."""
 
     soups: int
@@ -47,13 +47,13 @@ class Stamp(Recipe):
     sources: list[Provenance]
     locations: NotRequired[list[str]]
     etags: NotRequired[dict[str, str]]  # by URL, where a server gave one
-    search: NotRequired[Search | None]
+    search: NotRequired[SearchRecord | None]
 
 
 def is_lexicon(sources: list[Provenance]) -> bool:
     return [one["source"] for one in sources] == ["lexicon"] and sources[0]["origin"] != "file"
 
 
-def long_search_of(stamp: Stamp) -> Search | None:
+def long_search_of(stamp: Stamp) -> SearchRecord | None:
     search = stamp.get("search")
     return search if search and search["is_long"] else None

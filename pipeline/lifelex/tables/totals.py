@@ -10,7 +10,7 @@ from lifecore import Rule
 from lifelex.lexicon.objects import object_name
 from lifelex.tables.parquet import Row
 from lifelex.tables.row_types import CensusRow, PatternRow, TotalRow
-from lifelex.tables.stamp import Search
+from lifelex.tables.stamp import SearchRecord
 
 FIRST_FEW, LONGEST_LIVED, MOST_UNUSUAL = 5, 100, 10_000  # soups that stand out, of each kind
 _USUAL = "dies", "still_life", "oscillator", "spaceship", "disperses"
@@ -105,7 +105,7 @@ class Totals:
                 yield TotalRow._make((*key, total.count, total.soups, names))
 
     @classmethod
-    def read(cls, rows: Iterable[Row], search: Search, seed: str) -> "Totals":
+    def read(cls, rows: Iterable[Row], search: SearchRecord, seed: str) -> "Totals":
         totals, written = cls(search["soups"]), seed.encode(errors="backslashreplace").decode()
         for row in rows:
             first = [int(name.removeprefix(written)) for name in row["first_soups"]]

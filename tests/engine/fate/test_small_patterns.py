@@ -5,7 +5,6 @@ import pytest
 
 from drawings import BLINKER, BLOCK, GLIDER, drawn, together, turned
 from lifecore import LIFE, Pattern, analyze, analyze_each
-from lifecore.cells import NEAR
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import MEMORY, Meter
 from lifecore.fate import small_patterns
@@ -13,6 +12,7 @@ from lifecore.kernels.grids import settling
 from lifecore.kernels.lists.blocks import to_blocks
 from lifecore.kernels.lists.geometry import within
 from lifecore.objects.constellation import Constellation
+from lifecore.shapes.cells import NEAR
 from witnesses import orbit_of
 
 

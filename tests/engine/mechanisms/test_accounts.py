@@ -10,7 +10,7 @@ import lifelex
 from drawings import BLINKER, BLOCK, GLIDER, together, turned
 from lifecore import Pattern
 from lifecore.engines import reference
-from lifecore.engines.work import MEMORY, Meter, OutOfWorkError
+from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.objects.contacts import Contacts
 from lifelex.sources import fetch
 
@@ -29,7 +29,7 @@ def test_who_meets_whom_against_the_reference():
     for seed in range(30):
         one = Pattern.random(5, 5, seed=seed)
         other = Pattern.random(5, 5, seed=seed + 100).moved(*chance.integers(8, 14, 2).tolist())
-        run = Contacts(2, 0, one.rule, MEMORY, Meter())
+        run = Contacts(2, 0, one.rule, Meter())
         for number, pattern in enumerate((one, other)):
             run.add(pattern.cells, np.full(pattern.population, number))
         run.run_to(17)

@@ -14,7 +14,7 @@ from certificates import with_value
 from drawings import GUN, R_PENTOMINO
 from lifecore import CertificateError, Pattern, Rule, analyze, verify
 from lifecore.engines import reference
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import Meter
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth, Shift
@@ -50,7 +50,7 @@ def really(soup, generations):
 def test_every_engine_keeps_to_the_true_states(family):
     for seed in range(4):
         soup = Pattern.random(30, 20, 0.4, seed, spelling(family, seed, has_b0=True))
-        on_hashlife = Run(soup.cells, soup.rule, MEMORY, Meter())
+        on_hashlife = Run(soup.cells, soup.rule, Meter())
         for generations in (1, 2, 7, 20, 37):
             after = soup.advance(generations)
             assert np.array_equal(after.cells, really(soup, generations))

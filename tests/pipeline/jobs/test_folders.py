@@ -13,7 +13,7 @@ import lifelex
 from lifelex import LifelexError
 from lifelex.jobs.coverage import Job
 from lifelex.jobs.folders import reserved_within
-from lifelex.sources.collections import Collection
+from lifelex.sources.collections import PatternFiles
 from lifelex.system.atomic import locked
 from lifelex.tables import parquet
 from support import BLOCK, GLIDER, OUTPUT, needs_posix, state, write
@@ -98,7 +98,7 @@ def test_a_folder_that_another_run_takes_first_is_left_to_it(cli, monkeypatch):
         return locked(folder, files)
 
     monkeypatch.setattr("lifelex.jobs.folders.locked", locked_late)
-    with reserved_within(OUTPUT, Job([Collection("b/pats")])) as folder:
+    with reserved_within(OUTPUT, Job([PatternFiles("b/pats")])) as folder:
         assert folder.name.startswith("pats-")
 
 

@@ -11,7 +11,7 @@ import pytest
 import lifecore
 import lifelex
 from drawings import GUN, R_PENTOMINO
-from lifecore.analysis import Fate
+from lifecore.results.analysis import Fate
 from lifelex import limits
 from lifelex.batch import checking
 from lifelex.jobs import verify

@@ -9,7 +9,7 @@ import pytest
 
 import lifelex
 from lifelex import limits
-from lifelex.sources.collections import Collection
+from lifelex.sources.collections import PatternFiles
 from lifelex.tables import parquet
 from support import GLIDER, write, zipped
 
@@ -103,7 +103,7 @@ def test_limits(tmp_path, monkeypatch, name, content, cause):
     monkeypatch.setattr(limits, "FILE_BYTES", 1 << 20)
     monkeypatch.setattr(limits, "ARCHIVE_BYTES", 3 << 20)
     write(tmp_path, {name: content, "film.mp4": bytes(2 << 20)})
-    (item,) = Collection(str(tmp_path))
+    (item,) = PatternFiles(str(tmp_path))
     assert cause in item.pattern
 
 
@@ -119,6 +119,6 @@ def test_a_damaged_archive_is_patterns_or_errors(tmp_path):
     for at in range(4, len(whole)):
         for byte in (b"\xff", b"\x01"):
             write(tmp_path, {f"{at}{byte.hex()}.zip": whole[:at] + byte + whole[at + 1 :]})
-    found = [item.pattern for item in Collection(str(tmp_path))]
+    found = [item.pattern for item in PatternFiles(str(tmp_path))]
     assert {one.population for one in found if not isinstance(one, str)} == {5}
     assert all(one for one in found if isinstance(one, str))

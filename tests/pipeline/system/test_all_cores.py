@@ -51,7 +51,7 @@ def test_closing_waits_for_the_thread_that_frees_the_pools_semaphores(monkeypatc
 
     feeders, feed = [], Queue._feed
     monkeypatch.setattr(Queue, "_feed", staticmethod(lingering))
-    monkeypatch.setattr("lifecore.processes._LOOK_SECONDS", 2)
+    monkeypatch.setattr("lifecore.system.processes._LOOK_SECONDS", 2)
     with closing(AllCores(2, "math")) as cores:
         eventually(lambda: pids(cores) - {os.getpid()})
     assert [thread.is_alive() for thread in feeders] == [False]

@@ -5,7 +5,6 @@ from math import gcd, lcm
 
 import numpy as np
 
-from lifecore.cells import inside
 from lifecore.engines.generations import phases_of
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
@@ -13,6 +12,7 @@ from lifecore.fate.verify.growth import Growth
 from lifecore.kernels.lists.keys import Keys, absent
 from lifecore.objects.cell_sets import to_cells, to_keys, vector
 from lifecore.objects.periods import least_period
+from lifecore.shapes.cells import inside
 
 
 def without_boat_bits(
@@ -50,7 +50,7 @@ def _changes_only_still_lifes(
         changed = np.setxor1d(before, after, assume_unique=True)
         bystanders = absent(to_keys(inside(to_cells(changed), *box)), 0, machinery)
         changed = absent(changed, 0, bystanders)
-        alone, starts = phases_of(to_cells(changed), history.rule, 2, history.memory, history.meter)
+        alone, starts = phases_of(to_cells(changed), history.rule, 2, history.meter)
         if np.array_equal(to_keys(alone[starts[1] :]), changed):
             return True
     return False

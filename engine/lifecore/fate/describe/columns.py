@@ -5,7 +5,6 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
-from lifecore.analysis import Analysis
 from lifecore.engines.work import Meter
 from lifecore.fate.describe import cycles, growing, lifespan, nets, on_grids, periodic
 from lifecore.fate.describe.attempts import Attempts
@@ -24,6 +23,7 @@ from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.fate.verify.writing import data_of, proof_of
 from lifecore.pattern import Pattern
+from lifecore.results.analysis import Analysis
 
 
 def _of_members(

@@ -8,7 +8,6 @@ from math import gcd, lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NO_CELLS, Cells, in_order
 from lifecore.engines.generations import phases_of
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.history import History
@@ -17,6 +16,7 @@ from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.objects.periods import least_period
 from lifecore.objects.splitting import finest_groups
+from lifecore.shapes.cells import NO_CELLS, Cells, in_order
 
 _SPANS = 4, 32, 192, 384, 2048  # generations; each finds slower objects than the last, at more cost
 _MANY = 300  # cells, which are dear to split, so that a longer look at them as ships comes first
@@ -26,7 +26,7 @@ _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach 
 
 
 @dataclass(frozen=True)
-class Contents:
+class StreamContents:
     """Of the least unit, which repeats along `steps`, and of which a given unit has `copies`.
 
     Its `things` are in place, at the time that the unit shows. Its `joined` cells belong to no
@@ -80,7 +80,7 @@ class Contents:
 
 def contents(
     history: History, unit: Cells, steps: Cells, period: int, paces: Sequence[Velocity]
-) -> Contents:
+) -> StreamContents:
     """Those of `unit` when it is repeated along `steps` without end.
 
     `paces` are velocities that the objects are likely to have.
@@ -90,7 +90,7 @@ def contents(
         unit, steps = _shortened(unit, steps, axis)
     things, joined = _recognised(history, unit, steps, period, paces)
     things = [thing.moved(origin) for thing in things]
-    return Contents(things, joined, steps, size // len(unit))
+    return StreamContents(things, joined, steps, size // len(unit))
 
 
 def _recognised(
@@ -169,8 +169,8 @@ class Lattice:
     def close_together(self, unit: Cells) -> tuple[list[Orbit], int] | None:
         """The objects and joined cells as a census would split them; None if some are neither."""
         history, span = self._history, self._span
-        sample, machine = self._sample(unit, span + 1), (history.memory, history.meter)
-        cells, starts = phases_of(sample, history.rule, span + 1, *machine)
+        sample = self._sample(unit, span + 1)
+        cells, starts = phases_of(sample, history.rule, span + 1, history.meter)
         # The sample's cut ends decay, but that cannot reach in further than light does.
         sound = self._reach + 0.5 - (span + 1) * self._per_cell
         is_sound = np.all(np.abs(cells @ self._to_units - 0.5) <= sound, axis=1)
@@ -179,7 +179,7 @@ class Lattice:
         # Only in the last phase is every spark linked to the object that it came from.
         last = phases == span
         labels = np.unique(finest_groups(cells, phases, history.rule)[last], return_inverse=True)[1]
-        clusters = Clusters(cells[last], labels, history.rule, span, *machine)
+        clusters = Clusters(cells[last], labels, history.rule, span, history.meter)
         things, joined = [], 0
         for cluster, members, is_endless in self._in_middle(clusters):
             if is_endless:

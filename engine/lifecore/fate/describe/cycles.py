@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import Meter
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.verify.cycles import Cycles, looking_at, views_of
@@ -38,7 +38,7 @@ class CyclesTerm:
         return cls(cycles, run.pattern(zero), zero)
 
     def population(self, generation: int) -> int:
-        cycles, run = self.cycles, Run(self.earliest.tree, self.earliest.rule, MEMORY, Meter())
+        cycles, run = self.cycles, Run(self.earliest.tree, self.earliest.rule, Meter())
         views, cycle = views_of(looking_at(run, self.zero)), self._cycle_of(generation)
         stages = (cycles.stage_in(cycle, stage) for stage in cycles.stages)
         stage = next(stage for stage in stages if generation < stage.end.generation)

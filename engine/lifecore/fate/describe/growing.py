@@ -20,8 +20,9 @@ from lifecore.fate.verify.motion import Columns
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.rates import mean_rate
 from lifecore.objects.cell_sets import vector
-from lifecore.objects.census import WORK_PER_CELL, Kind, census, kind_of, things_in
+from lifecore.objects.census import WORK_PER_CELL, Species, species_of, things_in
 from lifecore.objects.constellation import Constellation
+from lifecore.results.census import census
 
 _Growers = Sequence[tuple[Growth, History]]
 
@@ -52,7 +53,7 @@ def _of_heads(
     ]
     period, degree = lcm(*(heads.period() for heads in found)), growers[0][0].degree
     shifts: set[tuple[int, ...]] = set()
-    output: defaultdict[Kind, Fraction] = defaultdict(Fraction)
+    output: defaultdict[Species, Fraction] = defaultdict(Fraction)
     for (ending, _), one in zip(growers, made, strict=True):
         share = Fraction(period, ending.period)
         shifts |= {tuple(int(n * share) for n in vector(head)) for head in one.producers}
@@ -61,11 +62,11 @@ def _of_heads(
     dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
     ash = counts = None
     if degree == 1 and (ash := attempt("count in the census", _ash, growers, made, found, others)):
-        counts = Counter(kind_of(thing) for parts in ash for thing in parts.constellation.orbits)
+        counts = Counter(species_of(thing) for parts in ash for thing in parts.constellation.orbits)
     figures = {"period": period, "dx": dx, "dy": dy, "census": census(counts, output), "ash": ash}
     if first_kind(one.kind for one in made) in ("gun", "rake"):
-        outlets = [outlet for one in made for outlet in one.output.outlets()]
-        figures |= attempt("barrels or output_period", barrels.columns, outlets, period) or {}
+        emissions = [emission for one in made for emission in one.output.emissions()]
+        figures |= attempt("barrels or output_period", barrels.columns, emissions, period) or {}
         figures |= attempt("box, heat or rule range", _of_machinery, found, attempt) or {}
     return figures
 
@@ -98,7 +99,7 @@ def _ash(
         things = {orbit: things_in(orbit) for orbit in whole.copies}
         for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
             for thing in things[orbit]:
-                is_output = kind_of(thing) in output and any(
+                is_output = species_of(thing) in output and any(
                     stream.has(thing.at(generation - parts.generation) + corner)
                     for stream, generation in streams
                 )

@@ -10,12 +10,11 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NEAR, Cells, inside
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe import machinery
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.boat_bits import without_boat_bits
-from lifecore.fate.describe.contents import Contents
+from lifecore.fate.describe.contents import StreamContents
 from lifecore.fate.describe.products import Products
 from lifecore.fate.history import History
 from lifecore.fate.verify.growth import Growth
@@ -28,6 +27,7 @@ from lifecore.objects.clusters import Clusters, envelope, linked
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of
 from lifecore.objects.periods import least_period
+from lifecore.shapes.cells import NEAR, Cells, inside
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _LARGE = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
@@ -43,7 +43,9 @@ def when_parted(ending: Growth, history: History) -> Growth:
     return replace(ending, families=families, generation=ending.generation + wait * ending.period)
 
 
-def _heads(ending: Growth, history: History, streams: Sequence[Contents]) -> dict[int, "_Head"]:
+def _heads(
+    ending: Growth, history: History, streams: Sequence[StreamContents]
+) -> dict[int, "_Head"]:
     velocities = {velocity for family in ending.families for velocity in family.velocities}
     return {velocity: _Head(ending, velocity, history, streams) for velocity in sorted(velocities)}
 
@@ -79,20 +81,24 @@ class Heads:
 
     def machinery(self, attempt: Attempts) -> Columns:
         """The figures of the one head that sends out ships."""
-        outlets, head = self._products.output.outlets(), self._heads[min(self._at_work)]
-        if len(self._at_work) > 1 or self._products.output.is_fed(outlets[0].head):
+        emissions, head = self._products.output.emissions(), self._heads[min(self._at_work)]
+        if len(self._at_work) > 1 or self._products.output.is_fed(emissions[0].head):
             raise NotEstablishedError("its machinery is in several places that move apart")
         cells, window = head.working_cells()
-        return machinery.columns(cells, window, head.period, outlets, self._history, attempt)
+        return machinery.columns(cells, window, head.period, emissions, self._history, attempt)
 
     def _of_output(self, velocity: int) -> int:
         """A divisor of the machinery's period, since output repeats whenever its maker does."""
         head = self._heads[velocity]
-        output = np.concatenate([np.empty(0, np.int64), *self._products.mouths[velocity]])
+        output = np.concatenate([np.empty(0, np.int64), *self._products.fresh_output[velocity]])
         repeats = partial(head.has_again, output)
-        beat = self._history.rule.beat
+        background_period = self._history.rule.background_period
         is_periodic = len(output) and repeats(head.period)
-        return least_period(head.period, repeats, beat) if is_periodic else beat
+        return (
+            least_period(head.period, repeats, background_period)
+            if is_periodic
+            else background_period
+        )
 
     def _surveyed(self, velocity: int, known: int) -> int:
         """The period of the machinery, without what only keeps pace with it."""
@@ -113,7 +119,7 @@ class _Head:
     """
 
     def __init__(
-        self, ending: Growth, velocity: int, history: History, streams: Sequence[Contents]
+        self, ending: Growth, velocity: int, history: History, streams: Sequence[StreamContents]
     ) -> None:
         self._streams = streams
         self._history, self._base, self._ending = history, ending.generation, ending
@@ -176,7 +182,7 @@ class _Head:
         if self._pace != AT_REST or len(self._tips) < _LARGE or not is_alone:
             local, start = self._surroundings(period)[1], 0
         first = view(0)
-        return least_period(period, repeats, local.rule.beat)
+        return least_period(period, repeats, local.rule.background_period)
 
     def free_objects(self, is_likely_all: bool) -> list[tuple[Orbit, Cells]]:
         """The orbits in the core that keep pace on their own, with their corners."""
@@ -202,7 +208,7 @@ class _Head:
                 raise NotEstablishedError("an object beside a head is too large to follow")
         return found
 
-    def machinery(self, sides: Sequence[tuple[Contents, Contents]]) -> Keys:
+    def machinery(self, sides: Sequence[tuple[StreamContents, StreamContents]]) -> Keys:
         """The cells that are used by all that neither stands free nor only passes.
 
         The proof may have cut a stream here that is the same on both `sides`.
@@ -237,7 +243,7 @@ class _Head:
         for stream in self._streams:  # or the window's edge would cut some of its objects
             keys = absent(keys, 0, to_keys(stream.clear_of(to_cells(keys), *self.core, self._pace)))
         history, cells, window = self._history, to_cells(keys), (self._low, self._high)
-        run = history.rule, span, history.memory, history.meter
+        run = history.rule, span, history.meter
         swept = (inside(envelope(cells, *run, self._pace, n), *window) for n in _leads(self._pace))
         seen, used, meter = inside(cells, *window), next(swept), history.meter
         labels, count = linked(seen, used, meter), len(seen)

@@ -8,12 +8,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds, in_order, in_space_and_time, inside, of_space_and_time
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe import figures
 from lifecore.fate.describe.attempts import Attempts
-from lifecore.fate.describe.barrels import Outlet
+from lifecore.fate.describe.barrels import Emission
 from lifecore.fate.history import History
 from lifecore.fate.verify.motion import Columns
 from lifecore.kernels.lists.keys import absent, sort
@@ -21,28 +20,36 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.presence import appearances
 from lifecore.objects.statistics import activity
+from lifecore.shapes.cells import (
+    Cells,
+    bounds,
+    in_order,
+    in_space_and_time,
+    inside,
+    of_space_and_time,
+)
 
 
 def columns(
     cells: Cells,
     window: tuple[Cells, Cells],
     period: int,
-    outlets: Sequence[Outlet],
+    emissions: Sequence[Emission],
     history: History,
     attempt: Attempts,
 ) -> Columns:
     """From the cells in a window round the head, whose edge may cut its streams."""
-    dx, dy, time = outlets[0].head
+    dx, dy, time = emissions[0].head
     shift = dx * period // time, dy * period // time
     ships, whole_ships = [], [cells]
-    for ship, corner, is_onward in (copy for one in outlets for copy in _copies(one, window)):
+    for ship, corner, is_onward in (copy for one in emissions for copy in _copies(one, window)):
         ships.append((ship, corner))
         if is_onward and len(inside(own := ship.phase(0) + corner, *window)) < len(own):
             whole_ships.append(own)
     cells, output = in_order(np.concatenate(whole_ships)), Constellation.of(ships)
     listed, starts = history.phases(cells, period + 1)
     history.meter.charge(len(listed) // CELLS_LISTED)
-    since = appearances(cells, output, range(period + 1), history.memory, history.meter)
+    since = appearances(cells, output, range(period + 1), history.meter)
     kept = _without(listed, starts, output, _for_good(since.tolist(), output, period, shift))
     first, again = (in_order(kept[0][kept[1][n] : kept[1][n + 1]]) for n in (0, period))
     if not (len(first) and np.array_equal(first + shift, again)):
@@ -55,12 +62,12 @@ def columns(
     return found | figures.envelope(machinery, attempt) | figures.rule_range(running, attempt)
 
 
-def _copies(outlet: Outlet, window: tuple[Cells, Cells]) -> Iterator[tuple[Orbit, Cells, bool]]:
+def _copies(emission: Emission, window: tuple[Cells, Cells]) -> Iterator[tuple[Orbit, Cells, bool]]:
     """Each ship that the stream would have in and around the window if it had no end, with its
     corner, and whether it is past the middle."""
-    (step,), (low, high), (dx, dy, time) = outlet.stream.steps, window, outlet.head
+    (step,), (low, high), (dx, dy, time) = emission.stream.steps, window, emission.head
     reach = int((high - low) @ np.abs(step) // (2 * step @ step)) + 2
-    for ship in outlet.ships:
+    for ship in emission.ships:
         onward = np.array([ship.dx * time - dx * ship.period, ship.dy * time - dy * ship.period])
         middle = int(((low + high) // 2 - ship.cells[0]) @ step // (step @ step))
         for n in range(-reach, reach + 1):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe import barrels
 from lifecore.fate.describe.attempts import Attempts
@@ -23,8 +22,9 @@ from lifecore.fate.verify.polynomials import difference
 from lifecore.fate.verify.rates import mean_rate
 from lifecore.kernels.lists.geometry import TIME
 from lifecore.objects.cell_sets import REACH
-from lifecore.objects.census import census
 from lifecore.objects.periods import prime_factors
+from lifecore.results.census import census
+from lifecore.shapes.cells import Cells
 
 _UNIT_SHARE = 16  # of the generation; a unit that takes longer may reach out of its stream or area
 _MARGINS = 1 << 10, 1 << 14, 1 << 18  # cells from a stream's line
@@ -38,8 +38,8 @@ def columns(net: Net, history: History, attempt: Attempts) -> Columns:
         found |= {"growth_kind": made.kind, "growth_rate": made.rate}
         found |= attempt("period or census", made.columns) or {}
         if found.get("period") and made.kind in ("gun", "rake"):
-            outlets = made.output.outlets(), found["period"]
-            found |= attempt("barrels or output_period", barrels.columns, *outlets) or {}
+            emissions = made.output.emissions(), found["period"]
+            found |= attempt("barrels or output_period", barrels.columns, *emissions) or {}
             attempt.reasons.append("No box, heat or rule range: only its streams were listed.")
     else:
         found["growth_rate"] = attempt("growth_rate", mean_rate, net, history)
@@ -70,7 +70,7 @@ def _units(net: Net, history: History) -> list[_Unit]:
     rate = Fraction(difference(counts), net.degree * net.cycle**net.degree)
     filled = sorted(net.carriers(history.changes(net.generation, None), net.degree + 1))
     for margin in _MARGINS if net.degree == 1 else [0]:
-        units = [_unit(net, history, knots, min(margin, net.blur)) for knots in filled]
+        units = [_unit(net, history, knots, min(margin, net.tolerance)) for knots in filled]
         if sum(unit.rate for unit in units) == rate:
             return units
     raise NotEstablishedError("its output is too wide to identify")
@@ -97,13 +97,13 @@ class _Made:
     def __init__(self, net: Net, history: History) -> None:
         self._net, self._history, self.output = net, history, Output(history)
         self._units = _units(net, history)
-        self._outlets: defaultdict[Knot, set[tuple[Knot, ...]]] = defaultdict(set)
+        self._emissions: defaultdict[Knot, set[tuple[Knot, ...]]] = defaultdict(set)
         add = self.output.add_stream if net.degree == 1 else self.output.add_area
         for unit in self._units:
             heads = {knot.velocity: knot for knot in unit.knots}
             for head in add(list(heads), unit.cells, unit.steps, min(unit.times)):
                 if not self._passes(unit, heads[head]):
-                    self._outlets[heads[head]].add(tuple(sorted(unit.knots)))
+                    self._emissions[heads[head]].add(tuple(sorted(unit.knots)))
         producers = self.output.producers()
         self.kind = first_kind(kind for _, kind in producers)
         self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
@@ -135,11 +135,11 @@ class _Made:
     def _output_repeats(self, head: Knot, time: int) -> bool:
         if time % head.velocity[TIME] or not self._history.rule.is_in_step(time):
             return False
-        if (time := gcd(time, head.period)) == head.period or not self._outlets[head]:
+        if (time := gcd(time, head.period)) == head.period or not self._emissions[head]:
             return True
         net = self._net
         changes = self._history.changes(net.generation, (*head.shift_in(time), time))
-        return net.carriers(changes, net.degree + 1).isdisjoint(self._outlets[head])
+        return net.carriers(changes, net.degree + 1).isdisjoint(self._emissions[head])
 
 
 def _lies_among(knot: Knot, others: Sequence[Knot]) -> bool:

@@ -9,10 +9,11 @@ from lifecore.fate.verify.grid_run import GridRun
 from lifecore.fate.verify.motion import Columns, motion, motion_of_parts
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
-from lifecore.objects.census import census, count_objects
+from lifecore.objects.census import count_objects
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit
 from lifecore.objects.unfolding import unfolded
+from lifecore.results.census import census
 
 
 def columns(ending: Recurrence | Parts, run: GridRun, attempt: Attempts) -> Columns:
@@ -48,9 +49,7 @@ def _of_objects(whole: Constellation, fate: str, run: GridRun, attempt: Attempts
 
 
 def _unfolded(whole: Constellation, run: GridRun) -> Constellation:
-    return Constellation.in_place(
-        *(unfolded(orbit, run.memory, run.meter) for orbit in whole.orbits)
-    )
+    return Constellation.in_place(*(unfolded(orbit, run.meter) for orbit in whole.orbits))
 
 
 def _lies_flat(whole: Constellation, flat: Constellation) -> bool:

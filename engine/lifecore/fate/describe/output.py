@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd
 
-from lifecore.analysis import GrowthKind
-from lifecore.cells import Cells
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.describe.barrels import Outlet
-from lifecore.fate.describe.contents import Contents, contents
+from lifecore.fate.describe.barrels import Emission
+from lifecore.fate.describe.contents import StreamContents, contents
 from lifecore.fate.history import History
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.nets import Net
 from lifecore.fate.verify.rates import mean_rate
-from lifecore.objects.census import Kind, kind_of
+from lifecore.objects.census import Species, species_of
 from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
+from lifecore.results.analysis import GrowthKind
+from lifecore.shapes.cells import Cells
 
 _KINDS: tuple[GrowthKind, ...] = ("breeder", "filler", "puffer", "stretcher", "rake", "gun")
 
@@ -35,12 +35,14 @@ class Output:
 
     def __init__(self, history: History) -> None:
         self._history = history
-        self.made: defaultdict[Kind, Fraction] = defaultdict(Fraction)
-        self.contents: list[Contents] = []
-        self._mean_populations: dict[Kind, Fraction] = {}
+        self.made: defaultdict[Species, Fraction] = defaultdict(Fraction)
+        self.contents: list[StreamContents] = []
+        self._mean_populations: dict[Species, Fraction] = {}
         self._at_corners: set[tuple[Velocity, GrowthKind]] = set()
-        self._outflow: defaultdict[tuple[Velocity, _Line, Kind], Fraction] = defaultdict(Fraction)
-        self._leaving: list[tuple[Velocity, _Line, Contents, list[Kind]]] = []
+        self._outflow: defaultdict[tuple[Velocity, _Line, Species], Fraction] = defaultdict(
+            Fraction
+        )
+        self._leaving: list[tuple[Velocity, _Line, StreamContents, list[Species]]] = []
         self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
     def rate(self, ending: Growth | Net) -> Fraction:
@@ -59,13 +61,13 @@ class Output:
         lost = {(head, _velocity(kind)) for (head, _, kind), n in self._outflow.items() if n < 0}
         return {head for head, count in Counter(head for head, _ in lost).items() if count > 1}
 
-    def outlets(self) -> list[Outlet]:
+    def emissions(self) -> list[Emission]:
         """What each head sends out. A stream that only passes it is none of that."""
         found = []
         for head, line, stream, kinds in self._leaving:
             made = {kind for kind in kinds if self._outflow[head, line, kind] > 0}
-            if ships := [thing for thing in stream.things if kind_of(thing) in made]:
-                found.append(Outlet(head, stream, ships))
+            if ships := [thing for thing in stream.things if species_of(thing) in made]:
+                found.append(Emission(head, stream, ships))
         return found
 
     def is_fed(self, head: Velocity) -> bool:
@@ -140,17 +142,17 @@ class Output:
 
     def _contents(
         self, heads: Sequence[Velocity], unit: Cells, steps: Cells, period: int
-    ) -> tuple[Counter[Kind], int]:
+    ) -> tuple[Counter[Species], int]:
         paces = [head for head in heads if head != AT_REST]
         self.contents.append(found := contents(self._history, unit, steps, period, paces))
-        kinds: Counter[Kind] = Counter()
+        kinds: Counter[Species] = Counter()
         for orbit in found.things:
-            kinds[kind := kind_of(orbit)] += found.copies
+            kinds[kind := species_of(orbit)] += found.copies
             self._mean_populations[kind] = Fraction(orbit.size, orbit.period)
         return kinds, found.joined * found.copies
 
 
-def _velocity(kind: Kind) -> Velocity:
+def _velocity(kind: Species) -> Velocity:
     _, period, dx, dy = kind
     return velocity_of(dx, dy, period)
 

@@ -20,8 +20,9 @@ from lifecore.fate.verify.motion import (
     with_least_period,
 )
 from lifecore.fate.verify.parts import Parts
-from lifecore.objects.census import census, count_objects
+from lifecore.objects.census import count_objects
 from lifecore.objects.constellation import Constellation
+from lifecore.results.census import census
 
 # Times the cells that can be listed, in all phases, that may prove to be many parts.
 _MOST_LISTS = 8

@@ -9,39 +9,39 @@ from math import gcd, lcm
 
 import numpy as np
 
-from lifecore.analysis import GrowthKind
-from lifecore.fate.describe.contents import Contents
+from lifecore.fate.describe.contents import StreamContents
 from lifecore.fate.describe.output import Output, first_kind
 from lifecore.fate.history import History
 from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.growth import Growth
 from lifecore.kernels.lists.keys import Keys
 from lifecore.objects.cell_sets import to_cells, vector
-from lifecore.objects.census import Kind
+from lifecore.objects.census import Species
 from lifecore.objects.orbit import velocity_of
+from lifecore.results.analysis import GrowthKind
 
 
 @dataclass(frozen=True)
 class Products:
     """`made` is how many objects are added in a period of the proof, or in a period squared.
 
-    `mouths` has, for a head, some cells of output that is all leaving it. `sides` has the contents
-    of the streams on both sides of a head, for each line that runs through it.
+    `fresh_output` has, for a head, some cells of output that is all leaving it. `sides` has the
+    contents of the streams on both sides of a head, for each line that runs through it.
     """
 
     kind: GrowthKind
     rate: Fraction
     producers: set[int]
     meetings: set[int]
-    made: dict[Kind, Fraction]
+    made: dict[Species, Fraction]
     output: Output
-    mouths: defaultdict[int, list[Keys]]
-    sides: defaultdict[int, list[tuple[Contents, Contents]]]
+    fresh_output: defaultdict[int, list[Keys]]
+    sides: defaultdict[int, list[tuple[StreamContents, StreamContents]]]
 
 
 def products(ending: Growth, history: History) -> Products:
     """Those of the streams, or of the areas if there are any."""
-    output, period, mouths = Output(history), ending.period, defaultdict(list)
+    output, period, fresh_output = Output(history), ending.period, defaultdict(list)
     families = [family for family in ending.families if family.dimension == ending.degree]
     heads = {key: velocity_of(*vector(key), period) for one in families for key in one.velocities}
     keys = {head: key for key, head in heads.items()}
@@ -52,7 +52,7 @@ def products(ending: Growth, history: History) -> Products:
             is_alone = not any(_overlap(area, other) for other in areas if other is not area)
             corners, unit = [heads[key] for key in area.velocities], to_cells(area.corners)
             for head in output.add_area(corners, unit, to_cells(area.steps), period, is_alone):
-                mouths[keys[head]].append(_next_to(keys[head], area))
+                fresh_output[keys[head]].append(_next_to(keys[head], area))
     else:
         stretches = list(_stretches(families))
         for ends, here in stretches:
@@ -61,7 +61,7 @@ def products(ending: Growth, history: History) -> Products:
             unit = to_cells(np.concatenate(copies))
             for head in output.add_stream([heads[e] for e in ends], unit, to_cells([step]), period):
                 end = keys[head]
-                mouths[end] += [_next_to(end, s) for s in here if end in s.velocities]
+                fresh_output[end] += [_next_to(end, s) for s in here if end in s.velocities]
         for n, (((_, end), _), ((start, _), _)) in enumerate(pairwise(stretches)):
             if end == start:
                 sides[end].append((output.contents[n], output.contents[n + 1]))
@@ -70,7 +70,7 @@ def products(ending: Growth, history: History) -> Products:
     kind = first_kind(kind for _, kind in producers)
     rate = output.rate(ending)
     makers, meetings = {keys[head] for head, _ in producers}, {keys[h] for h in output.meetings()}
-    return Products(kind, rate, makers, meetings, made, output, mouths, sides)
+    return Products(kind, rate, makers, meetings, made, output, fresh_output, sides)
 
 
 def _areas(families: Sequence[Family]) -> Iterator[Family]:

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from contextlib import suppress
 from typing import Any
 
-from lifecore.analysis import Analysis
 from lifecore.display.words import counted, number
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError
@@ -15,6 +14,7 @@ from lifecore.fate.search.witnesses import Search
 from lifecore.fate.verify.grid_run import GridRun
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.pattern import Pattern
+from lifecore.results.analysis import Analysis
 
 _DOUBLINGS = 6  # of the time, over which an exponent is measured
 _NO_TREND = 0.1  # an exponent that is nearer to 0

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifecore.analysis import PlacedObject
-from lifecore.cells import in_order
-from lifecore.engines.work import MEMORY, Meter, OutOfWorkError
+from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
 from lifecore.fate.verify.parts import Parts
@@ -17,6 +15,8 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.presence import appearances
 from lifecore.pattern import Pattern
+from lifecore.results.analysis import PlacedObject
+from lifecore.shapes.cells import in_order
 
 _FIRST_STRETCH = 256  # generations before the ending; each earlier one is twice as long
 _WORK = 5  # times that for a group of columns
@@ -44,7 +44,7 @@ class Whereabouts:
         ]
 
     def __call__(self) -> tuple[PlacedObject, ...]:
-        history, orbits = History.of(self.pattern, MEMORY, Meter()), self.orbits(self.start)
+        history, orbits = History.of(self.pattern, Meter()), self.orbits(self.start)
         (left, top, _, _), (x, y, _, _) = self.pattern.bounds, history.pattern(0).bounds
         history.meter.budget = _WORK * self.allowance
         found = []
@@ -65,7 +65,7 @@ class Whereabouts:
                     Constellation.in_place(*(orbits[n] for n in there)),
                 )
                 times = range(first - self.start, last - self.start + 1)
-                since = appearances(history.cells(first), whole, times, MEMORY, history.meter)
+                since = appearances(history.cells(first), whole, times, history.meter)
                 is_found = (since > times[0]) | (first == 0)
                 for number, time in zip(there[is_found], since[is_found].tolist(), strict=True):
                     found[number] = self.start + time

@@ -1,11 +1,11 @@
 """Finding the periodic parts that some cells are made of."""
 
-from lifecore.cells import NEAR, Cells
 from lifecore.fate.history import History
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, Velocity
+from lifecore.shapes.cells import NEAR, Cells
 
 _Placed = list[tuple[Orbit, Cells]]
 

@@ -5,7 +5,6 @@ The ships are what has changed in a period, so the machine need not be cut up or
 
 from collections.abc import Iterator
 
-from lifecore.cells import NEAR
 from lifecore.fate.history import History
 from lifecore.fate.search.candidates import Candidate
 from lifecore.fate.search.constellations import constellation
@@ -18,6 +17,7 @@ from lifecore.kernels.lists.keys import absent, present
 from lifecore.objects.cell_sets import to_cells, to_keys
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.periods import odd_part
+from lifecore.shapes.cells import NEAR
 
 _SPANS = 4, 96  # generations, in which nearly all ships repeat
 _MOST_CHANGED = 1 / 2  # of the cells; with more, the machine itself has moved

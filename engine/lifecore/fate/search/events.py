@@ -8,7 +8,6 @@ from operator import sub
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, Cells
 from lifecore.fate.search.flights import Flight
 from lifecore.fate.search.sketches import fitted
 from lifecore.fate.search.stretching import Stretched
@@ -16,9 +15,9 @@ from lifecore.fate.search.tracks import Tracker
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.sites import (
-    Kind,
     Moment,
     Site,
+    SiteModel,
     Step,
     Vector,
     across,
@@ -27,6 +26,7 @@ from lifecore.fate.verify.sites import (
     least_radius,
 )
 from lifecore.fate.verify.stages import Stage, minus
+from lifecore.shapes.cells import NO_CELLS, Cells
 
 _SPARE = 6, 3, 2  # an event's radius over the room that it is given, in turn
 _CORNERS = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)])
@@ -37,10 +37,10 @@ class Events:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
-        self._kinds: dict[Hashable, Kind | None] = {}
+        self._kinds: dict[Hashable, SiteModel | None] = {}
 
     def cycles(
-        self, seen: Sequence[Flight], found: Stretched, heirs: Collection[Site]
+        self, seen: Sequence[Flight], found: Stretched, successors: Collection[Site]
     ) -> Cycles | None:
         """From the end of the first flight to the end of the last, which is like it."""
         (factor, flights), stages = found, []
@@ -54,7 +54,7 @@ class Events:
             Stage.of([site for site in stage.sites if site not in ash], stage.start, stage.end)
             for stage in stages
         ]
-        output = [site for site in stages[-1].sites if Site(site.kind, site.at) not in heirs]
+        output = [site for site in stages[-1].sites if Site(site.kind, site.at) not in successors]
         return Cycles(stages, factor, ash, output)
 
     def _between(self, old: Stage, new: Stage, met: frozenset[Site]) -> Stage | None:
@@ -84,12 +84,12 @@ def _event(old: Stage, new: Stage, place: tuple[Vector, ...], scale: int, spare:
     width = max(before.width, after.width) + radius // spare
     radius = max(radius + radius // spare, least_radius(before.steps, width))
     knot = Knot(*map(sub, after.source, before.source))
-    kind = Kind(before.source, knot, before.steps, radius, width, is_event=True)
+    kind = SiteModel(before.source, knot, before.steps, radius, width, is_event=True)
     pairs = zip(place, old.end.delays, strict=True)
     return Site(kind, kind.source, tuple((x // scale, y // scale, time) for (x, y), time in pairs))
 
 
-def _outline(stage: Stage, moment: Moment, place: tuple[Vector, ...], scale: int) -> Kind:
+def _outline(stage: Stage, moment: Moment, place: tuple[Vector, ...], scale: int) -> SiteModel:
     """What holds the sites of an event at one end of it, and the streams that leave or pass it."""
     now, lanes = moment.generation, dict[Step, Cells]()
     ways = [list(map(minus, site.far(moment, scale), place)) for site in stage.sites]

@@ -10,7 +10,7 @@ from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.search.separation import separation
 from lifecore.fate.verify.growth import Growth
 from lifecore.fate.verify.polynomials import extrapolate
-from lifecore.fate.verify.unions import remnant_size
+from lifecore.fate.verify.unions import boundary_size
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.objects.cell_sets import REACH, to_keys, vector
 
@@ -50,7 +50,7 @@ class Fits:
                 continue
             last = apart.wait + 2 * apart.witness.cycle // period
             cells = sum(family.population(last) for family in families)
-            cells = min(cells, remnant_size([family.after(last) for family in families]))
+            cells = min(cells, boundary_size([family.after(last) for family in families]))
             is_usual = apart.wait <= _USUAL_WAIT * candidate.degree
             fastest = max(abs(n) for one in families for v in one.velocities for n in vector(v))
             if (

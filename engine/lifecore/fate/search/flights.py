@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, Cells, bounds
 from lifecore.engines.work import ROUND_TRIP
 from lifecore.fate.search.sketches import sketches_in
 from lifecore.fate.search.tracks import Tracker, meetings
-from lifecore.fate.verify.sites import Kind, Site, length
+from lifecore.fate.verify.sites import Site, SiteModel, length
 from lifecore.fate.verify.stages import minus, streams_between
+from lifecore.shapes.cells import NO_CELLS, Cells, bounds
 
 _GRAINS = 64, 128, 256, 512, 1024  # the finest that will do is used
 _FIRST_WAIT, _LAST_WAIT = 1 << 10, 1 << 19  # generations, for an event to pass
@@ -57,7 +57,7 @@ class Flight:
         return is_joined and not (self.meetings and self.end == self.start)
 
 
-def sketches_at(tracker: Tracker, cells: Cells, generation: int) -> list[Kind] | None:
+def sketches_at(tracker: Tracker, cells: Cells, generation: int) -> list[SiteModel] | None:
     """Those of a whole pattern. Its old ash may lie close, so only wide gaps part them."""
     if not _sketches(tracker, cells, generation, _GRAINS[-1], _WIDE):
         return None
@@ -65,7 +65,7 @@ def sketches_at(tracker: Tracker, cells: Cells, generation: int) -> list[Kind] |
     return next(filter(None, found))
 
 
-def flights(tracker: Tracker, heads: list[Site], sketches: list[Kind]) -> Iterator[Flight]:
+def flights(tracker: Tracker, heads: list[Site], sketches: list[SiteModel]) -> Iterator[Flight]:
     """From these sites on, while each ends in an event that passes."""
     if len(sketches) < 2:
         return
@@ -101,7 +101,7 @@ def _grains_for(flight: Flight) -> list[int]:
 
 def _looked_at_again(
     tracker: Tracker, flight: Flight, generation: int, grain: int
-) -> tuple[list[Site], list[Kind]] | None:
+) -> tuple[list[Site], list[SiteModel]] | None:
     """The sites that no light from a meeting has reached, and sketches of all the rest."""
     edge, kept = _EDGE * grain, list(flight.sites)
     windows = _merged(
@@ -127,11 +127,11 @@ def _looked_at_again(
 
 def _sketches(
     tracker: Tracker, cells: Cells, generation: int, grain: int, gap: int
-) -> list[Kind] | None:
+) -> list[SiteModel] | None:
     tracker.meter.charge(_SKETCHING + len(cells))
     corner = np.array(bounds(cells)[:2])
 
-    def sketched(bystanders: Cells) -> list[Kind] | None:
+    def sketched(bystanders: Cells) -> list[SiteModel] | None:
         found = sketches_in(cells - corner, grain, gap, bystanders - corner)
         return found and [
             replace(one, source=(*(corner + one.source[:2]).tolist(), generation)) for one in found
@@ -144,7 +144,7 @@ def _sketches(
     return sketches
 
 
-def _bystanders(tracker: Tracker, sketches: list[Kind], generation: int) -> Cells:
+def _bystanders(tracker: Tracker, sketches: list[SiteModel], generation: int) -> Cells:
     """Returns the centres of the sketches that are too near something, and that no wait would part
     from it, since they have no stream and stay where they are."""
     sites = [Site(one, one.source) for one in sketches]
@@ -159,7 +159,11 @@ def _bystanders(tracker: Tracker, sketches: list[Kind], generation: int) -> Cell
 
 
 def _flight(
-    tracker: Tracker, kept: list[Site], sketches: list[Kind], generation: int, is_thorough: bool
+    tracker: Tracker,
+    kept: list[Site],
+    sketches: list[SiteModel],
+    generation: int,
+    is_thorough: bool,
 ) -> Flight | None:
     at_rest = Flight(kept + [Site(one, one.source) for one in sketches], generation)
     tracker.meter.charge(at_rest.work)

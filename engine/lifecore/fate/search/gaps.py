@@ -1,11 +1,11 @@
 """Cutting a pattern where it has wide gaps, which is how people lay out a collection."""
 
-from lifecore.cells import Cells, bounds
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.history import History
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.kernels.lists.geometry import link, within
 from lifecore.objects.clusters import Clusters
+from lifecore.shapes.cells import Cells, bounds
 
 _MOST_PIECES = 64
 _TRIALS = 64, 256, 1024  # generations; a piece that needs another usually shows it soon
@@ -22,7 +22,7 @@ def pieces_apart(history: History, generation: int, gap: int) -> Clusters | None
             break
         if count != tried and count <= _MOST_PIECES:
             if _add_up([cells[labels == piece] for piece in range(count)], history, generation):
-                return Clusters(cells, labels, history.rule, PASS, history.memory, history.meter)
+                return Clusters(cells, labels, history.rule, PASS, history.meter)
             tried = count
     return None
 

@@ -67,7 +67,7 @@ class _Head:
         @cache
         def view(x: int, y: int, steps: int) -> bytes:
             dx, dy, time = (steps * n for n in self._velocity)
-            return self._history.glimpse(self._generation, time, x + dx, y + dy).tobytes()
+            return self._history.cells_near(self._generation, time, x + dx, y + dy).tobytes()
 
         def repeats(steps: int) -> bool:
             return self._history.rule.is_in_step(steps * self._velocity[-1]) and all(

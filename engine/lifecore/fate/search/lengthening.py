@@ -8,7 +8,6 @@ from itertools import islice
 
 import numpy as np
 
-from lifecore.cells import NEAR, NO_CELLS, Cells, inside
 from lifecore.fate.history import History
 from lifecore.fate.search.events import Events
 from lifecore.fate.search.flights import Flight, flights, sketches_at
@@ -19,25 +18,31 @@ from lifecore.fate.search.tracks import Tracker
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.run import LAST_GENERATION
-from lifecore.fate.verify.sites import Kind, Site, dot
+from lifecore.fate.verify.sites import Site, SiteModel, dot
 from lifecore.kernels.lists.keys import absent
 from lifecore.objects.cell_sets import KEY, REACH, to_cells, to_keys
 from lifecore.objects.ships import ships_and_rest
+from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, inside
 
 _TRIES = [eighths << log2 for log2 in range(11, 27) for eighths in (9, 11, 14)]  # generations
 _MOST_CELLS, _MOST_FLIGHTS = 30_000, 64
-_MOST_MUDDLES, _FEW_SITES = 3, 5  # tries that fail with more sites, which will hardly part later
+_MOST_CROWDED_TRIES, _FEW_SITES = (
+    3,
+    5,
+)  # tries that fail with more sites, which will hardly part later
 _ROOM, _WIDE_GAP = 64, 1024  # cells
 _OUTWARDS = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]).T
 
-Birth = tuple[int, Kind, int]  # a flight, and which of that kind among those that it began with
+Birth = tuple[
+    int, SiteModel, int
+]  # a flight, and which of that kind among those that it began with
 
 
 def cycles_of(history: History, schedule: Schedule) -> Iterator[Cycles]:
     """Later tries find the sites further apart. They are made while the pattern keeps spreading."""
-    whole, sizes, muddles = Tracker(history), [0] * 4, 0
+    whole, sizes, crowded_tries = Tracker(history), [0] * 4, 0
     columns, rows = NO_CELLS.T
-    sketches: list[Kind] | None = None
+    sketches: list[SiteModel] | None = None
     history.lookahead = LAST_GENERATION
     schedule.grant(schedule.budgets.cycles)
     for generation in _TRIES if history.population(0) < _MOST_CELLS else ():
@@ -57,7 +62,9 @@ def cycles_of(history: History, schedule: Schedule) -> Iterator[Cycles]:
             yield from _among(flights(tracker, escaped, sketches), tracker, schedule)
         ):
             return
-        if (muddles := muddles + (not sketches or len(sketches) > _FEW_SITES)) == _MOST_MUDDLES:
+        if (
+            crowded_tries := crowded_tries + (not sketches or len(sketches) > _FEW_SITES)
+        ) == _MOST_CROWDED_TRIES:
             return
 
 
@@ -75,10 +82,10 @@ def _among(
         seen.append(flight)
         for first in reversed(alike):
             cycle = seen[first:]
-            if heirs := _heirs(cycle, births[first], births[-1]):
+            if successors := _successors(cycle, births[first], births[-1]):
                 tracker.meter.charge(sum(one.work for one in cycle))
-                if found := stretched(cycle, heirs):
-                    yield from filter(None, [events.cycles(cycle, found, heirs.values())])
+                if found := stretched(cycle, successors):
+                    yield from filter(None, [events.cycles(cycle, found, successors.values())])
                     if found[0] == 1:  # so going on would part the sites only slowly
                         return True
     return len(seen) < _MOST_FLIGHTS
@@ -90,9 +97,7 @@ def _without_escapees(history: History, generation: int) -> tuple[Cells, list[Si
     for far in np.unique(cells[(cells @ _OUTWARDS).argmax(axis=0)], axis=0):
         near = inside(cells, far - _ROOM, far + _ROOM)
         ships, rest = (
-            ships_and_rest(near, NEAR, history.rule, history.memory, history.meter)
-            if len(near)
-            else ([], near)
+            ships_and_rest(near, NEAR, history.rule, history.meter) if len(near) else ([], near)
         )
         if ships and not len(rest):
             knot = Knot(ships[0].dx, ships[0].dy, ships[0].period)
@@ -112,7 +117,7 @@ def _without_escapees(history: History, generation: int) -> tuple[Cells, list[Si
 def _births(flight: Flight, earlier: list[dict[Site, Birth]]) -> dict[Site, Birth]:
     last = earlier[-1] if earlier else {}
     births = {site: last[site] for site in flight.sites if site in last.keys() - flight.met}
-    ranks: defaultdict[Kind, int] = defaultdict(int)
+    ranks: defaultdict[SiteModel, int] = defaultdict(int)
     for site in sorted(flight.sites, key=lambda site: site.centre(flight.start)):
         if site not in births:
             ranks[site.kind] += 1
@@ -120,7 +125,7 @@ def _births(flight: Flight, earlier: list[dict[Site, Birth]]) -> dict[Site, Birt
     return births
 
 
-def _heirs(
+def _successors(
     seen: list[Flight], before: dict[Site, Birth], after: dict[Site, Birth]
 ) -> dict[Site, Site] | None:
     """For each site of the first flight, the one that has its place in the last."""

@@ -6,7 +6,6 @@ from math import inf
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, in_order
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.errors import TooLargeError
 from lifecore.fate.history import History
@@ -19,6 +18,7 @@ from lifecore.kernels.lists.geometry import components
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import NEAR, Cells, in_order
 
 Prove = Callable[[History], Parts | Recurrence | Growth]
 

@@ -42,7 +42,7 @@ class NetSearch:
             if far <= now:
                 continue
             now, self.is_in_hand = self._travel(far), True
-            is_clear = partial(repeats, history, now, blur=now >> FINENESS)
+            is_clear = partial(repeats, history, now, tolerance=now >> FINENESS)
             if (knots := knots_of(history, now)) and (triangles := triangles_of(knots, is_clear)):
                 schedule.grant(schedule.left + schedule.budgets.net)  # there is now little doubt
                 net = Net(triangles, self._travel(earliest(triangles)), 0)

@@ -5,13 +5,13 @@ from math import inf, isqrt
 
 import numpy as np
 
-from lifecore.cells import in_order
 from lifecore.errors import TooManyCellsError
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.verify.grid_run import GridRun
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.objects.constellation import Constellation
+from lifecore.shapes.cells import in_order
 
 _FIRST_SPAN = 256  # generations; longer spends less on new boards, and overshoots short lives
 _NARROW_GAP = 6  # cells between parts; narrower parts more periods, and cuts more objects in two

@@ -9,10 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from lifecore.cells import NO_CELLS, Cells, in_order, inside
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.sites import (
-    Kind,
+    SiteModel,
     Step,
     across,
     backwards,
@@ -26,6 +25,7 @@ from lifecore.fate.verify.sites import (
 from lifecore.kernels.lists.geometry import link, within
 from lifecore.kernels.lists.keys import absent, present
 from lifecore.objects.cell_sets import KEY, to_cells, to_keys, vector
+from lifecore.shapes.cells import NO_CELLS, Cells, in_order, inside
 
 _MOST_SITES, _LARGEST_SITE = 24, 16  # and its side, in squares
 _PROBES = 8  # places in one site at which a stream is looked for
@@ -38,7 +38,7 @@ Lanes = Mapping[Step, Cells]  # some cells of each stream
 
 def sketches_in(
     cells: Cells, grain: int, gap: int, bystanders: Cells = NO_CELLS
-) -> list[Kind] | None:
+) -> list[SiteModel] | None:
     """Returns the sites, each at generation 0 and as if at rest, or None if they are too many or
     too large.
 
@@ -102,7 +102,7 @@ def _step_at(cells: Cells, square: Cells, grain: int) -> int:
     return 0
 
 
-def _sketch(cells: Cells, cluster: Cells, plain: Cells, grain: int) -> Kind:
+def _sketch(cells: Cells, cluster: Cells, plain: Cells, grain: int) -> SiteModel:
     corners = np.array([cluster.min(axis=0) * grain, (cluster.max(axis=0) + 1) * grain])
     cells, lanes = (
         inside(cells, corners[0] - 3 * grain, corners[1] + 3 * grain),
@@ -118,7 +118,7 @@ def _sketch(cells: Cells, cluster: Cells, plain: Cells, grain: int) -> Kind:
     return fitted(inside(cells, *corners), lanes, 0, grain // 2)
 
 
-def fitted(cells: Cells, lanes: Lanes, generation: int, room: int) -> Kind:
+def fitted(cells: Cells, lanes: Lanes, generation: int, room: int) -> SiteModel:
     """A site at rest that holds these cells and streams, with some room to spare."""
     centre = centre_of(cells, lanes)
     sides = (
@@ -127,7 +127,7 @@ def fitted(cells: Cells, lanes: Lanes, generation: int, room: int) -> Kind:
     )
     width = int(max(sides, default=0)) + room
     radius = max(int(distances(cells - centre).max(initial=0)) + room, least_radius(lanes, width))
-    return Kind((*centre, generation), _AT_REST, tuple(sorted(lanes)), radius, width)
+    return SiteModel((*centre, generation), _AT_REST, tuple(sorted(lanes)), radius, width)
 
 
 def centre_of(cells: Cells, lanes: Lanes) -> Step:

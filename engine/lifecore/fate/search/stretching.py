@@ -16,14 +16,16 @@ from lifecore.fate.verify.stages import Stage, minus
 Stretched = tuple[int, list[Stage]]  # the factor, and each flight
 
 
-def stretched(seen: Sequence[Flight], heirs: dict[Site, Site]) -> Stretched | None:
+def stretched(seen: Sequence[Flight], successors: dict[Site, Site]) -> Stretched | None:
     """The stretches follow from how far the second and third cycles have each site, and those from
     where the sites at the start have got to."""
-    once = {site: tuple(map(sub, heir.at, site.at)) for site, heir in heirs.items()}
+    once = {site: tuple(map(sub, successor.at, site.at)) for site, successor in successors.items()}
     cycle = seen[-1].end - seen[0].end
     if not (second := _moved(seen, once, cycle)):
         return None
-    twice = {site: tuple(map(add, once[site], second[-1][0][heirs[site]])) for site in heirs}
+    twice = {
+        site: tuple(map(add, once[site], second[-1][0][successors[site]])) for site in successors
+    }
     if not (third := _moved(seen, twice, cycle + second[-1][1])):
         return None
     gain, next_gain = second[-1][1] - cycle, third[-1][1] - 2 * second[-1][1]
@@ -50,7 +52,7 @@ def _moved(
         events = {}
         for site in (site for site in flight.sites if site in following.met):
             moved, then = site._replace(stretches=(moves[site],)), Moment(0, (delay,))
-            if any(moved.slips(then)):
+            if any(moved.phase_changes(then)):
                 return None
             ((x, y),), period = moved.far(then, site.kind.knot.period), site.kind.knot.period
             events[site.centre(flight.end)] = x // period, y // period, delay

@@ -5,7 +5,6 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from lifecore.cells import NEAR
 from lifecore.engines.work import OutOfWorkError
 from lifecore.fate.history import History
 from lifecore.fate.search.candidates import Candidate, NotYet
@@ -21,6 +20,7 @@ from lifecore.kernels.grids.tiles import PASS
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
+from lifecore.shapes.cells import NEAR
 
 # Cell-generations that a survey may cover: at the least, and for each unit of work so far.
 _FREE_SURVEY, _SURVEY_PER_WORK = 1_600_000, 4

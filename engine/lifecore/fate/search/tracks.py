@@ -7,15 +7,14 @@ from math import inf, lcm
 from operator import add, sub
 from typing import NamedTuple
 
-from lifecore.cells import Cells
 from lifecore.fate.search.sketches import centre_of, fitted
 from lifecore.fate.verify.cycles import looking_at
 from lifecore.fate.verify.nets import Knot
 from lifecore.fate.verify.run import Run
 from lifecore.fate.verify.sites import (
-    Kind,
     Point,
     Site,
+    SiteModel,
     Step,
     across,
     breadth,
@@ -25,6 +24,7 @@ from lifecore.fate.verify.sites import (
     residues,
 )
 from lifecore.fate.verify.stages import GAP, minus, streams_between
+from lifecore.shapes.cells import Cells
 
 _STRIDE = 64  # generations in a giant step, and so the number of baby steps
 _FEWEST_STRIDES = 8  # in which most of what is not a head outgrows its sketch
@@ -35,7 +35,7 @@ class Sighting(NamedTuple):
     """Of a site, from its own centre."""
 
     place: Point
-    ends: Cells  # its remnant
+    ends: Cells  # its boundary
     starts: dict[Step, Cells]
 
     @property
@@ -50,9 +50,9 @@ class Tracker:
 
     def __init__(self, run: Run, zero: int = 0) -> None:
         self.look, self.meter = looking_at(run, zero), run.meter
-        self._seen: dict[Hashable, tuple[Kind, Point]] = {}  # with where each was
+        self._seen: dict[Hashable, tuple[SiteModel, Point]] = {}  # with where each was
 
-    def head(self, sketch: Kind, is_thorough: bool) -> Site | None:
+    def head(self, sketch: SiteModel, is_thorough: bool) -> Site | None:
         """With its `at` in its first period, so that it is equal to any other sighting."""
         periods = (
             kind.knot.period for kind, _ in self._seen.values() if kind.steps == sketch.steps
@@ -74,9 +74,9 @@ class Tracker:
         new = self._new_kind(passed[0], chain(babies, later))
         return _in_first_period(new, new.source) if new else None
 
-    def sighting(self, kind: Kind, time: int = 0) -> Sighting:
+    def sighting(self, kind: SiteModel, time: int = 0) -> Sighting:
         view, (dx, dy) = kind.view(self.look, time), kind.knot.shift_in(time)
-        ends = view.remnant(map(forwards, kind.steps))
+        ends = view.boundary(map(forwards, kind.steps))
         x, y = centre_of(ends, view.starts) if all(map(len, view.starts.values())) else (0, 0)
         starts = {step: cells - (x, y) for step, cells in view.starts.items()}
         return Sighting(tuple(map(add, kind.source, (x + dx, y + dy, time))), ends - (x, y), starts)
@@ -84,7 +84,7 @@ class Tracker:
     def _was_there(self, site: Site, sighting: Sighting) -> bool:
         return self.sighting(site.kind, site.phase(sighting.place[2])).identity == sighting.identity
 
-    def _new_kind(self, first: Sighting, sightings: Iterable[Sighting]) -> Kind | None:
+    def _new_kind(self, first: Sighting, sightings: Iterable[Sighting]) -> SiteModel | None:
         babies: dict[Hashable, Point] = {}
         for sighting in sightings:
             if earlier := babies.get(identity := sighting.identity):
@@ -101,7 +101,7 @@ class Tracker:
                 return kind
         return None
 
-    def _sightings(self, sketch: Kind, stride: int) -> Iterator[Sighting]:
+    def _sightings(self, sketch: SiteModel, stride: int) -> Iterator[Sighting]:
         """For as long as it fits the sketch, which follows it."""
         sighting = self.sighting(sketch)
         # A lopsided head reaches further from its own centre than from that of its sketch.
@@ -119,7 +119,7 @@ class Tracker:
             sighting = self.sighting(sketch)
 
 
-def _in_first_period(kind: Kind, at: Sequence[int]) -> Site:
+def _in_first_period(kind: SiteModel, at: Sequence[int]) -> Site:
     turns = at[2] // kind.knot.period
     x, y, time = (int(a - turns * b) for a, b in zip(at, kind.knot, strict=True))
     return Site(kind, (x, y, time))

@@ -40,7 +40,7 @@ class Turns:
         self._is_steady = False
         steady = watch.steadily(start, (yield from watch.begin(start)))
         leaps, replays = watch.in_leaps(), watch.by_replay()
-        repeats = [watch.for_a_repeat(watch.watched, self._history.rule.beat)]
+        repeats = [watch.for_a_repeat(watch.watched, self._history.rule.background_period)]
         shares = {
             steady: 1,
             watch.from_afar(start, PASS): _FAR_SHARE,

@@ -125,7 +125,9 @@ class Watch:
     def steadily(self, start: int, series: NDArray[np.int64]) -> Watcher:
         """For as long as a law that showed could still be fitted."""
         most_cells = max(self._history.most_cells // _FIT_GROWTH, 2 * series[0])
-        while series[-1] < most_cells and series.nbytes < self._history.memory // _SERIES_SHARE:
+        while (
+            series[-1] < most_cells and series.nbytes < self._history.meter.memory // _SERIES_SHARE
+        ):
             if not start:
                 self.trend.look_for_a_replicator(series)
             more = PASS * max(len(series) // (2 * _LOOKS), _FEWEST_SAMPLES)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.work import ROUND_TRIP, Meter
-from lifecore.quadtree import LEAF_LEVEL, Quadtree
+from lifecore.shapes.quadtree import LEAF_LEVEL, Quadtree
 
 _ACROSS, _DOWN = 1000, 377  # a direction that is square to no stream
 

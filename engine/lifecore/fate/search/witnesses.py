@@ -78,7 +78,10 @@ class Search:
                 if found:
                     schedule.note_a_law(candidate, is_fitted=True)
                     if turns.is_worth_a_jump(candidate, found.generation):
-                        start = found.generation - found.generation % self.history.rule.beat
+                        start = (
+                            found.generation
+                            - found.generation % self.history.rule.background_period
+                        )
                         break
 
     def _review(self, candidate: Candidate | None) -> None:

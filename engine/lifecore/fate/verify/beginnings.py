@@ -12,7 +12,6 @@ from secrets import randbits
 
 import numpy as np
 
-from lifecore.cells import Cells
 from lifecore.fate.verify.checksums import (
     Regular,
     draws_needed,
@@ -30,6 +29,7 @@ from lifecore.fate.verify.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.cell_sets import vector
 from lifecore.objects.constellation import merged
+from lifecore.shapes.cells import Cells
 
 _FIRST_DRAW = randbits(48)  # so that nobody can build a pattern against the checksum
 

@@ -4,10 +4,6 @@ import json
 from threading import Event
 from typing import Any
 
-from lifecore.analysis import CERTIFICATE_VERSION, claims_of
-from lifecore.cells import Cells
-from lifecore.certificate_text import loaded
-from lifecore.cutting import centred, joined
 from lifecore.engines.work import Meter, OutOfWorkError, check_effort, memory_for
 from lifecore.errors import CertificateError, PatternError
 from lifecore.fate.verify import reading
@@ -22,14 +18,18 @@ from lifecore.fate.verify.rates import mean_rate
 from lifecore.fate.verify.run import LAST_GENERATION, Run
 from lifecore.fate.verify.teeth import fate_of, figures_of
 from lifecore.pattern import Pattern
-from lifecore.quadtree import Quadtree
+from lifecore.results.analysis import CERTIFICATE_VERSION, claims_of
+from lifecore.results.certificate_text import loaded
+from lifecore.shapes.cells import Cells
+from lifecore.shapes.cutting import centred, joined
+from lifecore.shapes.quadtree import Quadtree
 
 _WORK = 100_000_000  # at effort 1
 
 
 def check(pattern: Pattern, certificate: str, effort: float, stop: Event | None) -> Columns:
     """The claims, if all hold. One that is None is not made."""
-    meter, memory = Meter(_WORK * check_effort(effort), stop), memory_for(effort)
+    meter = Meter(_WORK * check_effort(effort), stop, memory_for(effort))
     try:
         claims, proof = _parsed(certificate, effort)
         require(
@@ -37,7 +37,7 @@ def check(pattern: Pattern, certificate: str, effort: float, stop: Event | None)
         )
         start = claims["stabilizes_at"]
         start = None if start is None else whole(start, "stabilizes_at", 0, LAST_GENERATION)
-        run = _run_of(pattern, proof, memory, meter)
+        run = _run_of(pattern, proof, meter)
         found = _facts(reading.ending(proof, run), run, start, claims)
     except OutOfWorkError:
         raise CertificateError("checking it takes more work than this effort allows") from None
@@ -66,11 +66,11 @@ def _parsed(certificate: str, effort: float) -> tuple[Columns, Any]:
     return claims, proof
 
 
-def _run_of(pattern: Pattern, proof: Any, memory: int, meter: Meter) -> Run:
+def _run_of(pattern: Pattern, proof: Any, meter: Meter) -> Run:
     if pattern.rule.grid:
-        return GridRun(pattern, memory, meter)
+        return GridRun(pattern, meter)
     corner = proof.pop("corner", [0, 0]) if isinstance(proof, dict) else [0, 0]
-    return Run(_placed(pattern, *numbers(corner, "a corner", 2)), pattern.rule, memory, meter)
+    return Run(_placed(pattern, *numbers(corner, "a corner", 2)), pattern.rule, meter)
 
 
 def _facts(ending: Ending[Run], run: Run, start: int | None, claims: Columns) -> Columns:

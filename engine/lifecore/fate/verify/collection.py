@@ -18,7 +18,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, furthest, inside
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_SCANNED
 from lifecore.fate.verify.growth import Exact, Growth
@@ -27,6 +26,7 @@ from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER, TIME
 from lifecore.objects.cell_sets import to_cells
+from lifecore.shapes.cells import NEAR, Cells, furthest, inside
 
 _SQUARE = 16  # any size is sound
 _COMPASS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)])
@@ -158,8 +158,10 @@ def _measured(ending: Recurrence | Growth, run: Run, stretches: int, directions:
         velocities, zones = [np.array([(ending.dx, ending.dy)])], [tuple(EVERYWHERE)]
     rate = np.array([(shifts @ directions.T).max(axis=0) for shifts in velocities], object)
     reaches: list[list[Exact]] = [[] for _ in zones]
-    beats = {steps * period // run.rule.beat * n // stretches for n in range(stretches + 1)}
-    times = {ending.generation + run.rule.beat * count for count in beats}
+    beats = {
+        steps * period // run.rule.background_period * n // stretches for n in range(stretches + 1)
+    }
+    times = {ending.generation + run.rule.background_period * count for count in beats}
     for start, stop in pairwise(sorted(times)):
         used = run.envelope(run.cells(start), stop - start)
         covered = np.minimum(rate * start, rate * (stop - 1))

@@ -18,12 +18,22 @@ from math import lcm
 from operator import le
 from typing import NamedTuple
 
-from lifecore.cells import Cells
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.fate.verify.run import Run
-from lifecore.fate.verify.sites import Kind, Look, Moment, Site, Step, Vector, View, Views, forwards
+from lifecore.fate.verify.sites import (
+    Look,
+    Moment,
+    Site,
+    SiteModel,
+    SiteView,
+    Step,
+    Vector,
+    Views,
+    forwards,
+)
 from lifecore.fate.verify.stages import Shape, Stage, is_apart, minus
 from lifecore.objects.orbit import Velocity
+from lifecore.shapes.cells import Cells
 
 _LOOK, _PAIR = 4 * ROUND_TRIP, ROUND_TRIP // 2  # work, for a window and for a pair of shapes
 
@@ -42,7 +52,7 @@ class Cycles:
         return self.stages[0].start.generation
 
     @property
-    def kinds(self) -> list[Kind]:
+    def kinds(self) -> list[SiteModel]:
         staged = (site for stage in self.stages for site in stage.sites)
         return list(dict.fromkeys(site.kind for site in (*staged, *self.ash, *self.output)))
 
@@ -143,7 +153,7 @@ def looking_at(run: Run, zero: int = 0) -> Look:
 
 def views_of(look: Look) -> Views:
     @cache
-    def views(kind: Kind, time: int) -> View:
+    def views(kind: SiteModel, time: int) -> SiteView:
         return kind.view(look, time)
 
     return views
@@ -179,19 +189,23 @@ def _are_same(before: Sequence[Site], after: Sequence[Site], moment: Moment, vie
     steps, odd = _steps(sites), set[Hashable]()
     scale, now = lcm(*(site.kind.knot.period for site in sites)), moment.generation
     for site in sites:
-        centre, far, slips = site.centre(now), site.far(moment, scale), site.slips(moment)
-        if any(slips):
-            odd ^= {(far, slips, site.kind, site.phase(now), centre)}
+        centre, far, phase_changes = (
+            site.centre(now),
+            site.far(moment, scale),
+            site.phase_changes(moment),
+        )
+        if any(phase_changes):
+            odd ^= {(far, phase_changes, site.kind, site.phase(now), centre)}
         else:
-            odd ^= {(far, cell) for cell in _remnant(site.view(views, now), centre, steps)}
+            odd ^= {(far, cell) for cell in _boundary(site.view(views, now), centre, steps)}
     return not odd
 
 
 def _is_real(sites: Sequence[Site], generation: int, views: Views, run: Run) -> bool:
     steps, odd = _steps(sites), set[Vector]()
     for site in sites:
-        odd ^= _remnant(site.view(views, generation), site.centre(generation), steps)
-    real = run.remnant(generation, steps, len(odd))
+        odd ^= _boundary(site.view(views, generation), site.centre(generation), steps)
+    real = run.boundary(generation, steps, len(odd))
     return real is not None and odd == set(map(tuple, real.tolist()))
 
 
@@ -199,25 +213,25 @@ def _steps(sites: Iterable[Site]) -> list[Step]:
     return sorted({forwards(step) for site in sites for step in site.kind.steps})
 
 
-def _remnant(view: View, centre: Vector, steps: list[Step]) -> set[Vector]:
-    return {(centre[0] + x, centre[1] + y) for x, y in view.remnant(steps).tolist()}
+def _boundary(view: SiteView, centre: Vector, steps: list[Step]) -> set[Vector]:
+    return {(centre[0] + x, centre[1] + y) for x, y in view.boundary(steps).tolist()}
 
 
-class Course(NamedTuple):
+class FarLine(NamedTuple):
     """The line that a site follows, as seen from far."""
 
     velocity: Velocity
     offsets: tuple[Vector, ...]  # by which each stretch moves the line
 
 
-def course(site: Site) -> Course:
+def course(site: Site) -> FarLine:
     velocity = site.kind.knot.velocity
-    return Course(velocity, site.far(Moment(0), velocity[2]))
+    return FarLine(velocity, site.far(Moment(0), velocity[2]))
 
 
 def is_essential(site: Site, views: Views) -> bool:
     """Whether it is more than streams that pass."""
-    return len(views(site.kind, 0).remnant(_steps([site]))) > 0
+    return len(views(site.kind, 0).boundary(_steps([site]))) > 0
 
 
 def _is_irregular(stages: Sequence[Stage], views: Views) -> bool:

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lifecore.cells import Cells
 from lifecore.errors import CertificateError
 from lifecore.fate.verify.run import LAST_GENERATION
 from lifecore.formats.rle import cells_of
+from lifecore.shapes.cells import Cells
 
 FURTHEST = 4 * LAST_GENERATION  # of any coordinate or shift
 _RUNS = re.compile(r"[0-9bo$]++!")

@@ -11,7 +11,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import NEAR, Cells, in_order
 from lifecore.engines.board import Board
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.fate.verify.run import Run
@@ -20,6 +19,7 @@ from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.pattern import Pattern
+from lifecore.shapes.cells import NEAR, Cells, in_order
 from lifecore.stepping.bounded import BoundedUniverse
 from lifecore.stepping.plain import Checkpoint
 
@@ -28,16 +28,16 @@ _BATCH = 256  # generations that are listed at once
 
 
 class GridRun(Run):
-    def __init__(self, pattern: Pattern, memory: int, meter: Meter) -> None:
+    def __init__(self, pattern: Pattern, meter: Meter) -> None:
         """Moved to 0 along an endless side, which changes nothing and keeps the numbers small."""
         assert pattern.rule.grid
         self.grid, self.axis = pattern.rule.grid, pattern.rule.grid.endless_axis
         offset = np.where(self.grid.sides, 0, pattern.bounds[:2])
         self.peaks = [(0, pattern.population)]  # of each lap, after its last generation
-        super().__init__(pattern.cells - offset, pattern.rule, memory, meter)
+        super().__init__(pattern.cells - offset, pattern.rule, meter)
 
     def _new_universe(self) -> BoundedUniverse:
-        return BoundedUniverse(self.rule, self.memory, self.meter)
+        return BoundedUniverse(self.rule, self.meter.memory, self.meter)
 
     @property
     def latest(self) -> int:
@@ -53,7 +53,7 @@ class GridRun(Run):
         return is_back, board
 
     def _board(self, cells: Cells, generation: int, span: int) -> Board:
-        return Board(cells, self.rule.after(generation), span, self.memory, self.meter)
+        return Board(cells, self.rule.after(generation), span, self.meter.memory, self.meter)
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
         is_along_axis = not np.dot(self.grid.sides, (abs(dx), abs(dy)))
@@ -103,7 +103,7 @@ class GridRun(Run):
             span = min(max(4 * span, _FIRST_LOOK), longest)
             listed, starts = self.phases(cells, span + 1)
             periods = np.flatnonzero(np.diff(starts) == len(cells))[1:]
-            periods = periods[periods % self.rule.beat == 0]
+            periods = periods[periods % self.rule.background_period == 0]
             # A move along the axis leaves the sum across it as it was, which rules out most.
             across = np.append(0, listed[:, 1 - axis].cumsum())
             sums = across[starts[periods + 1]] - across[starts[periods]]

@@ -24,11 +24,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells
 from lifecore.fate.verify.families import Family
 from lifecore.fate.verify.run import Run
 from lifecore.fate.verify.unions import is_union
 from lifecore.objects.cell_sets import to_cells, vector
+from lifecore.shapes.cells import Cells
 
 Exact = NDArray[Any]  # of Python's integers, which do not overflow
 MOST_PERIODS = 64  # in one shift

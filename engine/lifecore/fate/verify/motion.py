@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from lifecore.analysis import Fate
 from lifecore.fate.verify.collection import Member
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
@@ -12,6 +11,7 @@ from lifecore.fate.verify.run import Run
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
 from lifecore.objects.periods import least_period
+from lifecore.results.analysis import Fate
 
 Columns = dict[str, Any]
 

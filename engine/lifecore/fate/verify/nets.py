@@ -28,7 +28,7 @@ from typing import NamedTuple
 
 from lifecore.fate.verify.run import Run
 from lifecore.objects.orbit import Velocity, velocity_of
-from lifecore.quadtree import HalfPlane, Quadtree
+from lifecore.shapes.quadtree import HalfPlane, Quadtree
 
 
 class Knot(NamedTuple):
@@ -49,7 +49,7 @@ Triangle = tuple[Knot, Knot, Knot]
 
 # These outrun light, so that nothing lives near the sides between them.
 FRAME = Knot(2, 2, 1), Knot(-2, 2, 1), Knot(-2, -2, 1), Knot(2, -2, 1)
-_LEAST_PERIOD = 32  # that is allowed for, so that `blur` is as wide as a leaf
+_LEAST_PERIOD = 32  # that is allowed for, so that `tolerance` is as wide as a leaf
 _COMPARED, _HEAVY = Fraction(1, 8), Fraction(1, 4)  # of the generation
 
 
@@ -76,7 +76,7 @@ class Net:
             self.is_well_formed()
             and run.rule.is_in_step(*(knot.period for knot in self.knots - set(FRAME)))
             and self.generation >= 2 * max(-left, -top, left + width, top + height)
-            and all(repeats(run, self.generation, one, self.blur) for one in self.triangles)
+            and all(repeats(run, self.generation, one, self.tolerance) for one in self.triangles)
             and self.degree == self.degree_in(run)
         )
 
@@ -98,11 +98,11 @@ class Net:
             knots
             for triangle in self.triangles
             for knots in combinations(sorted(triangle), count)
-            if tree.may_meet(_zone(triangle, self.generation, knots, _HEAVY), self.blur)
+            if tree.may_meet(_zone(triangle, self.generation, knots, _HEAVY), self.tolerance)
         }
 
     @cached_property
-    def blur(self) -> int:
+    def tolerance(self) -> int:
         """A side of squares across which no weight changes by more than T / 64."""
         return self.generation // (64 * _slope(self.triangles))
 
@@ -113,14 +113,14 @@ def earliest(triangles: Sequence[Triangle]) -> int:
     return 32 * _slope(triangles) * max(_LEAST_PERIOD, *periods)
 
 
-def repeats(run: Run, generation: int, triangle: Triangle, blur: int) -> bool:
+def repeats(run: Run, generation: int, triangle: Triangle, tolerance: int) -> bool:
     """Whether each knot's motion changes nothing, in the part of the triangle where it weighs.
 
     For those of the frame it is enough, and quicker, that there is nothing to change.
     """
     return not any(
         run.changes(generation, None if knot in FRAME else knot).may_meet(
-            _zone(triangle, generation, [knot], _COMPARED), blur
+            _zone(triangle, generation, [knot], _COMPARED), tolerance
         )
         for knot in triangle
     )

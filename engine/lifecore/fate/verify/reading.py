@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds
 from lifecore.errors import CertificateError
 from lifecore.fate.verify.collection import Collection, Member
 from lifecore.fate.verify.cycles import Cycles
@@ -22,11 +21,12 @@ from lifecore.fate.verify.nets import Knot, Net
 from lifecore.fate.verify.parts import Parts
 from lifecore.fate.verify.recurrence import Recurrence
 from lifecore.fate.verify.run import LAST_GENERATION, Run
-from lifecore.fate.verify.sites import Kind, Moment, Site
+from lifecore.fate.verify.sites import Moment, Site, SiteModel
 from lifecore.fate.verify.stages import Stage
 from lifecore.objects.cell_sets import REACH, to_keys
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import Cells, bounds
 
 _MOST_ITEMS = 1000  # members, families or triangles, each of which is compared with every other
 _PIECE = re.compile("[01]{0,16}")
@@ -190,7 +190,7 @@ def _cycles(generation: int, data: Any, run: Run) -> Cycles:
     return Cycles(stages, factor, *(_sites(one, kinds) for one in left))
 
 
-def _site_kind(data: Any) -> Kind:
+def _site_kind(data: Any) -> SiteModel:
     *rest, steps, radius, width, is_event = fields(
         data, "a kind", "source knot steps radius width is_event"
     )
@@ -201,10 +201,12 @@ def _site_kind(data: Any) -> Kind:
     require(type(is_event) is bool, "is_event must be true or false")
     radius, width = (whole(one, "a radius or width", 1, REACH) for one in (radius, width))
     source = x, y, whole(time, "a generation", 0, LAST_GENERATION)
-    return Kind(source, Knot(dx, dy, period), tuple(map(tuple, steps)), radius, width, is_event)
+    return SiteModel(
+        source, Knot(dx, dy, period), tuple(map(tuple, steps)), radius, width, is_event
+    )
 
 
-def _sites(data: Any, kinds: list[Kind]) -> list[Site]:
+def _sites(data: Any, kinds: list[SiteModel]) -> list[Site]:
     found = []
     for one in items(data, "sites", 0, _MOST_ITEMS):
         kind, at, stretches = fields(one, "a site", "kind at stretches")

@@ -9,9 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.building.shapes import box_of
-from lifecore.cells import NEAR, NO_CELLS, Cells, in_order, inside
 from lifecore.compiler.intrinsics import PRIME
-from lifecore.cutting import centred, joined, without_repeats
 from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
@@ -22,8 +20,10 @@ from lifecore.kernels.trees.nodes import MOST_COUNTED
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.pattern import Pattern
-from lifecore.quadtree import Quadtree
 from lifecore.rule import Rule
+from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, in_order, inside
+from lifecore.shapes.cutting import centred, joined, without_repeats
+from lifecore.shapes.quadtree import Quadtree
 from lifecore.stepping.plain import NOWHERE, Checkpoint, PlainUniverse
 
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
@@ -43,9 +43,9 @@ class Run:
     so where the background blinks they must be those of an even generation.
     """
 
-    def __init__(self, shape: Cells | Quadtree, rule: Rule, memory: int, meter: Meter) -> None:
-        self.rule, self.memory, self.meter = rule, memory, meter
-        self.most_cells = memory // BYTES_PER_CELL
+    def __init__(self, shape: Cells | Quadtree, rule: Rule, meter: Meter) -> None:
+        self.rule, self.meter = rule, meter
+        self.most_cells = meter.memory // BYTES_PER_CELL
         self.lookahead = 0  # generations that are sure to be run besides those asked for
         self._universe = self._new_universe()
         if isinstance(shape, Quadtree):
@@ -67,18 +67,18 @@ class Run:
         self.save()
 
     def _new_universe(self) -> PlainUniverse:
-        return PlainUniverse(self.rule, self.memory // 2, self.meter)
+        return PlainUniverse(self.rule, self.meter.memory // 2, self.meter)
 
     def branch(self, cells: Cells) -> Self:
         """The run of other cells, on the same budget."""
-        return type(self)(cells, self.rule, self.memory, self.meter)
+        return type(self)(cells, self.rule, self.meter)
 
     def save(self) -> None:
         """Make it cheap to come back to the generation that was last visited."""
         generation = self._universe.generation
         if generation in self._checkpoints or generation == NOWHERE:
             return
-        if self._bytes_saved > self.memory // _CHECKPOINTS_SHARE:
+        if self._bytes_saved > self.meter.memory // _CHECKPOINTS_SHARE:
             self._universe.to_store()  # where checkpoints share what they have in common
         self._checkpoints[generation] = checkpoint = self._universe.save()
         self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
@@ -104,7 +104,7 @@ class Run:
         """One from that generation, which from now on also takes this run's long journeys."""
         if self.rule.blinks:
             raise TooLargeError("a blinking background leaves nothing at rest to replay around")
-        replay = Replay(self.cells(generation), self.phases, self.memory // 2, self.meter)
+        replay = Replay(self.cells(generation), self.phases, self.meter.memory // 2, self.meter)
         self._replay = generation, replay
         return replay
 
@@ -180,7 +180,7 @@ class Run:
             self._changes[motion] = self._difference(*trees, -dx, -dy, _COMPARED_NODE)
         return self._changes[motion]
 
-    def remnant(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
+    def boundary(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
         """What is left when, for each shift in turn, the cells and their moved copy cancel out.
 
         None if that is more than `most`.
@@ -233,7 +233,7 @@ class Run:
     def populations(self, cells: Cells, count: int) -> NDArray[np.int64]:
         """Those of the first `count` generations of any cells."""
         universe, found = (
-            PlainUniverse(self.rule, self.memory // 2, self.meter.free()),
+            PlainUniverse(self.rule, self.meter.memory // 2, self.meter.free()),
             [len(cells)],
         )
         universe.load_cells(cells)

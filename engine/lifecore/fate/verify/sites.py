@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells, in_order
 from lifecore.fate.verify.nets import Knot
 from lifecore.kernels.lists.keys import Keys
 from lifecore.objects.cell_sets import KEY, REACH, to_cells
+from lifecore.shapes.cells import Cells, in_order
 
 Vector = tuple[int, int]
 Step = Vector  # from a cell of a stream to its next copy
@@ -26,19 +26,19 @@ Point = tuple[int, ...]  # x, y and a generation
 Look = Callable[[int, Cells, Cells], Cells]  # a generation's cells in the box with two corners
 
 
-class View(NamedTuple):
+class SiteView(NamedTuple):
     """A site in one generation, from its centre."""
 
     core: Cells
     starts: dict[Step, Cells]  # the first copy of each stream outside the core
 
     @classmethod
-    def of(cls, cells: Cells, steps: Iterable[Step], radius: int, width: int) -> "View":
+    def of(cls, cells: Cells, steps: Iterable[Step], radius: int, width: int) -> "SiteView":
         lanes = _lanes(cells, steps, radius, width)
         starts = {step: lane[distances(lane - step) <= radius] for step, lane in lanes.items()}
         return cls(cells[distances(cells) <= radius], starts)
 
-    def remnant(self, steps: Iterable[Step]) -> Cells:
+    def boundary(self, steps: Iterable[Step]) -> Cells:
         """What is left when, for each of some forward steps in turn, its own among them, the cells
         and their moved copy cancel out. Only a stream that goes on both ways leaves nothing."""
         pieces = [((0, 0), self.core)]
@@ -54,7 +54,7 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kind:
+class SiteModel:
     """What the real pattern has around `source`, and from there on along a knot."""
 
     source: Point
@@ -82,7 +82,7 @@ class Kind:
             return False
         for time in (*range(0, self.knot.period, self.width), self.knot.period):
             cells = self._around(look, time, self.reach)
-            view = View.of(cells, self.steps, self.radius, self.width)
+            view = SiteView.of(cells, self.steps, self.radius, self.width)
             lanes = _lanes(cells, self.steps, self.radius, self.width)
             copies = [lane + step for step, lane in lanes.items()]
             pure = np.concatenate([view.core, *view.starts.values(), *copies])
@@ -92,17 +92,17 @@ class Kind:
                 return False
         return self.is_event or np.array_equal(cells, self._around(look, 0, self.reach))
 
-    def view(self, look: Look, time: int) -> View:
+    def view(self, look: Look, time: int) -> SiteView:
         """That long after the source, up to a period."""
         cells = self._around(look, time, self.reach - 2 * self.width)
-        return View.of(cells, self.steps, self.outer_radius, self.outer_width)
+        return SiteView.of(cells, self.steps, self.outer_radius, self.outer_width)
 
     def _around(self, look: Look, time: int, radius: int) -> Cells:
         centre = np.add(self.source[:2], self.knot.shift_in(time))
         return in_order(look(self.source[2] + time, centre - radius, centre + radius) - centre)
 
 
-Views = Callable[[Kind, int], View]
+Views = Callable[[SiteModel, int], SiteView]
 
 
 class Moment(NamedTuple):
@@ -115,7 +115,7 @@ class Moment(NamedTuple):
 class Site(NamedTuple):
     """A copy of a kind, with its source `at` a point, which each unit of a stretch moves on."""
 
-    kind: Kind
+    kind: SiteModel
     at: Point
     stretches: tuple[Point, ...] = ((0, 0, 0), (0, 0, 0))
 
@@ -127,7 +127,7 @@ class Site(NamedTuple):
         time = generation - self.at[2]
         return time if self.kind.is_event else time % self.kind.knot.period
 
-    def view(self, views: Views, generation: int) -> View:
+    def view(self, views: Views, generation: int) -> SiteView:
         return views(self.kind, self.phase(generation))
 
     def far(self, moment: Moment, scale: int) -> tuple[Vector, ...]:
@@ -138,7 +138,7 @@ class Site(NamedTuple):
             found.append((x * scale + dx, y * scale + dy))
         return tuple(found)
 
-    def slips(self, moment: Moment) -> tuple[int, ...]:
+    def phase_changes(self, moment: Moment) -> tuple[int, ...]:
         """By how much each stretch changes its phase at a moment."""
         pairs = zip(self.stretches, moment.delays, strict=True)
         return tuple((delay - time) % self.kind.knot.period for (_, _, time), delay in pairs)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells
 from lifecore.fate.verify.sites import (
     Moment,
     Site,
@@ -29,6 +28,7 @@ from lifecore.fate.verify.sites import (
     residues,
 )
 from lifecore.kernels.lists.geometry import components
+from lifecore.shapes.cells import NEAR, Cells
 
 Shape = Sequence[tuple[Site, int]]  # the hull of squares around some sites, each with its radius
 

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.analysis import Fate
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.verify.cycles import Course, Cycles, course, is_essential, looking_at, views_of
+from lifecore.fate.verify.cycles import Cycles, FarLine, course, is_essential, looking_at, views_of
 from lifecore.fate.verify.run import Run
 from lifecore.fate.verify.sites import Moment, Step, Vector
 from lifecore.fate.verify.stages import Stage, Stream
+from lifecore.results.analysis import Fate
 
-Way = tuple[Course, Course]  # of a stream: the courses of its two ends
+Way = tuple[FarLine, FarLine]  # of a stream: the courses of its two ends
 
 
 def fate_of(cycles: Cycles) -> Fate:
@@ -86,7 +86,7 @@ def _ratio(cycles: Cycles, moments: Sequence[Moment], shifts: Sequence[int]) -> 
 class _Head(NamedTuple):
     """A head as seen from far. A stream's front and its tail differ in their `directions`."""
 
-    course: Course
+    course: FarLine
     directions: frozenset[Vector]  # of its streams
 
 
@@ -145,8 +145,8 @@ def min_population(cycles: Cycles, run: Run) -> int:
 
 def _in_every_phase(cycles: Cycles, stage: Stage, moment: Moment, run: Run) -> Iterator[Stage]:
     """The stage, long enough for its period, in a cycle for each way that its sites may then be."""
-    periods = ((site.kind.knot.period, site.slips(moment)) for site in stage.sites)
-    modulus = lcm(*(period // gcd(period, *slips) for period, slips in periods))
+    periods = ((site.kind.knot.period, site.phase_changes(moment)) for site in stage.sites)
+    modulus = lcm(*(period // gcd(period, *phase_changes) for period, phase_changes in periods))
     among = cycles.repeating(modulus, run.meter)
     for first in among:
         for cycle in (first + len(among) * 2**log2 for log2 in count()):

@@ -23,13 +23,13 @@ def is_union(run: Run, generation: int, families: Sequence[Family]) -> bool:
     population = run.population(generation)
     if sum(family.count() for family in families) != population:
         return False
-    if remnant_size(families) < min(population / 4, _KEYS_PER_CELL * run.most_cells):
-        return _has_the_same_remnant(run, generation, families)
+    if boundary_size(families) < min(population / 4, _KEYS_PER_CELL * run.most_cells):
+        return _has_the_same_boundary(run, generation, families)
     return _has_the_same_bands(run, generation, families)
 
 
-def remnant_size(families: Sequence[Family]) -> float:
-    """The most cells that a comparison of remnants lists."""
+def boundary_size(families: Sequence[Family]) -> float:
+    """The most cells that a comparison of boundaries lists."""
     sides = _sides(families)
     if min(sides, default=0) <= 0:  # there is no area, or it is not a true triangle
         return inf
@@ -44,23 +44,23 @@ def _sides(families: Sequence[Family]) -> set[int]:
     return {b - a for velocities in areas for a, b in combinations(velocities, 2)}
 
 
-def _has_the_same_remnant(run: Run, generation: int, families: Sequence[Family]) -> bool:
+def _has_the_same_boundary(run: Run, generation: int, families: Sequence[Family]) -> bool:
     """Add a set to itself moved, modulo 2, along each side of an area, and only its tips remain.
 
     That leaves something of every set but the empty one, since the first cell always stays. So if
-    the remnants agree, the real cells are those that are in an odd number of families; and as the
+    the boundaries agree, the real cells are those that are in an odd number of families; and as the
     counts agree, that number is 1 and there is no other cell.
     """
     sides = _sides(families)
-    model = sort(np.concatenate([_remnant(family, sides) for family in families]))
+    model = sort(np.concatenate([_boundary(family, sides) for family in families]))
     run.meter.charge(len(model) // CELLS_LISTED)
     firsts = np.flatnonzero(np.append(True, model[1:] != model[:-1]))
     odd = model[firsts[np.diff(firsts, append=len(model)) % 2 == 1]]
-    real = run.remnant(generation, list(map(vector, sorted(sides))), len(odd))
+    real = run.boundary(generation, list(map(vector, sorted(sides))), len(odd))
     return real is not None and np.array_equal(odd, to_keys(real))
 
 
-def _remnant(family: Family, sides: set[int]) -> Keys:
+def _boundary(family: Family, sides: set[int]) -> Keys:
     """With repeats. A step of its own leaves the first cell of each line, and one past the last."""
     if not (family.steps and (step := family.steps[0]) in sides):
         keys = family.members(-REACH, REACH)
@@ -73,7 +73,7 @@ def _remnant(family: Family, sides: set[int]) -> Keys:
         Family((near, *others), family.corners, family.sizes),
         Family((far, *others), past, family.sizes),
     )
-    return np.concatenate([_remnant(end, sides - {step}) for end in ends])
+    return np.concatenate([_boundary(end, sides - {step}) for end in ends])
 
 
 def _has_the_same_bands(run: Run, generation: int, families: Sequence[Family]) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds, in_order
 from lifecore.fate.verify.collection import Collection
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.endings import Ending
@@ -22,6 +21,7 @@ from lifecore.formats.rle import runs_of
 from lifecore.objects.cell_sets import to_cells, vector
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.remembering import remembered
+from lifecore.shapes.cells import Cells, bounds, in_order
 
 Data = dict[str, Any]
 

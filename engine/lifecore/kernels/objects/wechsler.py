@@ -50,7 +50,7 @@ def _shortest(
     cells: Rows,
     starts: Numbers,
     start: int,
-    beat: int,
+    background_period: int,
     turns: Rows,
     columns: OutBytes,
     used: OutNumbers,
@@ -58,7 +58,7 @@ def _shortest(
     best: OutBytes,
 ) -> int:
     best_length = MAX_LENGTH + 1
-    for phase in range(start, len(starts) - 1, beat):
+    for phase in range(start, len(starts) - 1, background_period):
         first, stop = starts[phase], starts[phase + 1]
         if stop - first > 5 * best_length:  # a digit holds 5 cells
             continue
@@ -103,6 +103,6 @@ def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64], rule: Rule) -
         columns, digits, best = (np.zeros(n, np.uint8) for n in (room, room, MAX_LENGTH + 1))
         kept[room] = columns, np.zeros(room // 64 + 1, np.int64), digits, best
     columns, used, digits, best = kept[room]
-    phases = int(rule.is_odd), rule.beat
+    phases = int(rule.is_odd), rule.background_period
     length = _shortest(cells, starts, *phases, rule.symmetries, columns, used, digits, best)
     return best[:length].tobytes().translate(_DIGITS).decode() if length <= MAX_LENGTH else None

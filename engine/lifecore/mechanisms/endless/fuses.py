@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells
 from lifecore.display.words import speed
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.mechanisms.endless.units import Row
@@ -24,6 +23,7 @@ from lifecore.mechanisms.runner import Runner
 from lifecore.objects.cell_sets import are_among, are_same, differences
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.ships import ships_and_rest
+from lifecore.shapes.cells import NEAR, Cells
 
 _FIRST_LOOK, _LAST_LOOK = 128, 4096  # generations, the latter at effort 1
 _PERIODS_PER_LOOK = 8  # fewer leave too short a trail for the proof
@@ -138,7 +138,7 @@ class _Fuse:
         """Drops the ships, if all are far behind the rest or beside it, and are not coming
         closer."""
         runner, (x, y) = self.wick.runner, self.wick.row.step.tolist()
-        ships, rest = ships_and_rest(self.cells, NEAR, runner.rule, runner.memory, runner.meter)
+        ships, rest = ships_and_rest(self.cells, NEAR, runner.rule, runner.meter)
         ways, room = np.array([(-x, -y), (y, -x), (-y, x)]).T, self.time // _PERIODS_PER_LOOK
         edges = (np.concatenate([rest, self.wick.phases[0]]) @ ways).max(
             axis=0

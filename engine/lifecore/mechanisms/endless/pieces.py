@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from lifecore.analysis import Analysis
-from lifecore.cells import Cells, bounds, in_order
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.contents import Lattice, is_in_unit
 from lifecore.fate.history import History
 from lifecore.formats.rle import runs_of
-from lifecore.mechanism import Endless, Mechanism
 from lifecore.mechanisms.agreement import agreed
 from lifecore.mechanisms.endless.fuses import Wick, burning
 from lifecore.mechanisms.endless.units import Row, rows_in
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.cell_sets import are_same, without
 from lifecore.objects.unfolding import rejoined
+from lifecore.results.analysis import Analysis
+from lifecore.results.mechanism import Endless, Mechanism
+from lifecore.shapes.cells import Cells, bounds, in_order
 
 _LONGEST_PERIODS = {1: 256, 2: 64}  # at effort 1, of a wick and of an agar
 _FIRST_ROUND, _ROUND = 8, 32  # generations that the same copies of a unit are run for
@@ -96,7 +96,7 @@ def _phases(unit: Cells, steps: Cells, effort: float, runner: Runner) -> list[Ce
 
     Enough copies are run that the middle one sees no end. All the others do as it does.
     """
-    history = History(unit, runner.rule, runner.memory, runner.meter)
+    history = History(unit, runner.rule, runner.meter)
     longest, span, phases = _LONGEST_PERIODS[len(steps)] * max(effort, 1), _FIRST_ROUND, [unit]
     while len(phases) <= longest and len(phases[-1]):
         first, *later = Lattice(steps, span, history).middles(phases.pop())

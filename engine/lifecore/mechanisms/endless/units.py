@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds
 from lifecore.kernels.lists.keys import Keys, absent, present
 from lifecore.objects.cell_sets import to_cells, to_keys, vector
+from lifecore.shapes.cells import Cells, bounds
 
 _FEWEST_COPIES, _SHORTEST = 4, 8  # the latter in cells
 _LEAST_SHARE = 1 / 3  # of the cells

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from lifecore.cells import Cells
 from lifecore.mechanisms.reactions.actives import Active
 from lifecore.mechanisms.reactions.diagram import Diagram, drawn, objects_of
 from lifecore.mechanisms.runner import Change, MissingCellsError, Runner
 from lifecore.objects.cell_sets import are_among, are_same, to_keys, without
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import Cells
 
 FIRST_GLIDER = 21  # generations in which a Herschel makes one
 

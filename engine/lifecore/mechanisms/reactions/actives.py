@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.cells import Cells, bounds
 from lifecore.engines.generations import phases_of
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import Meter
 from lifecore.kernels.lists.geometry import link, sketch, within
 from lifecore.objects.cell_sets import KEY
 from lifecore.rule import LIFE
+from lifecore.shapes.cells import Cells, bounds
 
 HERSCHEL, GHOST = "Herschel", "ghost Herschel"
 
@@ -131,6 +131,6 @@ def _ages(oldest: int) -> Iterator[tuple[int, _Form, Cells, Cells]]:
         marks = np.array([list(row) for row in form.picture.split()]).T
         first = np.argwhere(marks != ".") - np.argwhere(marks == "*")
         count = 1 if form.name == GHOST else oldest + 1
-        cells, starts = phases_of(np.ascontiguousarray(first), LIFE, count, MEMORY, Meter())
+        cells, starts = phases_of(np.ascontiguousarray(first), LIFE, count, Meter())
         for age, later in enumerate(np.split(cells, starts[1:-1])):
             yield age, form, first, later

@@ -8,8 +8,7 @@ from math import lcm
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import Meter
 from lifecore.kernels.lists.geometry import link, within
 from lifecore.mechanisms.reactions.actives import (
     GHOST,
@@ -27,6 +26,7 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.ships import ships_and_rest
 from lifecore.rule import LIFE, Rule
+from lifecore.shapes.cells import NEAR, Cells
 
 _SPANS = 32, 1024  # generations, in which each part must come back
 _SPARKS_DIE = 16  # generations, at the most
@@ -105,10 +105,9 @@ def cut(cells: Cells, marked: Cells, runner: Runner) -> Diagram | None:
 def _ways_to_take_ships(cells: Cells, runner: Runner) -> Iterator[tuple[list[Orbit], Cells]]:
     """Yields ever more ships, with the other cells: those that are near nothing else, then also
     those that touch nothing else, and then also those that are drawn without their sparks."""
-    machine = runner.rule, runner.memory, runner.meter
-    ships, rest = ships_and_rest(cells, NEAR, *machine)
+    ships, rest = ships_and_rest(cells, NEAR, runner.rule, runner.meter)
     yield ships, rest
-    closer, rest = ships_and_rest(rest, 1, *machine)
+    closer, rest = ships_and_rest(rest, 1, runner.rule, runner.meter)
     ships = ships + closer
     if closer:
         yield ships, rest
@@ -129,8 +128,8 @@ def _bare_ships(cells: Cells, runner: Runner) -> Iterator[Orbit]:
 @lru_cache(maxsize=4096)
 def _ship_around(island: bytes, rule: Rule) -> Orbit | None:
     cells = np.frombuffer(island, np.int64).reshape(-1, 2).copy()
-    later = Runner(rule, MEMORY, Meter()).after(cells, _SPARKS_RETURN)
-    ships, rest = ships_and_rest(later, NEAR, rule, MEMORY, Meter())
+    later = Runner(rule, Meter()).after(cells, _SPARKS_RETURN)
+    ships, rest = ships_and_rest(later, NEAR, rule, Meter())
     if len(ships) != 1 or len(rest):
         return None
     ship = ships[0].after(-_SPARKS_RETURN)
@@ -158,7 +157,7 @@ def _parts_in(cells: Cells, runner: Runner) -> list[Orbit] | None:
     """Returns the still lifes and oscillators that some cells are, but for sparks; or else None."""
     later = runner.after(cells, _SPARKS_DIE)
     for span in _SPANS if len(later) else ():
-        clusters = Clusters.over(later, runner.rule, span, runner.memory, runner.meter)
+        clusters = Clusters.over(later, runner.rule, span, runner.meter)
         if orbits := clusters.orbits():
             runner.meter.charge(WORK_PER_CELL * sum(orbit.size for orbit in set(orbits)))
             parts = objects_of(Constellation(orbits, clusters.corners), -_SPARKS_DIE)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from lifecore.building.turning import QUARTER_TURNS, turned_cells
-from lifecore.cells import in_order
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.mechanisms.reactions.accounts import Account, account_of
@@ -18,6 +17,7 @@ from lifecore.mechanisms.reactions.signals import Cycle
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.cell_sets import are_same
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import in_order
 
 Figures = dict[str, Any]
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Collection
 
-from lifecore.cells import Cells
-from lifecore.mechanism import DEVICES, Kind
 from lifecore.mechanisms.reactions.accounts import Account
 from lifecore.mechanisms.reactions.signals import Cycle
 from lifecore.objects.cell_sets import are_same, joined
 from lifecore.objects.orbit import Orbit
+from lifecore.results.mechanism import DEVICES, Kind
+from lifecore.shapes.cells import Cells
 
 
 def kind_of(cycle: Cycle) -> Kind | None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from lifecore.cells import Cells, bounds
 from lifecore.mechanisms.reactions.accounts import Account
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.presence import appearances
+from lifecore.shapes.cells import Cells, bounds
 
 _MOST = 100
 
@@ -55,7 +55,7 @@ def _first_free(ships: Sequence[Orbit], account: Account, runner: Runner) -> lis
     whole, stop = Constellation.in_place(*ships), account.end
     found = [stop] * len(ships)
     for start, cells in reversed(account.stages(runner)):
-        since = appearances(cells, whole, range(start, stop + 1), runner.memory, runner.meter)
+        since = appearances(cells, whole, range(start, stop + 1), runner.meter)
         # A ship that was there when a later stage began may have appeared in this one.
         found = [
             min(new, old) if old == stop else old

@@ -68,7 +68,7 @@ def with_first_glider(output: Output, runner: Runner) -> Output:
     if active.name != HERSCHEL:
         return output
     later = runner.after(active.cells, FIRST_GLIDER)
-    _, rest = ships_and_rest(later, 1, runner.rule, runner.memory, runner.meter)
+    _, rest = ships_and_rest(later, 1, runner.rule, runner.meter)
     return Output(active, Change(active.time + FIRST_GLIDER, rest, False))
 
 
@@ -143,9 +143,7 @@ def _parts_used(account: Account, runner: Runner) -> int:
     is_used = np.zeros(len(parts.orbits), np.bool_)
     stops = [*(time for time, _ in stages[1:]), account.end]
     for (time, cells), stop in zip(stages, stops, strict=True):
-        is_used |= (
-            appearances(cells, parts, range(time, stop + 1), runner.memory, runner.meter) > time
-        )
+        is_used |= appearances(cells, parts, range(time, stop + 1), runner.meter) > time
     return int(is_used.sum())
 
 

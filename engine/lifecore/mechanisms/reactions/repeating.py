@@ -12,7 +12,6 @@ from math import ceil
 
 import numpy as np
 
-from lifecore.cells import NEAR, Cells, bounds, in_space_and_time, of_space_and_time
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.lists.keys import absent, sort
@@ -23,6 +22,7 @@ from lifecore.mechanisms.runner import Phases, Runner
 from lifecore.objects.cell_sets import KEY, are_same, joined
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import NEAR, Cells, bounds, in_space_and_time, of_space_and_time
 
 _Timed = tuple[Cells, Cells]  # cells, and a time for each
 

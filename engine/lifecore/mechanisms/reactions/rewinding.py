@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.cells import NEAR
 from lifecore.fate.history import History
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.cell_sets import differences
 from lifecore.objects.constellation import Constellation, merged
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import NEAR
 
 
 class Fault(NamedTuple):
@@ -36,7 +36,7 @@ def first_fault(ships: Sequence[Orbit], parts: Sequence[Orbit], runner: Runner) 
         if first < 0:
             near.append((first, min(last, -1)))
     for first, last in reversed(merged(near)):
-        history = History(whole.draw(first), runner.rule, runner.memory, runner.meter)
+        history = History(whole.draw(first), runner.rule, runner.meter)
         time = history.seek(whole, -first, range(last - first + 2), agrees=False)
         if time is not None:
             wrong = differences(history.cells(time), whole.draw(first + time))

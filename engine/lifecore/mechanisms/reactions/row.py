@@ -6,14 +6,11 @@ from functools import reduce
 from itertools import product
 from operator import or_
 
-from lifecore.analysis import Analysis
-from lifecore.cells import bounds
 from lifecore.display.words import counted
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describe.attempts import Attempts
 from lifecore.fate.describe.whereabouts import Whereabouts
-from lifecore.mechanism import DEVICES, Kind, Mechanism
 from lifecore.mechanisms.agreement import agreed
 from lifecore.mechanisms.reactions import figures
 from lifecore.mechanisms.reactions.accounts import Account, account_of, without_idle_oscillators
@@ -27,6 +24,9 @@ from lifecore.mechanisms.reactions.signals import Cycle, read
 from lifecore.mechanisms.reactions.steps import Step, steps_of
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.orbit import Orbit
+from lifecore.results.analysis import Analysis
+from lifecore.results.mechanism import DEVICES, Kind, Mechanism
+from lifecore.shapes.cells import bounds
 
 _FAULTS_NAMED = 5
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from lifecore.cells import Cells, in_order
 from lifecore.mechanisms.reactions.accounts import Account, account_of, identity
 from lifecore.mechanisms.reactions.diagram import Diagram, drawn
 from lifecore.mechanisms.reactions.outputs import with_outputs
@@ -17,6 +16,7 @@ from lifecore.mechanisms.reactions.rewinding import first_fault
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.cell_sets import differences
 from lifecore.objects.orbit import Orbit
+from lifecore.shapes.cells import Cells, in_order
 
 Cycle = list[Account]
 

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from lifecore.cells import Cells, bounds
 from lifecore.kernels.lists.geometry import components
 from lifecore.mechanisms.reactions.accounts import Account, without_idle_oscillators
 from lifecore.mechanisms.reactions.diagram import Diagram, drawn
@@ -15,6 +14,7 @@ from lifecore.mechanisms.runner import Runner
 from lifecore.objects.contacts import Contact, Contacts
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.reading_order import Box, reading_order
+from lifecore.shapes.cells import Cells, bounds
 
 T = TypeVar("T")
 
@@ -77,7 +77,7 @@ def _reactions(whole: Account, runner: Runner) -> tuple[list[Account], int]:
     # The objects are numbered in this order: active objects, ships, parts.
     orbits = [*diagram.ships, *diagram.parts]
     count = len(diagram.actives) + len(orbits)
-    run = Contacts(count, whole.start, runner.rule, runner.memory, runner.meter)
+    run = Contacts(count, whole.start, runner.rule, runner.meter)
     sizes = [len(orbit.phase(whole.start % orbit.period)) for orbit in orbits]
     run.add(drawn(orbits, whole.start), np.repeat(np.arange(len(diagram.actives), count), sizes))
     owners = _make_changes(run, whole)

@@ -12,11 +12,11 @@ import lifelex
 from certificates import KINDS, analysis_of, places_in, with_value
 from drawings import BLOCK, GLIDER, GUN, drawn, together
 from lifecore import CertificateError, Pattern, analyze, verify
-from lifecore.analysis import Fate
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.fate.verify import beginnings
 from lifecore.fate.verify.run import Run
+from lifecore.results.analysis import Fate
 from strategies import FINITE, grid_spelling, soup_on
 from witnesses import ending_of
 

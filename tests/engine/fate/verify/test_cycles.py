@@ -12,7 +12,7 @@ import lifelex
 from certificates import analysis_of
 from drawings import BLOCK, GLIDER, turned
 from lifecore import analyze, verify
-from lifecore.engines.work import MEMORY, Meter
+from lifecore.engines.work import Meter
 from lifecore.fate.history import History
 from lifecore.fate.search.budgets import Budgets
 from lifecore.fate.search.lengthening import cycles_of
@@ -20,12 +20,12 @@ from lifecore.fate.search.schedule import Schedule
 from lifecore.fate.verify import cycles as checks
 from lifecore.fate.verify.cycles import Cycles
 from lifecore.fate.verify.nets import Knot
-from lifecore.fate.verify.sites import Kind, Moment, Site
+from lifecore.fate.verify.sites import Moment, Site, SiteModel
 from lifecore.fate.verify.stages import Stage, is_apart
 
 
 def run_of(pattern):
-    return History.of(pattern, MEMORY, Meter())
+    return History.of(pattern, Meter())
 
 
 def witnesses(pattern):
@@ -49,7 +49,7 @@ def published(shared, name):
 
 def with_a_block(pattern, cycles, x, y):
     """The pattern with a block, and its witness with that as ash."""
-    kind = Kind((x, y, 0), Knot(0, 0, 1), (), 8, 4)
+    kind = SiteModel((x, y, 0), Knot(0, 0, 1), (), 8, 4)
     return pattern | BLOCK.moved(x, y), replace(cycles, ash=[*cycles.ash, Site(kind, kind.source)])
 
 
@@ -95,7 +95,7 @@ def test_a_block_that_the_ship_meets_only_in_a_later_tooth():
     x, y = ship.centre(cycles.moment_in(3, cycles.stages[0].start).generation)
     for aside, holds in ((0, False), (5000, True)):
         wider, witness = with_a_block(pattern, cycles, x + aside, y)
-        run = History(wider.cells, wider.rule, MEMORY, Meter())
+        run = History(wider.cells, wider.rule, Meter())
         assert witness.holds(run) == holds
 
 
@@ -127,7 +127,7 @@ def test_a_tooth_whose_length_changes_its_residue_later():
 
 def doubling(*motions):
     """One stage of small objects, each given by its centre and its knot."""
-    kinds = (Kind((x, y, 0), knot, (), 8, 4) for x, y, knot in motions)
+    kinds = (SiteModel((x, y, 0), knot, (), 8, 4) for x, y, knot in motions)
     sites = [Site(kind, kind.source) for kind in kinds]
     return Cycles([Stage(sites, Moment(0, (100, 100)), Moment(100, (200, 200)))], 2, [], [])
 

@@ -172,7 +172,7 @@ def test_a_union_has_each_cell_just_once():
 
 @pytest.mark.parametrize("velocities", [[(2, -1), (0, 0)], [(3, -3), (0, 0), (5, 0)]])
 def test_a_union_in_many_bands(velocities, monkeypatch):
-    monkeypatch.setattr(unions, "remnant_size", lambda _: np.inf)
+    monkeypatch.setattr(unions, "boundary_size", lambda _: np.inf)
     one = family(velocities, 7, -3, 60)
     steps = np.array(velocities[1:]) - velocities[0]
     counts = [n for n in np.ndindex(*[61] * len(steps)) if sum(n) <= 60]

@@ -10,7 +10,7 @@ import pytest
 import lifelex
 from drawings import BLOCK, GLIDER, GUN, PENTADECATHLON, together, turned
 from lifecore import Pattern
-from lifecore.engines.glimpses import RADIUS
+from lifecore.engines.light_cones import RADIUS
 from lifecore.fate.verify.nets import FRAME, Knot, Net, earliest, sides
 from witnesses import history_of, net_of
 
@@ -125,7 +125,7 @@ def test_the_triangles_must_fill_the_frame_just_once(accepted):
 def test_what_only_lies_far_out_is_no_stream():
     assert Net(fan(REST), FAR, 0).holds(history_of(BLOCK.moved(FAR // 5, FAR // 5)))
     still = fan(Knot(0, 0, 1))
-    assert Net(still, earliest(still), 0).blur >= 16  # a tree's squares are no finer
+    assert Net(still, earliest(still), 0).tolerance >= 16  # a tree's squares are no finer
 
 
 def test_an_area_has_degree_two_and_nothing_else_has():
@@ -151,7 +151,7 @@ def test_changes_and_glimpses_are_those_of_the_listed_cells(seed):
         changes = Pattern.from_tree(history.changes(generation, (dx, dy, time)))
         assert as_set(changes.cells) == as_set(now.cells) ^ as_set(later.cells)
         near = later.cells[np.abs(later.cells).max(axis=1) <= RADIUS]
-        assert history.glimpse(generation, time, dx, dy).tolist() == near.tolist()
+        assert history.cells_near(generation, time, dx, dy).tolist() == near.tolist()
         assert history.pattern(generation) == now
 
 
@@ -161,9 +161,12 @@ def test_a_tree_meets_a_region_if_a_cell_does_and_only_if_one_nearly_does(seed):
     cells = chance.integers(-3000, 3000, (12, 2))
     tree, answers = Pattern.from_cells(cells).tree, set()
     for _ in range(200):
-        planes, blur = chance.integers(-9, 10, (3, 3)) * (1, 1, 900), int(chance.choice([16, 200]))
+        planes, tolerance = (
+            chance.integers(-9, 10, (3, 3)) * (1, 1, 900),
+            int(chance.choice([16, 200])),
+        )
         margins = cells @ planes[:, :2].T + planes[:, 2]
-        nearly = margins + blur * np.abs(planes[:, :2]).sum(axis=1)
-        answers.add(meets := tree.may_meet(planes.tolist(), blur))
+        nearly = margins + tolerance * np.abs(planes[:, :2]).sum(axis=1)
+        answers.add(meets := tree.may_meet(planes.tolist(), tolerance))
         assert (margins >= 0).all(axis=1).any() <= meets <= (nearly >= 0).all(axis=1).any()
     assert answers == {True, False}

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from lifecore.cells import Cells, inside
 from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import BLOCKS_LISTED, ROUND_TRIP, Meter
 from lifecore.kernels.lists.blocks import to_cells
+from lifecore.shapes.cells import Cells, inside
 
 RADIUS = 64
 _LEAST_LOG2 = (4 * RADIUS).bit_length() - 1
 _WHOLE = -1  # the key under which the root is kept meanwhile
 
 
-def glimpse(store: HashLife, generations: int, x: int, y: int, meter: Meter) -> Cells:
+def cells_near(store: HashLife, generations: int, x: int, y: int, meter: Meter) -> Cells:
     """The cells within RADIUS of (x, y), from there, that long after the root."""
     store.saved[_WHOLE] = store.root
     try:

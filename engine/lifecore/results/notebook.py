@@ -1,20 +1,16 @@
-"""How patterns and analyses look in Jupyter."""
+"""How an analysis looks in Jupyter."""
 
 from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from lifecore.census_entry import CensusEntry
-from lifecore.display.drawing import Drawable, png
+from lifecore.display.drawing import png
 from lifecore.display.purposes import mechanism_in_words
 from lifecore.display.words import counted, facts_of, fate_in_words, heading, number, ratio
+from lifecore.results.census import CensusEntry
 
 _CENSUS_ROWS = 12
-
-
-def pattern_png(pattern: Drawable) -> bytes:
-    return png(pattern, 640, 400)
 
 
 def analysis_html(

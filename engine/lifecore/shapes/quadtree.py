@@ -143,9 +143,9 @@ class Quadtree:
             corners, ids = corners[keep], ids[keep]
         return corners, ids
 
-    def may_meet(self, region: Sequence[HalfPlane], blur: int) -> bool:
+    def may_meet(self, region: Sequence[HalfPlane], tolerance: int) -> bool:
         """False only if no live cell is in all the half-planes. True only if one is in a square
-        that meets them all, and is no wider than `blur` or a leaf."""
+        that meets them all, and is no wider than `tolerance` or a leaf."""
         first_node = 1 + len(self.leaves)
         squares = [(first_node + len(self.nodes) - 1, self.left, self.top, 1 << self.level)]
         while squares:
@@ -153,7 +153,7 @@ class Quadtree:
             if node and all(
                 a * (x + side * (a > 0)) + b * (y + side * (b > 0)) + c >= 0 for a, b, c in region
             ):
-                if side > blur and node >= first_node:
+                if side > tolerance and node >= first_node:
                     side //= 2
                     for n, child in enumerate(self.nodes[node - first_node, 1:].tolist()):
                         squares.append((child, x + side * (n & 1), y + side * (n >> 1), side))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import TooLargeError
-from lifecore.quadtree import LEAF_LEVEL, MAX_NODES, Quadtree
+from lifecore.shapes.quadtree import LEAF_LEVEL, MAX_NODES, Quadtree
 
 Leaves = NDArray[np.uint16]
 Ids = NDArray[np.int32]

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
 
-from lifecore.census_entry import CensusEntry
 from lifecore.display.words import speed
-from lifecore.mechanism import Kind, Mechanism
 from lifecore.pattern import Pattern
+from lifecore.results.census import CensusEntry
+from lifecore.results.mechanism import Kind, Mechanism
 
 Fate = Literal[
     "dies",
@@ -160,7 +160,7 @@ class Analysis:
         return self.pattern.advance(generation).population if known is None else known
 
     def _repr_html_(self) -> str:
-        from lifecore.display.notebook import analysis_html
+        from lifecore.results.notebook import analysis_html
 
         return (self.html or analysis_html)(self)
 

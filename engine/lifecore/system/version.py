@@ -16,4 +16,5 @@ def source_digest(folder: Path, paths: Iterable[Path], basis: str = "") -> str:
 @cache
 def analysis_version() -> str:
     """Stored results are keyed by it, so no change to the engine can leave a stale one in use."""
-    return source_digest(Path(__file__).parent, Path(__file__).parent.rglob("*.py"))
+    package = Path(__file__).parents[1]
+    return source_digest(package, package.rglob("*.py"))

@@ -1,0 +1,1 @@
+"""The parts that know nothing of Life: cores, worker processes, and the version of the source."""
