@@ -17,11 +17,11 @@ from drawings import (
     turned,
 )
 from lifecore import Analysis, Pattern, analyze
-from lifecore.fate.describe.columns import describe
-from lifecore.fate.search.candidates import Candidate
-from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.parts import Parts
-from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.columns import describe
+from lifecore.fate.endings.collections.check import Collection, Member
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.endings.recurrence.check import Recurrence
+from lifecore.fate.searching.candidates import Candidate
 from witnesses import ending_of, history_of, net_of
 
 _LATE_GUN = together(GUN, drawn("OO O.").moved(0, 20))

@@ -4,12 +4,12 @@ import numpy as np
 
 from lifecore import LIFE, Pattern
 from lifecore.engines.work import MEMORY, Meter, memory_for
-from lifecore.fate.history import History
-from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.nets import NetSearch
-from lifecore.fate.search.schedule import Schedule
-from lifecore.fate.search.trends import Trend
-from lifecore.fate.search.witnesses import Search
+from lifecore.fate.endings.nets.search import NetSearch
+from lifecore.fate.finding import Search
+from lifecore.fate.searching.budgets import Budgets
+from lifecore.fate.searching.history import History
+from lifecore.fate.searching.schedule import Schedule
+from lifecore.fate.watching.trends import Trend
 from lifecore.objects.orbit import Orbit
 
 

@@ -65,6 +65,6 @@ def verify(
     pattern: Pattern, certificate: str, effort: float = 1.0, stop: threading.Event | None = None
 ) -> dict[str, Any]:
     """Check a certificate with no search. Returns its claims, or raises `CertificateError`."""
-    from lifecore.fate.verify.claims import check
+    from lifecore.fate.claims import check
 
     return check(pattern, certificate, effort, stop)

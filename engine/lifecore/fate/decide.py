@@ -6,15 +6,15 @@ from itertools import groupby, islice
 
 from lifecore.engines.work import Meter, OutOfWorkError, memory_for
 from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.fate.describe.columns import describe, describe_parts
-from lifecore.fate.describe.unsettled import unsettled, unsettled_on_grid
-from lifecore.fate.history import History
-from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.candidates import Candidate
-from lifecore.fate.search.on_grids import ending_on_grid
-from lifecore.fate.search.witnesses import Search
+from lifecore.fate.columns import describe, describe_parts
+from lifecore.fate.endings.grids.run import GridRun
+from lifecore.fate.endings.grids.search import ending_on_grid
+from lifecore.fate.finding import Search
+from lifecore.fate.searching.budgets import Budgets
+from lifecore.fate.searching.candidates import Candidate
+from lifecore.fate.searching.history import History
 from lifecore.fate.small_patterns import MOST_CELLS, Settled, settle
-from lifecore.fate.verify.grid_run import GridRun
+from lifecore.fate.unsettled import unsettled, unsettled_on_grid
 from lifecore.pattern import Pattern
 from lifecore.results.analysis import Analysis
 from lifecore.rule import Rule

@@ -8,8 +8,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from lifecore.errors import NotEstablishedError
+from lifecore.fate.checking.motion import motion_of_parts
 from lifecore.fate.decide import settle_soon
-from lifecore.fate.verify.motion import motion_of_parts
 from lifecore.objects.census import things_in
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Velocity

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter, OutOfWorkError
-from lifecore.fate.history import is_true
-from lifecore.fate.verify.parts import Parts
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.searching.history import is_true
 from lifecore.kernels.grids import settling
 from lifecore.kernels.grids.population_law import SAVE_EVERY
 from lifecore.kernels.lists.geometry import within

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from lifecore.engines import generations
 from lifecore.engines.work import ROUND_TRIP, Meter, OutOfWorkError
-from lifecore.fate.history import History
-from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.witnesses import Search
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.finding import Search
+from lifecore.fate.searching.budgets import Budgets
+from lifecore.fate.searching.history import History
 from lifecore.fate.small_patterns import MOST_CELLS, settle
-from lifecore.fate.verify.parts import Parts
 from lifecore.objects.cell_sets import joined, without
 from lifecore.rule import Rule
 from lifecore.shapes.cells import Cells

@@ -22,7 +22,7 @@ from lifelex.system.waiting import any_is_done
 from lifelex.tables import parquet
 from lifelex.tables.row_types import KEY
 
-_CHECKS = "lifecore.fate.verify.claims"  # the module that takes long to load
+_CHECKS = "lifecore.fate.claims"  # the module that takes long to load
 _TASK_ROWS, _TASK_BYTES = 8, 1 << 20
 _TASKS_AHEAD = 16  # for each core, so that one slow row keeps none waiting
 

@@ -7,7 +7,7 @@ from math import log
 
 from lifecore import Pattern
 from lifecore.engines.work import Meter
-from lifecore.fate.history import History
+from lifecore.fate.searching.history import History
 from lifelex.report.running import TOO_COSTLY, course_of
 from lifelex.tables.parquet import Row
 

@@ -28,11 +28,11 @@ from drawings import (
 )
 from lifecore import Pattern, PatternError, analyze
 from lifecore.fate import decide
-from lifecore.fate.history import History
-from lifecore.fate.search.fitting import fit
-from lifecore.fate.search.witnesses import Search
-from lifecore.fate.verify.growth import Growth
-from lifecore.fate.verify.parts import Parts
+from lifecore.fate.endings.growth.check import Growth
+from lifecore.fate.endings.growth.search.fitting import fit
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.finding import Search
+from lifecore.fate.searching.history import History
 from lifecore.objects.cell_sets import to_keys
 from support import ANSWERS
 from witnesses import ending_of

@@ -9,9 +9,9 @@ import pytest
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 from lifecore import Pattern, analyze
 from lifecore.engines.work import Meter
-from lifecore.fate.verify.grid_run import GridRun
-from lifecore.fate.verify.parts import Parts
-from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.endings.grids.run import GridRun
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from strategies import FINITE, soup_on

@@ -15,12 +15,13 @@ from drawings import GUN, R_PENTOMINO
 from lifecore import CertificateError, Pattern, Rule, analyze, verify
 from lifecore.engines import reference
 from lifecore.engines.work import Meter
-from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.families import Family
-from lifecore.fate.verify.growth import Growth, Shift
-from lifecore.fate.verify.nets import FRAME, Knot, Net, sides
-from lifecore.fate.verify.recurrence import Recurrence
-from lifecore.fate.verify.run import Run
+from lifecore.fate.checking.knot import Knot
+from lifecore.fate.checking.run import Run
+from lifecore.fate.endings.collections.check import Collection, Member
+from lifecore.fate.endings.growth.check import Growth, Shift
+from lifecore.fate.endings.growth.check.families import Family
+from lifecore.fate.endings.nets.check import FRAME, Net, sides
+from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.formats import PatternFile, read, write_rle
 from lifecore.objects.cell_sets import to_keys
 from pattern_files import needs_golly, read_by_golly

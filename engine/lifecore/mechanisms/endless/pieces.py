@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.describe.attempts import Attempts
-from lifecore.fate.describe.contents import Lattice, is_in_unit
-from lifecore.fate.history import History
+from lifecore.fate.describing.attempts import Attempts
+from lifecore.fate.describing.contents import Lattice, is_in_unit
+from lifecore.fate.searching.history import History
 from lifecore.formats.rle import runs_of
 from lifecore.mechanisms.agreement import agreed
 from lifecore.mechanisms.endless.fuses import Wick, burning

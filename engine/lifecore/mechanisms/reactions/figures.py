@@ -7,7 +7,7 @@ import numpy as np
 
 from lifecore.building.turning import QUARTER_TURNS, turned_cells
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.describe.attempts import Attempts
+from lifecore.fate.describing.attempts import Attempts
 from lifecore.mechanisms.reactions.accounts import Account, account_of
 from lifecore.mechanisms.reactions.actives import HERSCHEL, Active
 from lifecore.mechanisms.reactions.kinds import ground, new_ships

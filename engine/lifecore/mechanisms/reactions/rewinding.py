@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.fate.history import History
+from lifecore.fate.searching.history import History
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.mechanisms.runner import Runner
 from lifecore.objects.cell_sets import differences

@@ -9,8 +9,8 @@ from operator import or_
 from lifecore.display.words import counted
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.describe.attempts import Attempts
-from lifecore.fate.describe.whereabouts import Whereabouts
+from lifecore.fate.describing.attempts import Attempts
+from lifecore.fate.describing.whereabouts import Whereabouts
 from lifecore.mechanisms.agreement import agreed
 from lifecore.mechanisms.reactions import figures
 from lifecore.mechanisms.reactions.accounts import Account, account_of, without_idle_oscillators

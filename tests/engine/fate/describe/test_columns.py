@@ -11,8 +11,8 @@ from drawings import BLINKER, BLOCK, GLIDER, GUN, LWSS, PENTADECATHLON, drawn, t
 from lifecore import Pattern, analyze
 from lifecore.errors import NotEstablishedError
 from lifecore.fate import decide
-from lifecore.fate.describe.contents import contents
-from lifecore.fate.verify.checksums import Regular, draws_needed, has_none_by_checksum
+from lifecore.fate.checking.checksums import Regular, draws_needed, has_none_by_checksum
+from lifecore.fate.describing.contents import contents
 from pattern_files import GOLLY, needs_golly
 from witnesses import history_of
 
@@ -49,12 +49,12 @@ def test_what_one_checksum_misses_another_finds(monkeypatch):
     pattern = together(GUN, Pattern.random(8, 8, seed=3).moved(-90, 0))
     right = analyze(pattern).stabilizes_at
     monkeypatch.setattr(
-        "lifecore.fate.describe.lifespan.has_none_by_checksum",
+        "lifecore.fate.describing.lifespan.has_none_by_checksum",
         lambda ending, draw, start, base: (
             not draw or has_none_by_checksum(ending, draw, start, base)
         ),
     )
-    monkeypatch.setattr("lifecore.fate.describe.lifespan._population_settles", lambda *_: 0)
+    monkeypatch.setattr("lifecore.fate.describing.lifespan._population_settles", lambda *_: 0)
     assert analyze(pattern).stabilizes_at == right > 0
 
 
@@ -70,7 +70,7 @@ def test_output_that_does_not_add_up_to_the_rate_is_not_reported(monkeypatch):
         found = contents(*arguments)
         return replace(found, copies=2 * found.copies)
 
-    monkeypatch.setattr("lifecore.fate.describe.output.contents", twice)
+    monkeypatch.setattr("lifecore.fate.describing.output.contents", twice)
     found = analyze(GUN)
     assert (found.growth_rate, found.period, found.census) == (Fraction(1, 6), None, ())
     assert "does not add up" in found.detail
@@ -104,9 +104,9 @@ def test_a_stream_of_slow_ships_that_cover_each_others_ground():
 def test_large_ships_in_file_are_recognised_from_on_board(monkeypatch):
     ship = lifelex.pattern("2-engine Cordership")
     shift = np.array([((found := analyze(ship)).dx, found.dy)])
-    monkeypatch.setattr("lifecore.fate.describe.contents._MANY", 0)
-    monkeypatch.setattr("lifecore.fate.describe.contents.Lattice.close_together", lambda *_: None)
-    monkeypatch.setattr("lifecore.fate.describe.contents._SPANS", (4, 32))
+    monkeypatch.setattr("lifecore.fate.describing.contents._MANY", 0)
+    monkeypatch.setattr("lifecore.fate.describing.contents.Lattice.close_together", lambda *_: None)
+    monkeypatch.setattr("lifecore.fate.describing.contents._SPANS", (4, 32))
     x, y = np.sign(shift[0]).tolist()
     stream = contents(history_of(BLOCK), ship.cells, 9 * shift, 32, [(-x, y, 12), (x, y, 12)])
     assert apgcodes_in(stream) == [found.apgcode]
@@ -117,7 +117,7 @@ def test_large_ships_in_file_are_recognised_from_on_board(monkeypatch):
 @pytest.mark.parametrize(("name", "period"), [("space rake", 20), ("Gosper glider gun", 30)])
 def test_a_head_too_large_to_follow_has_the_period_of_its_output(name, period, monkeypatch):
     whole = analyze(pattern := lifelex.pattern(name))
-    monkeypatch.setattr("lifecore.fate.describe.heads._CELLS_SWEPT", 1e-9)
+    monkeypatch.setattr("lifecore.fate.endings.growth.describe.heads._CELLS_SWEPT", 1e-9)
     found = analyze(pattern)
     assert (found.period, found.detail[:22]) == (period, "No count in the census")
     made = [replace(row, count=None) for row in whole.census if row.per_period]

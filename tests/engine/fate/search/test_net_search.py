@@ -10,11 +10,11 @@ from drawings import BLOCK, BLOCK_LAYER, GLIDER, GUN, PUFFER_TRAIN, together, tu
 from lifecore import analyze
 from lifecore.display.words import facts_of, fate_in_words
 from lifecore.engines.work import OutOfWorkError
-from lifecore.fate.describe.columns import describe
-from lifecore.fate.describe.nets import _lies_among
-from lifecore.fate.search.candidates import Candidate
-from lifecore.fate.search.witnesses import Search
-from lifecore.fate.verify.nets import Knot
+from lifecore.fate.checking.knot import Knot
+from lifecore.fate.columns import describe
+from lifecore.fate.endings.nets.describe import _lies_among
+from lifecore.fate.finding import Search
+from lifecore.fate.searching.candidates import Candidate
 from pattern_files import GOLLY, needs_golly
 from witnesses import net_of
 

@@ -10,10 +10,10 @@ import pytest
 import lifelex
 from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, drawn, relay, together, turned
 from lifecore import Pattern, analyze
-from lifecore.fate.search.escapes import machine_and_ships
-from lifecore.fate.search.gaps import pieces_apart
-from lifecore.fate.search.watching import Watch
-from lifecore.fate.verify.collection import Collection
+from lifecore.fate.endings.collections.check import Collection
+from lifecore.fate.endings.collections.search import machine_and_ships
+from lifecore.fate.endings.collections.search.gaps import pieces_apart
+from lifecore.fate.watching.watchers import Watch
 from lifecore.formats import read
 from pattern_files import GOLLY, needs_golly
 from witnesses import ending_of, history_of

@@ -14,8 +14,8 @@ from drawings import BLOCK, GLIDER, GUN, drawn, together
 from lifecore import CertificateError, Pattern, analyze, verify
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
-from lifecore.fate.verify import beginnings
-from lifecore.fate.verify.run import Run
+from lifecore.fate.checking import beginnings
+from lifecore.fate.checking.run import Run
 from lifecore.results.analysis import Fate
 from strategies import FINITE, grid_spelling, soup_on
 from witnesses import ending_of
@@ -243,14 +243,14 @@ def test_a_rate_of_one_phase_is_refused():
 
 
 def test_a_pattern_that_is_run_as_a_tree(monkeypatch):
-    monkeypatch.setattr("lifecore.fate.history.BYTES_PER_CELL", 1 << 40)
+    monkeypatch.setattr("lifecore.fate.searching.history.BYTES_PER_CELL", 1 << 40)
     found = analyze(tree := Pattern.from_tree(GUN.moved(-1000, 77).tree))
     assert "corner" in json.loads(found.certificate)["proof"]
     assert verify(tree, found.certificate) == verify(GUN, found.certificate)
 
 
 def test_a_sum_that_passes_the_modulus_still_gives_its_rate(monkeypatch):
-    monkeypatch.setattr("lifecore.fate.verify.rates._HEADROOM", 1 << 70)
+    monkeypatch.setattr("lifecore.fate.checking.rates._HEADROOM", 1 << 70)
     found = analyze(lifelex.pattern("Noah's ark"))
     assert verify(found.pattern, found.certificate)["growth_rate"] == "559/1344"
 

@@ -17,11 +17,11 @@ from drawings import (
     together,
     turned,
 )
-from lifecore.fate.verify.collection import Collection, Member
-from lifecore.fate.verify.families import Family
-from lifecore.fate.verify.growth import Growth, Shift
-from lifecore.fate.verify.parts import Parts
-from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.endings.collections.check import Collection, Member
+from lifecore.fate.endings.growth.check import Growth, Shift
+from lifecore.fate.endings.growth.check.families import Family
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.objects.cell_sets import to_keys
 from lifecore.objects.constellation import Constellation
 from witnesses import ending_of, history_of, orbit_of

@@ -13,15 +13,15 @@ from certificates import analysis_of
 from drawings import BLOCK, GLIDER, turned
 from lifecore import analyze, verify
 from lifecore.engines.work import Meter
-from lifecore.fate.history import History
-from lifecore.fate.search.budgets import Budgets
-from lifecore.fate.search.lengthening import cycles_of
-from lifecore.fate.search.schedule import Schedule
-from lifecore.fate.verify import cycles as checks
-from lifecore.fate.verify.cycles import Cycles
-from lifecore.fate.verify.nets import Knot
-from lifecore.fate.verify.sites import Moment, Site, SiteModel
-from lifecore.fate.verify.stages import Stage, is_apart
+from lifecore.fate.checking.knot import Knot
+from lifecore.fate.endings.cycles import check as checks
+from lifecore.fate.endings.cycles.check import Cycles
+from lifecore.fate.endings.cycles.check.sites import Moment, Site, SiteModel
+from lifecore.fate.endings.cycles.check.stages import Stage, is_apart
+from lifecore.fate.endings.cycles.search import cycles_of
+from lifecore.fate.searching.budgets import Budgets
+from lifecore.fate.searching.history import History
+from lifecore.fate.searching.schedule import Schedule
 
 
 def run_of(pattern):

@@ -9,11 +9,10 @@ import pytest
 from drawings import BLOCK, GLIDER, GUN, together
 from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
-from lifecore.fate.search.separation import separation
-from lifecore.fate.verify import unions
-from lifecore.fate.verify.families import Family
-from lifecore.fate.verify.growth import Growth, Shift, summands
-from lifecore.fate.verify.unions import is_union
+from lifecore.fate.endings.growth.check import Growth, Shift, summands, unions
+from lifecore.fate.endings.growth.check.families import Family
+from lifecore.fate.endings.growth.check.unions import is_union
+from lifecore.fate.endings.growth.search.separation import separation
 from lifecore.kernels.lists.keys import sort
 from lifecore.objects.cell_sets import to_cells, to_keys
 from witnesses import ending_of, history_of
@@ -150,7 +149,7 @@ def test_a_shift_of_several_periods_needs_all_of_them_in_its_base():
 
 def test_the_premises(monkeypatch):
     """Nothing is faster than light, and no stream is shorter than nothing or runs backwards."""
-    monkeypatch.setattr("lifecore.fate.verify.growth.is_union", lambda *_: True)
+    monkeypatch.setattr("lifecore.fate.endings.growth.check.is_union", lambda *_: True)
     monkeypatch.setattr(Growth, "is_separated", lambda _: True)
 
     def accepted(one):

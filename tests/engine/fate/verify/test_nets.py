@@ -11,7 +11,8 @@ import lifelex
 from drawings import BLOCK, GLIDER, GUN, PENTADECATHLON, together, turned
 from lifecore import Pattern
 from lifecore.engines.light_cones import RADIUS
-from lifecore.fate.verify.nets import FRAME, Knot, Net, earliest, sides
+from lifecore.fate.checking.knot import Knot
+from lifecore.fate.endings.nets.check import FRAME, Net, earliest, sides
 from witnesses import history_of, net_of
 
 FAR = 1 << 24
@@ -62,7 +63,7 @@ def test_a_false_motion_or_degree(false):
 @pytest.fixture
 def accepted(monkeypatch):
     """For its geometry alone."""
-    monkeypatch.setattr("lifecore.fate.verify.nets.repeats", lambda *_: True)
+    monkeypatch.setattr("lifecore.fate.endings.nets.check.repeats", lambda *_: True)
     monkeypatch.setattr(Net, "degree_in", lambda *_: 0)
     return lambda triangles: Net(triangles, FAR, 0).holds(history_of(BLOCK))
 

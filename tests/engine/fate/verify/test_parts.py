@@ -6,7 +6,7 @@ import pytest
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, drawn, relay, together, turned
 from lifecore import TooLargeError
 from lifecore.engines.work import Meter
-from lifecore.fate.verify.parts import Parts
+from lifecore.fate.endings.parts.check import Parts
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from witnesses import history_of, orbit_of

@@ -3,7 +3,7 @@
 import pytest
 
 from drawings import BLINKER, BLOCK, GLIDER, R_PENTOMINO, drawn, together
-from lifecore.fate.verify.recurrence import Recurrence
+from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.formats import read
 from witnesses import history_of
 

@@ -1,0 +1,2 @@
+"""The pattern is members that are each proved alone. docs/proofs/collections.md has the
+argument."""

@@ -1,0 +1,1 @@
+"""The pattern is on a bounded grid. docs/proofs/grids.md has the argument."""

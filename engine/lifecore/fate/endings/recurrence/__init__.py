@@ -1,0 +1,1 @@
+"""The whole pattern comes back. docs/proofs/recurrence.md has the argument."""

@@ -1,0 +1,1 @@
+"""Running a pattern, and watching it for signs that a proof is worth trying."""
