@@ -4,12 +4,10 @@ import numpy as np
 
 from lifecore import LIFE, Pattern
 from lifecore.engines.work import MEMORY, Meter, memory_for
-from lifecore.fate.endings.nets.search import NetSearch
+from lifecore.fate.endings.nets.search import NetDecider
 from lifecore.fate.finding import Search
 from lifecore.fate.searching.budgets import Budgets
 from lifecore.fate.searching.history import History
-from lifecore.fate.searching.schedule import Schedule
-from lifecore.fate.watching.trends import Trend
 from lifecore.objects.orbit import Orbit
 
 
@@ -36,14 +34,21 @@ def ending_of(pattern):
 def kind_found(pattern, effort=1):
     """The kind of ending that the search finds at that effort, with nothing described."""
     budgets = Budgets.of(pattern.population, effort)
-    history = History.of(pattern, Meter(budgets.base, memory=memory_for(effort)))
+    history = History.of(pattern, Meter(budgets.search, memory=memory_for(effort)))
     return type(Search(history, budgets).ending()[0]).__name__
+
+
+def decider_for(decider, history, effort):
+    """One that is asked on its own, with all the work of a last resort."""
+    budgets = Budgets.of(history.population(0), effort)
+    subject = Search(history, budgets).subject
+    history.meter.budget = budgets.last_resort
+    return decider(subject)
 
 
 def net_of(pattern):
     """The net that is found without watching first, or None; and the history."""
     history = history_of(pattern)
-    schedule = Schedule(history.meter, Budgets.of(pattern.population, 4))
-    net = NetSearch(history, Trend(history), schedule).net()
+    net = decider_for(NetDecider, history, 4).net()
     history.meter.budget = float("inf")
     return net, history

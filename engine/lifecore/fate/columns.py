@@ -1,87 +1,63 @@
-"""A proved ending as an analysis."""
+"""Making an analysis of a proved ending, with the help of the `describe` module in its folder."""
 
-from collections.abc import Callable
 from functools import partial
 from math import inf
-from typing import NamedTuple
+from typing import Any, Protocol
 
 from lifecore.engines.work import Meter
-from lifecore.fate.checking.endings import Ending, Single, fastest_growing, members_of
-from lifecore.fate.checking.motion import Columns
+from lifecore.fate.checking.ending import Columns, Ending
+from lifecore.fate.checking.fields import Data
 from lifecore.fate.checking.run import Run
-from lifecore.fate.checking.writing import data_of, proof_of
-from lifecore.fate.describing import lifespan
 from lifecore.fate.describing.attempts import Attempts
-from lifecore.fate.describing.population import Law, law_of_cycles, law_of_members, law_of_net
-from lifecore.fate.describing.whereabouts import Whereabouts
-from lifecore.fate.endings.collections.check import Collection
-from lifecore.fate.endings.cycles import describe as cycles
-from lifecore.fate.endings.cycles.check import Cycles
-from lifecore.fate.endings.grids import describe as on_grids
-from lifecore.fate.endings.growth import describe as growing
-from lifecore.fate.endings.growth.check import Growth
-from lifecore.fate.endings.nets import describe as nets
-from lifecore.fate.endings.nets.check import Net
-from lifecore.fate.endings.parts import describe as periodic
+from lifecore.fate.describing.population import Law
+from lifecore.fate.endings import folder_of, module_in, written
+from lifecore.fate.endings.parts import certificate as parts_certificate
+from lifecore.fate.endings.parts import describe as parts_description
 from lifecore.fate.endings.parts.check import Parts
-from lifecore.fate.endings.recurrence.check import Recurrence
+from lifecore.fate.endings.parts.describe.whereabouts import Whereabouts
 from lifecore.fate.searching.candidates import Candidate
-from lifecore.fate.searching.history import History
 from lifecore.pattern import Pattern
 from lifecore.results.analysis import Analysis
 
 
-def _of_members(
-    ending: Single | Collection[History], history: History, attempt: Attempts
-) -> Columns:
-    members, _ = members_of(ending, history)
-    find = growing.columns if fastest_growing(members) else periodic.columns
-    return find(members, attempt)
+class DescribeModule(Protocol):
+    """What each ending's `describe` has. Each function takes the ending and the pattern's run."""
 
+    def stabilizes_at(self, ending: Any, run: Any, candidate: Candidate) -> int:
+        """Returns the generation at which it began. The candidate that led to it gives a hint."""
 
-class _Description(NamedTuple):
-    """Each takes an ending and its run, and then the candidate, the start or the attempts."""
+    def population_law(self, ending: Any, run: Any, start: int) -> Law:
+        """Returns its population from generation `start` on."""
 
-    stabilizes_at: Callable[..., int]
-    law: Callable[..., Law] = law_of_members
-    columns: Callable[..., Columns] = _of_members
-
-
-_DESCRIPTIONS = {
-    Parts: _Description(lifespan.of_parts),
-    Recurrence: _Description(lifespan.of_recurrence),
-    Growth: _Description(lifespan.of_growth),
-    Collection: _Description(lifespan.of_collection),
-    Net: _Description(lifespan.of_net, law_of_net, nets.columns),
-    Cycles: _Description(cycles.stabilizes_at, law_of_cycles, cycles.columns),
-}
+    def columns(self, ending: Any, run: Any, attempt: Attempts) -> Columns:
+        """Returns its fate and its other columns, and under "ash" any `Parts` that stand free."""
 
 
 def describe(
-    pattern: Pattern, ending: Ending[Run], history: Run, candidate: Candidate, allowance: float
+    pattern: Pattern, ending: Ending, run: Run, candidate: Candidate, allowance: float
 ) -> Analysis:
-    """`allowance` is the work for each group of columns."""
-    attempt, kind = Attempts(history.meter, allowance), _DESCRIPTIONS[type(ending)]
-    start = attempt("stabilizes_at", kind.stabilizes_at, ending, history, candidate)
-    first = ending.generation if start is None else start
-    law = attempt("law for the population", kind.law, ending, history, first)
+    """Returns the analysis of a proved ending. Each group of columns may take `allowance` work."""
+    module: DescribeModule = module_in(folder_of(ending), "describe")
+    attempt = Attempts(run.meter, allowance)
+    start = attempt("stabilizes_at", module.stabilizes_at, ending, run, candidate)
+    known_from = ending.generation if start is None else start
+    law = attempt("law for the population", module.population_law, ending, run, known_from)
     population = None
     if start is not None:
-        count = law if law and law.is_free else history.exact_population
+        count = law if law and law.is_free else run.exact_population
         population = attempt("final_population", count, start)
-    find: Callable[..., Columns] = on_grids.columns if history.rule.grid else kind.columns
-    columns = find(ending, history, attempt)
-    whereabouts, ash = None, columns.pop("ash", None)
-    if ash and start is not None and (columns.get("census") or columns["fate"] == "dies"):
-        origin = ending.origin if isinstance(ending, Collection) else 0
-        whereabouts = Whereabouts(pattern, ash, origin, start, allowance)
-    if isinstance(ending, Recurrence) and start is not None and columns.get("period"):
-        ending = Recurrence(start, columns["period"], columns["dx"], columns["dy"])  # less to check
-    history.meter.budget = inf
+    columns = module.columns(ending, run, attempt)
+    ash = columns.pop("ash", None)
+    whereabouts = None
+    if start is not None:
+        ending = ending.simplified(start, columns)
+        if ash and _has_all_objects(columns):
+            whereabouts = Whereabouts(pattern, ash, start, allowance)
+    run.meter.budget = inf
     return Analysis(
         pattern,
         evidence="proved",
-        proof=partial(dict, proof_of(ending, history)),
+        proof=partial(dict, _proof_of(ending, run)),
         stabilizes_at=start,
         final_population=population,
         population_law=law,
@@ -94,18 +70,35 @@ def describe(
 def describe_parts(
     pattern: Pattern, ending: Parts, start: int, population: int, meter: Meter, allowance: float
 ) -> Analysis:
-    """As `describe`, when it is known at which generation and population the ending began."""
+    """Returns the analysis of a small pattern, whose start and population then are known
+    already."""
     attempt = Attempts(meter, allowance)
-    columns = periodic.of_parts(ending.constellation, meter, attempt)
-    is_counted = columns.get("census") or not population
+    columns = parts_description.columns_of_parts(ending.constellation, meter, attempt)
+    whereabouts = None
+    if _has_all_objects(columns):
+        whereabouts = Whereabouts(pattern, [ending], start, allowance)
     return Analysis(
         pattern,
         evidence="proved",
+        proof=partial(parts_certificate.write, ending),
         stabilizes_at=start,
         final_population=population,
-        proof=partial(data_of, ending),
-        population_law=Law(start, [(ending.generation, ending.constellation)]),
-        whereabouts=Whereabouts(pattern, [ending], 0, start, allowance) if is_counted else None,
+        population_law=parts_description.population_law(ending, None, start),
+        whereabouts=whereabouts,
         detail=" ".join(attempt.reasons) or None,
         **columns,
     )
+
+
+def _has_all_objects(columns: Columns) -> bool:
+    return bool(columns.get("census")) or columns["fate"] == "dies"
+
+
+def _proof_of(ending: Ending, run: Run) -> Data:
+    """Returns the proof, with the "corner" where the run had the pattern if that is not 0, 0."""
+    proof = written(ending, run)
+    if run.is_from_a_tree:
+        corner = run.pattern(0).bounds[:2]
+        if any(corner):
+            proof["corner"] = corner
+    return proof

@@ -1,153 +1,155 @@
-"""From candidates to witnesses, until one passes its check.
+"""The search for one pattern's ending on the plane, and the only code that sets its budget.
 
-The pattern is watched for candidates, and each is put to every *decider* in turn. A decider gives
-witnesses, or a generation to skip to, or nothing. To add a kind of ending, add a decider.
+The watchers offer candidates. Each is put to the *decider* of every kind of ending, and the first
+witness that passes its check is the ending. When the watchers have used up the budget, the deciders
+get one last candidate, for endings that show no law.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache
+from typing import NamedTuple, cast
 
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.fate.checking.endings import Ending, Single
-from lifecore.fate.endings.collections.search import Escapes
-from lifecore.fate.endings.collections.search.members import Collector
-from lifecore.fate.endings.cycles.search import cycles_of
-from lifecore.fate.endings.growth.search import Fits
-from lifecore.fate.endings.nets.search import NetSearch, candidates_from
-from lifecore.fate.endings.parts.search import Surveys
-from lifecore.fate.endings.recurrence.search import recurrences
+from lifecore.fate.checking.ending import Ending, SingleEnding
+from lifecore.fate.endings import ON_THE_PLANE, module_in
 from lifecore.fate.searching.budgets import Budgets
 from lifecore.fate.searching.candidates import Candidate, NotYet
+from lifecore.fate.searching.deciders import Decider, Subject
+from lifecore.fate.searching.doublings import Doublings
 from lifecore.fate.searching.history import History
-from lifecore.fate.searching.schedule import Schedule
-from lifecore.fate.watching.trends import HopelessError
-from lifecore.fate.watching.turns import Turns
-from lifecore.fate.watching.watchers import Watch
-from lifecore.kernels.grids.tiles import PASS
+from lifecore.fate.searching.surveys import Surveys
+from lifecore.fate.searching.trends import HopelessError, Trend
+from lifecore.fate.searching.turns import take_turns
+from lifecore.fate.searching.watchers import Watch
 
-# The likeliest first. The next is asked for only if the last has failed its check.
-Decider = Callable[[Candidate], Iterator[Ending[History] | NotYet]]
+_LEAST_SURVEY = 1_600_000  # work; a later survey may take half as much as has been spent
+_SHORTEST_JUMP = 1024  # generations
+
+
+class Found(NamedTuple):
+    """An ending that has passed its check, and the candidate that led to it."""
+
+    ending: Ending
+    candidate: Candidate
 
 
 class Search:
-    """That for one member of a collection does not cut it up again, or look for cycles or a net."""
+    """Searches for one pattern's ending.
+
+    A member of a collection gets a simpler search. It tries only the endings that a member can
+    have, and keeps within the budget that its meter already has.
+    """
 
     def __init__(self, history: History, budgets: Budgets, is_member: bool = False) -> None:
-        self.history, self.watch = history, Watch(history, is_patient=budgets.effort > 1)
-        self.schedule = schedule = Schedule(history.meter, budgets, is_fixed=is_member)
-        self.obstacle = ""  # the last limit that kept a candidate from being followed
-        self.period_in_hand = 0  # of the candidate that is being followed, if there is hope of it
-        self.has_net_in_hand = False
-        prove = partial(_of_member, budgets=budgets)
-        self._collector = None if is_member else Collector(history, prove, schedule)
-        self._surveys = Surveys(history, self._collector, schedule)
-        self._deciders: list[Decider] = [
-            Fits(history, schedule).witnesses,
-            self._surveys.within_a_period,
-            partial(recurrences, history),
-            *([] if is_member else [Escapes(history, schedule).witnesses]),
-            self._surveys.without_a_law,
+        self.history = history
+        self.trend = Trend(history, is_patient=budgets.effort > 1)
+        self._budgets = budgets
+        self._meter = history.meter
+        self._is_member = is_member
+        if not is_member:
+            self._meter.budget = budgets.search
+        self._in_hand = self._meter.budget if is_member else budgets.in_hand
+        doublings = Doublings(history.meter, budgets.effort)
+        self.subject = Subject(history, self.trend, Surveys(history), doublings, self._prove_member)
+        self.deciders = [
+            decider(self.subject)
+            for decider in _deciders()
+            if decider.suits_a_member or not is_member
         ]
+        # These are for the row of a pattern that stays unsettled.
+        self.obstacle = ""  # the last limit that kept a candidate from being followed
+        self.period_in_hand = 0  # of the candidate that was being followed when the work ran out
+        self.broken_laws = 0  # of growth, which were followed in vain
 
-    def ending(self) -> tuple[Ending[History], Candidate]:
-        """An ending that has passed its check, and the candidate that led to it."""
+    def ending(self) -> Found:
+        """Returns the ending, or raises the OutOfWorkError or TooLargeError that ended watching."""
         try:
             return self._while_watching()
         except HopelessError:
             raise
         except (OutOfWorkError, TooLargeError):
-            if found := self._as_cycles() or self._as_a_net():
-                return found
-            raise
+            found = None if self._is_member else self._as_a_last_resort()
+            if found is None:
+                raise
+            return found
 
-    def _while_watching(self) -> tuple[Ending[History], Candidate]:
-        schedule, start = self.schedule, 0
-        turns = Turns(self.history, self.watch, schedule)
+    def _while_watching(self) -> Found:
+        watch = Watch(self.history, self.trend)
+        start = 0
         while True:
-            for candidate in turns.candidates(start):
-                if not schedule.is_fixed:
-                    self._review(candidate)
-                if not candidate:
-                    continue
-                found = self._followed(candidate)
-                if found and not isinstance(found, NotYet):
-                    return found, candidate
-                schedule.note_a_failure(candidate)
-                if found:
-                    schedule.note_a_law(candidate, is_fitted=True)
-                    if turns.is_worth_a_jump(candidate, found.generation):
-                        start = (
-                            found.generation
-                            - found.generation % self.history.rule.background_period
-                        )
-                        break
+            for candidate in take_turns(watch, start):
+                found = self._follow(candidate)
+                if isinstance(found, Found):
+                    return found
+                # A jump forgets what has been seen, so it must at least double the time.
+                if found and found.generation > 2 * candidate.generation + _SHORTEST_JUMP:
+                    start = (
+                        found.generation - found.generation % self.history.rule.background_period
+                    )
+                    break
 
-    def _review(self, candidate: Candidate | None) -> None:
-        schedule, watch = self.schedule, self.watch
-        if candidate:
-            schedule.note_a_law(candidate)
-        has_members = self._collector is not None and self._collector.has_proved_any
-        is_level = watch.is_level and not schedule.broken_laws
-        shows_order = has_members or is_level or watch.trend.is_flat() or watch.trend.spreads()
-        is_machine = watch.looks_like_a_machine(schedule.budgets.machine)
-        schedule.review(shows_order, is_machine)
-
-    def _followed(self, candidate: Candidate) -> Ending[History] | NotYet | None:
-        schedule, found = self.schedule, None
-        if schedule.broken_laws < 2 or candidate.degree == 2:
-            self.period_in_hand = candidate.period
+    def _follow(self, candidate: Candidate) -> Found | NotYet | None:
+        """Puts a watcher's candidate to the deciders, with the work that its sort deserves."""
+        found = None
+        self.period_in_hand = candidate.period
         try:
-            with schedule.within(schedule.left):  # since what a candidate earns ends with it
-                schedule.follow(candidate)
-                found = self._first_that_holds(self._deciders, candidate)
+            if candidate.asks_for_a_survey:
+                share = max(self._meter.spent / 2, _LEAST_SURVEY)
+                limit = min(self._meter.spent + share, self._in_hand)
+                with suppress(OutOfWorkError), self._meter.within(limit):
+                    found = self._put_to(self.deciders, candidate)
+            else:
+                with self._meter.within(self._in_hand):
+                    found = self._put_to(self.deciders, candidate)
         except TooManyCellsError as error:
             self.obstacle = str(error)
-        self.period_in_hand = self.history.lookahead = 0
+        if candidate.degree and candidate.period:
+            self.broken_laws += 1
+        self.period_in_hand = 0
+        self.history.lookahead = 0
         return found
 
-    def _first_that_holds(
-        self, deciders: Iterable[Decider], candidate: Candidate
-    ) -> Ending[History] | NotYet | None:
+    def _as_a_last_resort(self) -> Found | None:
+        degree = 0 if self.trend.is_flat() else 1
+        candidate = Candidate(self.trend.furthest, degree, is_last=True)
+        for decider in self.deciders:
+            self._meter.budget = self._meter.spent + self._budgets.last_resort
+            with suppress(OutOfWorkError, TooLargeError):
+                found = self._put_to([decider], candidate)
+                if isinstance(found, Found):
+                    return found
+        return None
+
+    def _put_to(self, deciders: Sequence[Decider], candidate: Candidate) -> Found | NotYet | None:
+        """Returns the first witness that holds, or else the first generation to wait for."""
+        wait = None
         for decider in deciders:
-            for witness in decider(candidate):
-                if isinstance(witness, NotYet) or witness.holds(self.history):
-                    return witness
-        return None
+            if not decider.is_worth_trying(candidate):
+                continue
+            for guess in decider.guesses(candidate):
+                if isinstance(guess, NotYet):
+                    wait = wait or guess
+                    break
+                if isinstance(guess, Candidate):
+                    with suppress(OutOfWorkError, TooLargeError):
+                        found = self._put_to(self.deciders, guess)
+                        if isinstance(found, Found):
+                            return found
+                elif self._holds(guess):
+                    return Found(guess, candidate)
+        return wait
 
-    def _as_cycles(self) -> tuple[Ending[History], Candidate] | None:
-        """They show no lasting law, so no candidate leads to them."""
-        if self.schedule.is_fixed or self.history.rule.blinks:
-            return None
-        with suppress(OutOfWorkError, TooLargeError):
-            for cycles in cycles_of(self.history, self.schedule):
-                if cycles.holds(self.history):
-                    return cycles, Candidate(cycles.generation, 0, 0, -1, PASS)
-        return None
+    def _holds(self, witness: Ending) -> bool:
+        with self._meter.within(max(self._in_hand, self._meter.budget)):
+            return witness.holds(self.history)
 
-    def _as_a_net(self) -> tuple[Ending[History], Candidate] | None:
-        """A net tells less than other endings, so it comes last, and may yet give way to one."""
-        history, schedule, net = self.history, self.schedule, None
-        if schedule.is_fixed or self.watch.trend.is_flat():
-            return None
-        far = NetSearch(history, self.watch.trend, schedule)
-        with suppress(OutOfWorkError, TooLargeError):
-            if net := far.net():
-                schedule.grant(schedule.budgets.base)
-                fixed = Schedule(history.meter, schedule.budgets, is_fixed=True)
-                deciders = [Fits(history, fixed).witnesses] if net.degree else self._deciders
-                for candidate in candidates_from(net):
-                    found = self._first_that_holds(deciders, candidate)
-                    if found and not isinstance(found, NotYet):
-                        return found, candidate
-        self.has_net_in_hand = far.is_in_hand
-        if net and net.degree:
-            return net, Candidate(net.generation, net.degree, net.cycle, -1, PASS)
-        return None
+    def _prove_member(self, history: History) -> SingleEnding:
+        ending = Search(history, self._budgets, is_member=True).ending().ending
+        return cast(SingleEnding, ending)
 
 
-def _of_member(history: History, budgets: Budgets) -> Single:
-    ending, _ = Search(history, budgets, is_member=True).ending()
-    assert isinstance(ending, Single)
-    return ending
+@cache
+def _deciders() -> list[type[Decider]]:
+    return [module_in(folder, "search").DECIDER for folder in ON_THE_PLANE]

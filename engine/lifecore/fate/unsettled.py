@@ -1,17 +1,21 @@
-"""What can be said of a pattern whose ending was not proved."""
+"""The row of a pattern whose ending was not proved. All that it says is observed, and none of it
+is certain to last."""
 
 import math
 from bisect import bisect_left
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.display.words import counted, number
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import TooLargeError
-from lifecore.fate.endings.grids.run import GridRun
+from lifecore.fate.endings.grids.check import GridRun
 from lifecore.fate.finding import Search
 from lifecore.fate.searching.history import History
-from lifecore.fate.watching.trends import HopelessError
+from lifecore.fate.searching.trends import HopelessError
 from lifecore.kernels.grids.tiles import PASS
 from lifecore.pattern import Pattern
 from lifecore.results.analysis import Analysis
@@ -23,7 +27,7 @@ _SHORTEST = 256  # generations
 _IRREGULAR = 16  # samples at generations that are unrelated to powers of two
 _SAMPLING_SHARE = 8  # of the search's work, for those
 _NOISE = 1.1  # times the last peak, that a level population may reach by chance
-# Peaks that keep rising: by a factor, in each of the last few spans of so many doublings.
+# Ways for peaks to keep rising: by a factor, in each of so many last spans, of so many doublings.
 _RISES = (_NOISE, 1, 3), (1, 4, 2), (2, 1, 7)  # plainly, slowly, and in rare teeth
 _LEVEL_FOR = 7  # doublings
 _SPARKS = 16  # cells by which the box of a small pattern may vary
@@ -37,46 +41,71 @@ _IN_WORDS = {
 _Samples = list[tuple[int, int]]  # generations and their populations, in order
 
 
+class _Observed(NamedTuple):
+    """What was seen of a pattern's population."""
+
+    samples: _Samples
+    exponent: float | None = None  # of the time, with which it grew
+    trend: str | None = None  # a key of _IN_WORDS
+
+
 def unsettled(pattern: Pattern, search: Search | None, error: Exception) -> Analysis:
-    populations = sorted(set(search.watch.trend.populations)) if search else []
-    last, population = populations[-1] if populations else (0, pattern.population)
-    exponent = trend = None
-    if search and (series := search.watch.trend.replicating) is not None:
-        peaks = [
-            (PASS * (end - 1), int(series[:end].max()))
-            for end in (len(series) >> n for n in range(_DOUBLINGS, -1, -1))
-        ]
-        (last, _), population = peaks[-1], int(series[-1])
-        exponent, trend = _growth_exponent(peaks), "growing"
-    elif search and isinstance(error, HopelessError):
-        search.history.meter.budget = math.inf  # for a 64th of the work so far
-        exponent = _growth_exponent([(last >> 2, search.history.sample(last >> 2)), *populations])
-        trend = "explosive"
-    elif search and last >= max(_CROSSINGS * max(pattern.width, pattern.height), _SHORTEST):
-        populations, exponent, trend = _observed(search, [(0, pattern.population), *populations])
+    """Returns the row of a pattern whose search, if it could start at all, ended in that error."""
+    observed = _observe(pattern, search, error) if search else _Observed([])
+    last, population = observed.samples[-1] if observed.samples else (0, pattern.population)
     seen = f"After {counted(last, 'generation')} it had {counted(population, 'cell')}"
-    detail = f"{seen}, {_advice(search, populations, exponent, trend, error)}"
+    detail = f"{seen}, {_advice(search, observed, error)}"
     if search and search.obstacle:
         detail += f" One try was given up because {search.obstacle}."
-    return _analysis(pattern, last, trend, detail, exponent)
+    return _analysis(pattern, last, observed.trend, detail, observed.exponent)
 
 
-def _observed(search: Search, samples: _Samples) -> tuple[_Samples, float | None, str | None]:
-    """The samples with any that it adds, their exponent and their trend."""
-    history, last, exponent = search.history, samples[-1][0], _growth_exponent(samples)
+def _observe(pattern: Pattern, search: Search, error: Exception) -> _Observed:
+    samples = sorted(set(search.trend.populations))
+    last = samples[-1][0] if samples else 0
+    if search.trend.replicating is not None:
+        return _observe_replicator(search.trend.replicating)
+    if isinstance(error, HopelessError):
+        search.history.meter.budget = math.inf  # this takes a 64th of the work so far
+        earlier = last >> 2, search.history.sample(last >> 2)
+        return _Observed(samples, _growth_exponent([earlier, *samples]), "explosive")
+    if last < max(_CROSSINGS * max(pattern.width, pattern.height), _SHORTEST):
+        return _Observed(samples)
+    observed = _observe_long_run(search.history, [(0, pattern.population), *samples])
+    if observed.trend == "growing" and search.trend.is_explosive:
+        return observed._replace(trend="explosive")
+    return observed
+
+
+def _observe_replicator(series: NDArray[np.int64]) -> _Observed:
+    """Measures a replicator's growth by its peaks, from the population of every fourth
+    generation."""
+    ends = [len(series) >> halvings for halvings in range(_DOUBLINGS, -1, -1)]
+    peaks = [(PASS * (end - 1), int(series[:end].max())) for end in ends]
+    last = PASS * (len(series) - 1), int(series[-1])
+    return _Observed([last], _growth_exponent(peaks), "growing")
+
+
+def _observe_long_run(history: History, samples: _Samples) -> _Observed:
+    """Finds the trend of some samples. If they look level, it takes more to make sure."""
+    exponent = _growth_exponent(samples)
     if exponent is None or exponent >= _NO_TREND:
-        trend = _trend(samples, may_be_level=False)
-    else:
-        irregular = _between_powers_of_two(history, last)
-        samples, has_all = sorted(samples + irregular), len(irregular) == _IRREGULAR
-        trend = _trend(samples, has_all and _keeps_its_size(history, last))
-        exponent = _growth_exponent(irregular) if has_all else None if trend else exponent
-    is_explosive = trend == "growing" and search.watch.trend.is_explosive
-    return samples, exponent, "explosive" if is_explosive else trend
+        return _Observed(samples, exponent, _trend(samples, may_be_level=False))
+    last = samples[-1][0]
+    irregular = _between_powers_of_two(history, last)
+    has_all = len(irregular) == _IRREGULAR
+    samples = sorted(samples + irregular)
+    trend = _trend(samples, may_be_level=has_all and _keeps_its_size(history, last))
+    if has_all:
+        exponent = _growth_exponent(irregular)
+    elif trend:
+        exponent = None
+    return _Observed(samples, exponent, trend)
 
 
 def _keeps_its_size(history: History, last: int) -> bool:
-    """A sawtooth does not, however small its teeth still are."""
+    """Tells whether a pattern's box has stopped growing. A sawtooth's has not, however small it
+    is."""
     with suppress(OutOfWorkError, TooLargeError), history.meter.within(2 * history.meter.spent):
         earlier, now = (sum(history.pattern(time).bounds[2:]) for time in (last >> 5, last))
         return now <= earlier + _SPARKS
@@ -110,9 +139,13 @@ def _analysis(
 
 
 def _trend(samples: _Samples, may_be_level: bool) -> str | None:
+    """Returns "level" or "growing" if the peaks among some samples plainly are, or else None."""
+
     def peak(halvings: int) -> int:
-        """The greatest so far, when the time is halved so many times. An early one is taken from
-        the first sample after that, since a pattern takes a while to reach its level."""
+        """Returns the greatest population up to when the time is halved so many times.
+
+        The next sample counts too, since a pattern takes a while to reach its level.
+        """
         first = bisect_left(samples, (samples[-1][0] >> halvings, 0))
         return max(population for _, population in samples[: first + 1])
 
@@ -125,7 +158,10 @@ def _trend(samples: _Samples, may_be_level: bool) -> str | None:
 
 
 def _between_powers_of_two(history: History, last: int) -> _Samples:
-    """The search leaps by powers of two, which is just when a replicator is smallest."""
+    """Returns samples at irregular generations, as far as a little work allows.
+
+    The search leaps by powers of two, which is just when a replicator is smallest.
+    """
     samples: _Samples = []
     history.meter.budget = history.meter.spent * (1 + 1 / _SAMPLING_SHARE)
     with suppress(OutOfWorkError, TooLargeError):
@@ -135,28 +171,26 @@ def _between_powers_of_two(history: History, last: int) -> _Samples:
     return samples
 
 
-def _advice(
-    search: Search | None,
-    populations: _Samples,
-    exponent: float | None,
-    trend: str | None,
-    error: Exception,
-) -> str:
-    """Only what was seen: no sample shows that a pattern will settle, or that it will not."""
+def _advice(search: Search | None, observed: _Observed, error: Exception) -> str:
+    """Returns the end of a sentence that says what was seen, and whether more effort may help.
+
+    It promises nothing, since no sample shows that a pattern will settle or that it will not.
+    """
+    populations, exponent, trend = observed
     if isinstance(error, HopelessError):
         why = " as a replicator" if trend == "growing" else ""
         return f"and was given up{why}. An effort above 1 would go on, and is unlikely to help."
-    if search and search.has_net_in_hand:
+    if search and any(decider.is_close for decider in search.deciders):
         return "and looked regular from afar. More effort would finish looking into that."
     if isinstance(error, TooLargeError):
         return f"and then {error}. More effort raises the limits on memory and cells, and no other."
-    if search and search.period_in_hand:
+    if search and search.period_in_hand and search.broken_laws < 2:
         period = number(search.period_in_hand)
         return f"and for a while its population had kept to a law of period {period}. {_IF_LATER}"
     if exponent is None and not trend:
         return "which is too soon to show a trend in a pattern this large. More effort may help."
     is_growing = trend in ("growing", "explosive") or (exponent or 0) >= _NO_TREND
-    if is_growing and search and search.schedule.broken_laws > 1:
+    if is_growing and search and search.broken_laws > 1:
         return "and had grown by one law after another. More effort is unlikely to help."
     if is_growing:
         return f"and was growing by no visible law. {_IF_LATER}"
@@ -169,7 +203,7 @@ def _late(populations: _Samples) -> _Samples:
 
 
 def _growth_exponent(populations: _Samples) -> float | None:
-    """The least-squares slope of log population on log time, if the samples span a factor of 4."""
+    """Returns the slope of log population on log time, if late samples span a factor of 4."""
     points = [(math.log(t), math.log(n)) for t, n in _late(populations) if t and n]
     if not points or points[-1][0] - points[0][0] < math.log(4):
         return None

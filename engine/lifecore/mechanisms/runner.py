@@ -1,7 +1,6 @@
 """Running the pieces of a diagram, all on one budget."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,12 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines import generations
-from lifecore.engines.work import ROUND_TRIP, Meter, OutOfWorkError
+from lifecore.engines.work import ROUND_TRIP, Meter
+from lifecore.fate.decide import ash_of
 from lifecore.fate.endings.parts.check import Parts
-from lifecore.fate.finding import Search
-from lifecore.fate.searching.budgets import Budgets
-from lifecore.fate.searching.history import History
-from lifecore.fate.small_patterns import MOST_CELLS, settle
 from lifecore.objects.cell_sets import joined, without
 from lifecore.rule import Rule
 from lifecore.shapes.cells import Cells
@@ -80,16 +76,6 @@ class Runner:
         meter = self.meter.free()
         meter.budget = _SETTLING + _SETTLING_PER_CELL * len(cells)
         try:
-            with suppress(OutOfWorkError):
-                if len(cells) <= MOST_CELLS:
-                    settled = settle([cells], self.rule, meter)
-                    meter.charge(settled.work)
-                    if found := settled.ending(0):
-                        return found[:2]
-                history = History(cells, self.rule, meter)
-                ending, _ = Search(history, Budgets.of(len(cells), 1), is_member=True).ending()
-                if isinstance(ending, Parts):
-                    return ending, ending.generation
-            return None
+            return ash_of(cells, self.rule, meter)
         finally:
             self.meter.charge(meter.spent)

@@ -9,7 +9,7 @@ import pytest
 from drawings import BLINKER, BLOCK, GLIDER, LWSS, PENTADECATHLON, drawn, together, turned
 from lifecore import Pattern, analyze
 from lifecore.engines.work import Meter
-from lifecore.fate.endings.grids.run import GridRun
+from lifecore.fate.endings.grids.check import GridRun
 from lifecore.fate.endings.parts.check import Parts
 from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.objects.constellation import Constellation

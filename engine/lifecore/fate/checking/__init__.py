@@ -1,1 +1,1 @@
-"""The checks behind `proved`: exact integers, and no search. docs/proofs has the arguments."""
+"""What the checks of all endings share. They use exact integers and HashLife, and never search."""

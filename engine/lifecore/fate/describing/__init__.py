@@ -1,1 +1,4 @@
-"""The columns of a proved ending. One that cannot be established is null; the fate stands."""
+"""What the descriptions of all endings share.
+
+A column that cannot be established is null, and the fate stands.
+"""

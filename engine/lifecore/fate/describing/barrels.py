@@ -5,7 +5,7 @@ from math import lcm
 from typing import NamedTuple
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.motion import Columns
+from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing.contents import StreamContents
 from lifecore.objects.orbit import Orbit, Velocity
 from lifecore.objects.periods import least_period

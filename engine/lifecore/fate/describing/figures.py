@@ -1,6 +1,6 @@
 """The columns of one still life, oscillator or spaceship, in groups that may each be given up."""
 
-from lifecore.fate.checking.motion import Columns
+from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.objects import appearance, statistics
 from lifecore.objects.constellation import Constellation

@@ -1,41 +1,31 @@
-"""When an ending began: one past the last generation whose cells are not the ending's, run back."""
+"""Searching for the generation at which an ending began.
+
+That is one past the last generation whose cells are not the ending's, run backwards. For an ending
+that grows, the search goes by populations, which are cheap, and then by checksums, which are sure.
+"""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from math import inf
 
-from lifecore.fate.checking.beginnings import (
-    is_members_at,
-    keeps_together,
-    near_stretches,
-    regular_members,
-    shifts_in_a_cycle,
-)
-from lifecore.fate.checking.checksums import (
-    Regular,
-    draws_needed,
-    has_none_by_checksum,
-    is_members_by_checksum,
-)
+from lifecore.fate.checking.checksums import Regular, draws_needed, has_none_by_checksum
+from lifecore.fate.checking.growing import GrowingEnding
 from lifecore.fate.checking.polynomials import extrapolate
-from lifecore.fate.checking.run import Run
-from lifecore.fate.endings.collections.check import Collection
-from lifecore.fate.endings.growth.check import Growth
-from lifecore.fate.endings.nets.check import Net
-from lifecore.fate.endings.parts.check import Parts
-from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.fate.searching.candidates import Candidate
 from lifecore.fate.searching.history import History
 
-_SCAN = 64  # generations that are compared one by one before searching
-_FAR_WORK = 50  # for each node of a far generation, and each binary digit of its cycle
+_SLOW_LEAPS = 16  # generations; a shorter leap is doubled, and a longer one multiplied by 8
+
+# Takes a draw of the checksum, a generation and a later one. Tells whether the ending holds
+# between.
+ChecksumTest = Callable[[int, int, int], bool]
 
 
 def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1) -> int:
-    """A generation that holds just after one that does not, given that `high` does and `low` not.
+    """Returns a generation at which something holds, just after one at which it does not.
 
-    The search gallops up from `low`, since the answer is usually close to it.
+    It must hold at `high`, and not at `low`. The search leaps up from `low`, ever further, since
+    the answer is usually close to it.
     """
     start = low
     while high - low > 1:
@@ -43,104 +33,65 @@ def first_true(holds: Callable[[int], bool], low: int, high: int, leap: int = 1)
         if holds(probe):
             high = probe
         else:
-            low, leap = probe, leap * (2 if leap < 16 else 8)
+            low = probe
+            leap *= 2 if leap < _SLOW_LEAPS else 8
     return high
 
 
-def of_recurrence(ending: Recurrence, history: Run, _: Candidate) -> int:
-    """What repeats once repeats from then on."""
-    return first_true(lambda t: replace(ending, generation=t).holds(history), -1, ending.generation)
-
-
-def of_parts(ending: Parts, history: Run, candidate: Candidate) -> int:
-    """While no parts are near each other, they evolve as real cells do, so agreement once is
-    agreement from then on. Only in the stretches where some are can it be lost again, and there
-    every generation is compared."""
-    seek = partial(history.seek, ending.constellation, ending.generation)
-
-    def agreement_after(mismatch: int, agreed: int) -> int:
-        return first_true(lambda t: seek(range(t, t + 1), True) is not None, mismatch, agreed)
-
-    hint = max(candidate.mismatch, 0)
-    start = seek(range(hint, hint + _SCAN), True)
-    if start == hint:
-        start = agreement_after(-1, hint)
-    elif start is None:
-        start = agreement_after(hint + _SCAN - 1, ending.generation)
-    for first, last in near_stretches(ending, history):
-        while start <= last and (mismatch := seek(range(max(first, start) + 1, last + 2), False)):
-            start = agreement_after(mismatch, ending.generation)
-    return start
-
-
-def of_net(net: Net, history: History, candidate: Candidate) -> int:
-    nodes = len(history.changes(net.generation, None).nodes)
-    history.meter.foresee(_FAR_WORK * nodes * net.cycle.bit_length())
-    return of_growth(net, history, candidate)
-
-
-def of_growth(ending: Growth | Net, history: History, candidate: Candidate) -> int:
-    history.lookahead = base = ending.generation  # a checksum would go through them all
+def start_of_growth(ending: GrowingEnding, history: History, candidate: Candidate) -> int:
+    """Returns the generation at which a growing ending began."""
+    end = ending.generation
+    history.lookahead = end  # a checksum would go through all these generations
     earliest = _population_settles(ending, history, candidate)
-    regular = Regular(history, 0, ending.cycle, shifts_in_a_cycle(ending))
+    regular = ending.regular_run(history)
     holds = partial(has_none_by_checksum, regular)
-    start = _first_until(partial(holds, 0), earliest - 1, base)
-    return _confirmed(holds, start, base, history, [regular])
+    start = _first_until(partial(holds, 0), earliest - 1, end)
+    return confirmed(holds, start, end, history, [regular])
 
 
-def _confirmed(
-    holds: Callable[..., bool],
-    start: int,
-    base: int,
-    history: History,
-    endings: Sequence[Regular],
+def confirmed(
+    holds: ChecksumTest, start: int, end: int, history: History, regular: Sequence[Regular]
 ) -> int:
-    """What the first draw of a checksum has found, or later if another shows that it missed
-    something. Sums that differ are certain, so only the generation that was accepted is tried."""
-    with history.meter.within(inf):  # none costs more than the first, which was paid for
-        for draw in range(1, draws_needed(history, endings, base)):
-            start = first_true(partial(holds, draw, base=base), start - 1, base)
+    """Returns `start`, as found by the first draw of the checksum, if the other draws agree.
+
+    If one shows that the first missed something, the answer is later. Sums that differ are certain,
+    so it is never earlier.
+    """
+    with history.meter.within(inf):  # no draw costs more than the first, which was paid for
+        for draw in range(1, draws_needed(history, regular, end)):
+            start = first_true(partial(_holds_until, holds, draw, end), start - 1, end)
     return start
 
 
-def _first_until(holds: Callable[[int, int], bool], low: int, base: int) -> int:
-    """The first generation after `low` from which something holds up to `base`. That may be dear to
-    reach, so it is first asked only of the next few cycles."""
-    low = first_true(lambda t: holds(t, t + 1), low, base) - 1
-    return first_true(lambda t: holds(t, base), low, base)
+def _holds_until(holds: ChecksumTest, draw: int, end: int, start: int) -> bool:
+    return holds(draw, start, end)
 
 
-def of_collection(ending: Collection[History], history: History, _: Candidate) -> int:
-    base = ending.generation
-    if keeps_together(ending):
-        return first_true(partial(is_members_at, ending, history), -1, base)
-    regular = regular_members(ending)
-    holds = partial(is_members_by_checksum, history, regular)
-    return _confirmed(
-        holds, first_true(partial(holds, 0, base=base), -1, base), base, history, regular
-    )
+def _first_until(holds: Callable[[int, int], bool], low: int, end: int) -> int:
+    """Returns the first generation after `low` from which something holds all the way to `end`.
+
+    That may be dear to reach, so the question is first asked only of the next few cycles.
+    """
+    low = first_true(lambda start: holds(start, start + 1), low, end) - 1
+    return first_true(lambda start: holds(start, end), low, end)
 
 
-def _population_settles(ending: Growth | Net, history: History, candidate: Candidate) -> int:
-    """0, or one past a generation at or after which the population is not always the ending's."""
+def _population_settles(ending: GrowingEnding, history: History, candidate: Candidate) -> int:
+    """Returns a generation before which the ending cannot have begun, going by populations
+    alone."""
+    cycle, degree = ending.cycle, ending.degree
 
-    def agrees(generation: int, until: int = ending.generation) -> bool:
-        """The next cycles, which are cheap to run to, usually show if it does not."""
-        populations = [
-            history.sample(generation + n * ending.cycle) for n in range(ending.degree + 1)
-        ]
+    def agrees(start: int, until: int = ending.generation) -> bool:
+        """Tells whether the first cycles from `start` foretell the next, and the one at `until`."""
+        populations = [history.sample(start + n * cycle) for n in range(degree + 1)]
         return all(
-            history.exact_population(generation + cycles * ending.cycle)
-            == extrapolate(populations, cycles)
-            for cycles in (ending.degree + 1, -((generation - until) // ending.cycle))
+            history.exact_population(start + cycles * cycle) == extrapolate(populations, cycles)
+            for cycles in (degree + 1, -((start - until) // cycle))
         )
 
-    if candidate.mismatch < 0 or agrees(candidate.mismatch):
+    mismatch, stride = candidate.mismatch, candidate.stride
+    if mismatch < 0 or agrees(mismatch):
         return _first_until(agrees, -1, ending.generation)
-    if agrees(candidate.mismatch + candidate.stride):
-        return first_true(
-            agrees, candidate.mismatch, candidate.mismatch + candidate.stride, candidate.stride
-        )
-    return first_true(
-        agrees, candidate.mismatch + candidate.stride, ending.generation, candidate.stride
-    )
+    if agrees(mismatch + stride):
+        return first_true(agrees, mismatch, mismatch + stride, stride)
+    return first_true(agrees, mismatch + stride, ending.generation, stride)

@@ -6,11 +6,9 @@ from fractions import Fraction
 from math import gcd
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.rates import mean_rate
+from lifecore.fate.checking.growing import GrowingEnding, mean_rate
 from lifecore.fate.describing.barrels import Emission
 from lifecore.fate.describing.contents import StreamContents, contents
-from lifecore.fate.endings.growth.check import Growth
-from lifecore.fate.endings.nets.check import Net
 from lifecore.fate.searching.history import History
 from lifecore.objects.census import Species, species_of
 from lifecore.objects.orbit import AT_REST, Velocity, velocity_of
@@ -45,7 +43,7 @@ class Output:
         self._leaving: list[tuple[Velocity, _Line, StreamContents, list[Species]]] = []
         self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
-    def rate(self, ending: Growth | Net) -> Fraction:
+    def rate(self, ending: GrowingEnding) -> Fraction:
         """The growth rate of the real cells, which the objects that are made must add up to."""
         has_joined, rate = (
             any(one.joined for one in self.contents),

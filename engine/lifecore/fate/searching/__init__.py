@@ -1,1 +1,2 @@
-"""Guesses at how a pattern ends. Nothing here is trusted: a wrong guess fails its check."""
+"""What the searches for all endings share. Nothing here is trusted: a wrong guess fails its
+check."""

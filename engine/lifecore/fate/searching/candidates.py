@@ -1,23 +1,37 @@
-"""What watchers tell deciders, and what a decider may say back."""
+"""What watchers tell deciders, and what a decider may say back.
+
+A pattern's population has a *law* if, in each phase of some period, it keeps to a polynomial. The
+degree is 0 for a pattern that repeats, 1 for a gun or puffer, and 2 for a breeder.
+"""
 
 from dataclasses import dataclass
+
+from lifecore.kernels.grids.tiles import PASS
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """After `mismatch`, up to `generation`, the population kept to a polynomial in each phase.
+    """A sign that a pattern may have ended by `generation`.
 
-    The true period may be `period` over a power of two, or a multiple that population hides.
-    A period of 0 says only that there is no law yet, and a degree of 0 then that it is not growing.
-    With `is_repeat` it says more: the cells at `generation` look like those `period` earlier.
+    Usually the sign is a law of that `degree` and `period`, which has held since just after
+    generation `mismatch`. The true period may be `period` over a power of two, or a multiple that
+    the population hides.
+
+    A period of 0 means that there is no law, and asks for a survey. The degree then says only
+    whether the pattern is growing.
     """
 
     generation: int
     degree: int
-    period: int
-    mismatch: int
-    stride: int  # generations between samples
-    is_repeat: bool = False
+    period: int = 0
+    mismatch: int = -1
+    stride: int = PASS  # the generations between the populations that were seen
+    is_repeat: bool = False  # the cells themselves look like those of a period earlier
+    is_last: bool = False  # watching has ended, and `generation` is as far as it got
+
+    @property
+    def asks_for_a_survey(self) -> bool:
+        return not (self.period or self.is_last)
 
 
 @dataclass(frozen=True)

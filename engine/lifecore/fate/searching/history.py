@@ -1,4 +1,7 @@
-"""The search's view of a pattern: a `Run` that also uses tiles, wherever those are quicker."""
+"""The search's view of a pattern: a `Run` that also uses tiles, wherever those are quicker.
+
+The search hands it to the same checks that `verify` runs, which then only go faster.
+"""
 
 from functools import cached_property
 from typing import cast
@@ -28,7 +31,7 @@ _true_orbits: WeakSet[Orbit] = WeakSet()
 class History(Run):
     @classmethod
     def of(cls, pattern: Pattern, meter: Meter) -> "History":
-        """From the corner of the pattern's box, so that the work depends on nothing but cells."""
+        """Returns a pattern's history, moved to the origin so that its place changes no work."""
         if max(pattern.width, pattern.height) >= LAST_GENERATION:
             raise TooLargeError("it is over 2^52 wide")
         if (
@@ -45,7 +48,7 @@ class History(Run):
         return cast(Universe, super().at(generation, keep))
 
     def sample(self, generation: int) -> int:
-        """Its exact population, kept for all who ask again, with a checkpoint to go on from."""
+        """Returns a generation's exact population, and keeps that and a checkpoint for later."""
         if generation not in self._samples:
             self._samples[generation] = self.exact_population(generation)
             self.save()
@@ -56,14 +59,16 @@ class History(Run):
         return {}
 
     def cells_near(self, generation: int, time: int, x: int, y: int) -> Cells:
-        """The cells close to a point, counted from there, that long after a generation."""
+        """Returns the cells close to a point, counted from there, that long after a generation."""
         return in_order(cells_near(self.at(generation).to_store(), time, x, y, self.meter))
 
     def clusters(self, cells: Cells, span: int, velocity: Velocity = AT_REST) -> Clusters:
+        """Returns any cells in groups that keep apart for a span, as seen moving at `velocity`."""
         return Clusters.over(cells, self.rule, span, self.meter, velocity)
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
-        universe, scratch = self.at(among[0]), np.empty((model.most_cells, 2), np.int64)
+        universe = self.at(among[0])
+        scratch = np.empty((model.most_cells, 2), np.int64)
         while True:
             times = universe.generation - origin, among[-1] - origin
             if universe.probe(probes.compare, model.model, *times, agrees, scratch):
@@ -82,19 +87,19 @@ class History(Run):
 
 
 def is_true(orbit: Orbit, meter: Meter) -> bool:
-    """Whether its first phase, alone, goes through the others and comes back moved as it says."""
-    if orbit not in _true_orbits:
-        alone, free = Grid.of(orbit.phase(0), orbit.rule, meter.memory), meter.free()
-        model, scratch = (
-            np.array([(orbit.address, 0, 0)]),
-            np.empty((orbit.most_cells, 2), np.int64),
+    """Tells whether an orbit's first phase, alone, goes through the others and comes back."""
+    if orbit in _true_orbits:
+        return True
+    alone = Grid.of(orbit.phase(0), orbit.rule, meter.memory)
+    model = np.array([(orbit.address, 0, 0)])
+    scratch = np.empty((orbit.most_cells, 2), np.int64)
+    free = meter.free()
+    while True:  # the kernel returns after each slice of work
+        differs = alone.probe(
+            free, probes.compare, model, alone.generation, orbit.period, False, scratch
         )
-        while True:
-            if alone.probe(
-                free, probes.compare, model, alone.generation, orbit.period, False, scratch
-            ):
-                return False
-            if alone.generation == orbit.period:
-                break
-        _true_orbits.add(orbit)
-    return True
+        if differs:
+            return False
+        if alone.generation == orbit.period:
+            _true_orbits.add(orbit)
+            return True

@@ -10,7 +10,7 @@ from lifecore.display.words import counted
 from lifecore.engines.work import OutOfWorkError
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.describing.attempts import Attempts
-from lifecore.fate.describing.whereabouts import Whereabouts
+from lifecore.fate.endings.parts.describe.whereabouts import Whereabouts
 from lifecore.mechanisms.agreement import agreed
 from lifecore.mechanisms.reactions import figures
 from lifecore.mechanisms.reactions.accounts import Account, account_of, without_idle_oscillators

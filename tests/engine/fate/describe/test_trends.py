@@ -6,7 +6,7 @@ import pytest
 import lifelex
 from drawings import PUFFER_TRAIN
 from lifecore import Pattern, analyze
-from lifecore.fate.watching.replicators import keeps_collapsing
+from lifecore.fate.searching.replicators import keeps_collapsing
 
 
 @pytest.mark.parametrize("rule", ["Seeds", "B34/S34", "Maze", "B013568/S01", "B2/S2H"])

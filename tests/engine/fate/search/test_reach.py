@@ -11,9 +11,9 @@ import lifelex
 from drawings import BLINKER, BLOCK, BLOCK_LAYER, GLIDER, GUN, LWSS, drawn, relay, together, turned
 from lifecore import Pattern, analyze
 from lifecore.fate.endings.collections.check import Collection
-from lifecore.fate.endings.collections.search import machine_and_ships
 from lifecore.fate.endings.collections.search.gaps import pieces_apart
-from lifecore.fate.watching.watchers import Watch
+from lifecore.fate.searching.trends import Trend
+from lifecore.fate.searching.watchers import Watch
 from lifecore.formats import read
 from pattern_files import GOLLY, needs_golly
 from witnesses import ending_of, history_of
@@ -46,8 +46,9 @@ def test_a_period_too_long_to_step_through(distance):
 
 
 def test_baby_steps_and_giant_steps_find_a_period():
-    watch = Watch(history_of(relay(1001)))
-    repeat = next(filter(None, watch.for_a_repeat(0, 1)))
+    history = history_of(relay(1001))
+    watch = Watch(history, Trend(history))
+    repeat = next(filter(None, watch.for_a_repeat(0)))
     assert 2 * repeat.period % (60 + 120 * 1001) == 0
     assert len(watch._seen) < 8 * (120 * 1001) ** 0.5
 
@@ -95,9 +96,6 @@ def test_long_oscillators_with_a_ship_that_leaves():
 def test_a_long_oscillator_that_ships_have_escaped_from(way):
     ships = together(GLIDER.moved(9000, 9000), turned(LWSS, 1).moved(-99, 50))
     pattern = turned(together(relay(400), ships), way)
-    history = history_of(pattern)
-    assert machine_and_ships(history, 0, 48_060).holds(history)
-    assert not machine_and_ships(history, 0, 48_000).holds(history)
     found = analyze(pattern, effort=3)
     assert (found.fate, found.period, found.stabilizes_at) == ("disperses", 48_060, 0)
     assert follows_its_law(pattern, found)

@@ -14,8 +14,8 @@ from drawings import BLOCK, GLIDER, GUN, drawn, together
 from lifecore import CertificateError, Pattern, analyze, verify
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
-from lifecore.fate.checking import beginnings
 from lifecore.fate.checking.run import Run
+from lifecore.fate.endings.parts.check import Parts
 from lifecore.results.analysis import Fate
 from strategies import FINITE, grid_spelling, soup_on
 from witnesses import ending_of
@@ -250,7 +250,7 @@ def test_a_pattern_that_is_run_as_a_tree(monkeypatch):
 
 
 def test_a_sum_that_passes_the_modulus_still_gives_its_rate(monkeypatch):
-    monkeypatch.setattr("lifecore.fate.checking.rates._HEADROOM", 1 << 70)
+    monkeypatch.setattr("lifecore.fate.checking.growing._HEADROOM", 1 << 70)
     found = analyze(lifelex.pattern("Noah's ark"))
     assert verify(found.pattern, found.certificate)["growth_rate"] == "559/1344"
 
@@ -258,12 +258,12 @@ def test_a_sum_that_passes_the_modulus_still_gives_its_rate(monkeypatch):
 def test_the_generation_after_parts_were_near_is_compared_too(monkeypatch):
     ending, history = ending_of(analysis_of("passing").pattern)
     differs = history.seek(ending.constellation, ending.generation, range(999), agrees=False)
-    monkeypatch.setattr(beginnings, "near_stretches", lambda *_: [(differs - 1, differs - 1)])
-    assert not beginnings.begins_at(0, ending, history)
+    monkeypatch.setattr(Parts, "times_near", lambda *_: [(differs - 1, differs - 1)])
+    assert not ending.begins_at(0, history)
 
 
 def test_a_cell_cannot_belong_to_two_pieces():
-    run = Run(BLOCK.cells, BLOCK.rule, 1 << 24, Meter())
+    run = Run(BLOCK.cells, BLOCK.rule, Meter(memory=1 << 24))
     assert run.consists_of(0, [BLOCK.cells[:1], BLOCK.cells[1:]])
     assert not run.consists_of(0, [BLOCK.cells[:2], BLOCK.cells[1:]])
 

@@ -18,10 +18,10 @@ from lifecore.fate.endings.cycles import check as checks
 from lifecore.fate.endings.cycles.check import Cycles
 from lifecore.fate.endings.cycles.check.sites import Moment, Site, SiteModel
 from lifecore.fate.endings.cycles.check.stages import Stage, is_apart
-from lifecore.fate.endings.cycles.search import cycles_of
-from lifecore.fate.searching.budgets import Budgets
+from lifecore.fate.endings.cycles.search import CyclesDecider
+from lifecore.fate.searching.candidates import Candidate
 from lifecore.fate.searching.history import History
-from lifecore.fate.searching.schedule import Schedule
+from witnesses import decider_for
 
 
 def run_of(pattern):
@@ -29,8 +29,7 @@ def run_of(pattern):
 
 
 def witnesses(pattern):
-    history = run_of(pattern)
-    return cycles_of(history, Schedule(history.meter, Budgets.of(pattern.population, 1)))
+    return decider_for(CyclesDecider, run_of(pattern), 1).guesses(Candidate(0, 1, is_last=True))
 
 
 def sawtooth():

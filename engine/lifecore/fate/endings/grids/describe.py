@@ -1,14 +1,22 @@
-"""The columns of an ending on a bounded grid."""
+"""The row of a pattern on a bounded grid.
+
+Its activity and its box are measured on the grid. Its census, apgcode and rule range are those of
+the same objects on the plane, so they are first *unfolded*: put together across the grid's edges.
+"""
 
 import numpy as np
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.motion import Columns, motion, motion_of_parts
+from lifecore.fate.checking.ending import Columns
+from lifecore.fate.checking.periodic import motion
 from lifecore.fate.describing import figures
 from lifecore.fate.describing.attempts import Attempts
-from lifecore.fate.endings.grids.run import GridRun
-from lifecore.fate.endings.parts.check import Parts
-from lifecore.fate.endings.recurrence.check import Recurrence
+from lifecore.fate.describing.population import Law
+from lifecore.fate.endings.grids.check import Convoy, GridCycle, GridRun
+from lifecore.fate.endings.parts import describe as parts
+from lifecore.fate.endings.parts.check import motion_of_parts
+from lifecore.fate.endings.recurrence import describe as recurrence
+from lifecore.fate.searching.candidates import Candidate
 from lifecore.objects.census import count_objects
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit
@@ -16,35 +24,65 @@ from lifecore.objects.unfolding import unfolded
 from lifecore.results.census import census
 
 
-def columns(ending: Recurrence | Parts, run: GridRun, attempt: Attempts) -> Columns:
-    """The search finds a recurrence by its first return, so its period is the least."""
-    if isinstance(ending, Parts):
-        if not (whole := ending.constellation).orbits:
-            return {"fate": "dies"}
-        if (found := motion_of_parts(whole))["fate"] != "disperses":
-            found |= figures.population_range(whole, attempt)
-        return found | _of_objects(whole, found["fate"], run, attempt)
-    found, base, period = motion({AT_REST}, ending.period), ending.generation, ending.period
-    if lap := attempt("min_population or max_population", run.lap, base, period):
-        found["min_population"], found["max_population"] = lap[1].population_range
-    if phases := attempt("census or statistics", lambda: run.phases(run.cells(base), period)):
+def stabilizes_at(ending: GridCycle | Convoy, run: GridRun, candidate: Candidate) -> int:
+    if isinstance(ending, Convoy):
+        return parts.stabilizes_at(ending, run, candidate)
+    return recurrence.stabilizes_at(ending, run, candidate)
+
+
+def population_law(ending: GridCycle | Convoy, run: GridRun, start: int) -> Law:
+    if isinstance(ending, Convoy):
+        return parts.population_law(ending, run, start)
+    return recurrence.population_law(ending, run, start)
+
+
+def columns(ending: GridCycle | Convoy, run: GridRun, attempt: Attempts) -> Columns:
+    if isinstance(ending, Convoy):
+        return _columns_of_convoy(ending.constellation, run, attempt)
+    return _columns_of_cycle(ending, run, attempt)
+
+
+def _columns_of_convoy(whole: Constellation, run: GridRun, attempt: Attempts) -> Columns:
+    found = motion_of_parts(whole)
+    if not whole.orbits:
+        return found
+    if found["fate"] != "disperses":
+        found |= figures.population_range(whole, attempt)
+    return found | _columns_of_objects(whole, found["fate"], run, attempt)
+
+
+def _columns_of_cycle(ending: GridCycle, run: GridRun, attempt: Attempts) -> Columns:
+    start, period = ending.generation, ending.period
+    found = motion({AT_REST}, period)  # the search found its first return, so no period is less
+    lap = attempt("min_population or max_population", run.lap, start, period)
+    if lap:
+        _, board = lap
+        found["min_population"], found["max_population"] = board.population_range
+    phases = attempt("census or statistics", lambda: run.phases(run.cells(start), period))
+    if phases:
         whole = Constellation.in_place(Orbit(run.rule, *phases, 0, 0))
-        found |= _of_objects(whole, found["fate"], run, attempt)
+        found |= _columns_of_objects(whole, found["fate"], run, attempt)
     return found
 
 
-def _of_objects(whole: Constellation, fate: str, run: GridRun, attempt: Attempts) -> Columns:
-    """The activity and the box are the grid's. The rest is the plane's."""
+def _columns_of_objects(
+    whole: Constellation, fate: str, run: GridRun, attempt: Attempts
+) -> Columns:
+    """Returns the census of some parts, and their figures as one object if they keep together."""
+    is_one_object = fate != "disperses"
     found: Columns = {}
-    if is_one := fate != "disperses":
+    at_stake = "census"
+    if is_one_object:
         found = figures.of_activity(whole, fate) | figures.envelope(whole, attempt)
-    lost = "census, apgcode, mod, symmetry, min_rule or max_rule" if is_one else "census"
-    if flat := attempt(lost, _unfolded, whole, run):
-        found["census"] = census(attempt("census", count_objects, flat.copies, run.meter) or {})
-        if is_one:
-            found |= figures.rule_range(flat, attempt)
-            if attempt("apgcode, mod or symmetry", _lies_flat, whole, flat):
-                found |= figures.of_form(flat, attempt)
+        at_stake = "census, apgcode, mod, symmetry, min_rule or max_rule"
+    flat = attempt(at_stake, _unfolded, whole, run)
+    if flat is None:
+        return found
+    found["census"] = census(attempt("census", count_objects, flat.copies, run.meter) or {})
+    if is_one_object:
+        found |= figures.rule_range(flat, attempt)
+        if attempt("apgcode, mod or symmetry", _lies_flat, whole, flat):
+            found |= figures.of_form(flat, attempt)
     return found
 
 
@@ -53,6 +91,7 @@ def _unfolded(whole: Constellation, run: GridRun) -> Constellation:
 
 
 def _lies_flat(whole: Constellation, flat: Constellation) -> bool:
+    """Returns True if unfolding moved no cell, and otherwise gives the attempt up."""
     if not np.array_equal(whole.draw(0), flat.draw(0)):
         raise NotEstablishedError("its ending lies across an edge of the grid")
     return True

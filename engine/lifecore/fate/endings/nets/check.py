@@ -1,4 +1,5 @@
-"""Endings that grow, seen from so far that no cell is listed and no period is common to all.
+"""The check that a pattern grows regularly, made from so far that no cell is listed and no period
+need be common to all its parts.
 
 A *knot* is a motion with a period of its own, such as that of a head or of a place where streams
 cross. A *net* cuts all velocities into triangles between knots. The way from the origin to a cell
@@ -25,6 +26,7 @@ from functools import cached_property
 from itertools import combinations
 from math import ceil, lcm
 
+from lifecore.fate.checking.growing import GrowingEnding
 from lifecore.fate.checking.knot import Knot
 from lifecore.fate.checking.run import Run
 from lifecore.shapes.quadtree import HalfPlane, Quadtree
@@ -34,11 +36,14 @@ Triangle = tuple[Knot, Knot, Knot]
 # These outrun light, so that nothing lives near the sides between them.
 FRAME = Knot(2, 2, 1), Knot(-2, 2, 1), Knot(-2, -2, 1), Knot(2, -2, 1)
 _LEAST_PERIOD = 32  # that is allowed for, so that `tolerance` is as wide as a leaf
-_COMPARED, _HEAVY = Fraction(1, 8), Fraction(1, 4)  # of the generation
+# Shares of the generation: a knot's motion is compared where it weighs the first, and the knot is
+# said to carry a cell where it weighs the second.
+_COMPARED = Fraction(1, 8)
+_HEAVY = Fraction(1, 4)
 
 
 @dataclass(frozen=True)
-class Net:
+class Net(GrowingEnding):
     """From `generation` on the pattern keeps to the net, and grows with that `degree`."""
 
     triangles: Sequence[Triangle]
@@ -49,12 +54,15 @@ class Net:
     def knots(self) -> set[Knot]:
         return {knot for triangle in self.triangles for knot in triangle}
 
-    @property
+    @cached_property
     def cycle(self) -> int:
         return lcm(*(knot.period for knot in self.knots))
 
+    def shifts_in_a_cycle(self) -> list[tuple[int, int]]:
+        return [knot.shift_in(self.cycle) for knot in sorted(self.knots - set(FRAME))]
+
     def holds(self, run: Run) -> bool:
-        """The premises of the induction that this module opens with, its base, and the degree."""
+        """Checks the premises and the base of the induction above, and then the degree."""
         left, top, width, height = run.pattern(0).bounds
         return (
             self.is_well_formed()
@@ -72,12 +80,14 @@ class Net:
         )
 
     def degree_in(self, run: Run) -> int:
-        """One less than the most knots that carry a live cell, or 0."""
+        """Returns 2 if three knots carry some live cell, 1 if two do, and otherwise 0."""
         tree = run.changes(self.generation, None)
-        return next((count - 1 for count in (3, 2) if self.carriers(tree, count)), 0)
+        if self.carriers(tree, 3):
+            return 2
+        return 1 if self.carriers(tree, 2) else 0
 
     def carriers(self, tree: Quadtree, count: int) -> set[tuple[Knot, ...]]:
-        """Each set of so many knots that all weigh over c at one of these cells."""
+        """Returns each set of `count` knots that all weigh over c at some cell of the tree."""
         return {
             knots
             for triangle in self.triangles
@@ -87,40 +97,43 @@ class Net:
 
     @cached_property
     def tolerance(self) -> int:
-        """A side of squares across which no weight changes by more than T / 64."""
+        """The side of a square so small that no weight changes across it by more than T / 64."""
         return self.generation // (64 * _slope(self.triangles))
 
 
 def earliest(triangles: Sequence[Triangle]) -> int:
-    """The first generation at which the triangles are wide enough for their periods."""
+    """Returns the first generation at which the triangles are wide enough for their periods."""
     periods = (knot.period for one in triangles for knot in one)
     return 32 * _slope(triangles) * max(_LEAST_PERIOD, *periods)
 
 
 def repeats(run: Run, generation: int, triangle: Triangle, tolerance: int) -> bool:
-    """Whether each knot's motion changes nothing, in the part of the triangle where it weighs.
+    """Tells whether each knot's motion changes nothing in the part of a triangle where it weighs.
 
-    For those of the frame it is enough, and quicker, that there is nothing to change.
+    For a knot of the frame it is enough, and quicker, that there are no cells there at all.
     """
-    return not any(
-        run.changes(generation, None if knot in FRAME else knot).may_meet(
-            _zone(triangle, generation, [knot], _COMPARED), tolerance
-        )
-        for knot in triangle
-    )
+    for knot in triangle:
+        changes = run.changes(generation, None if knot in FRAME else knot)
+        if changes.may_meet(_zone(triangle, generation, [knot], _COMPARED), tolerance):
+            return False
+    return True
 
 
 def volume(triangle: Triangle) -> int:
-    """Between the three motions. It is positive if they go round as the frame does."""
+    """Returns the volume between three motions. It is positive if they go round as FRAME does."""
     return sum(a * b for a, b in zip(triangle[0], _cross(*triangle[1:]), strict=True))
 
 
 def sides(corners: Sequence[Knot]) -> Iterator[tuple[Knot, Knot]]:
+    """Yields each corner of a polygon with the next."""
     return zip(corners, [*corners[1:], corners[0]], strict=True)
 
 
 def _fill_the_frame(triangles: Sequence[Triangle]) -> bool:
-    """They do so just once if all go round one way, and every other side is cancelled."""
+    """Tells whether the triangles cover the frame just once.
+
+    They do if all go round the same way, and each side is met by one that goes the other way.
+    """
     onwards = [side for one in (*triangles, FRAME[::-1]) for side in sides(one)]
     backwards = [side[::-1] for side in onwards]
     return min(map(volume, triangles)) > 0 and sorted(onwards) == sorted(backwards)
@@ -131,12 +144,13 @@ def _cross(a: Knot, b: Knot) -> tuple[int, int, int]:
 
 
 def _weights(triangle: Triangle) -> Iterator[list[int]]:
-    """For each knot, the factors of x, y and t in its weight, times the volume."""
+    """Yields for each knot the factors of x, y and t in its weight, times the triangle's volume."""
     for n, knot in enumerate(triangle):
         yield [knot.period * factor for factor in _cross(triangle[n - 2], triangle[n - 1])]
 
 
 def _slope(triangles: Sequence[Triangle]) -> int:
+    """Returns L, the most that a weight changes from a cell to a neighbour a generation later."""
     return max(
         ceil(Fraction(sum(map(abs, factors)), volume(triangle)))
         for triangle in triangles
@@ -147,8 +161,10 @@ def _slope(triangles: Sequence[Triangle]) -> int:
 def _zone(
     triangle: Triangle, generation: int, heavy: Sequence[Knot], share: Fraction
 ) -> list[HalfPlane]:
-    """The part of the triangle in which each `heavy` knot weighs that share of the generation."""
-    return [
-        (x, y, ceil(generation * (t - (knot in heavy) * share * volume(triangle))))
-        for knot, (x, y, t) in zip(triangle, _weights(triangle), strict=True)
-    ]
+    """Returns the part of a triangle where each `heavy` knot weighs that share of the
+    generation."""
+    zone = []
+    for knot, (x, y, t) in zip(triangle, _weights(triangle), strict=True):
+        least = share * volume(triangle) if knot in heavy else 0
+        zone.append((x, y, ceil(generation * (t - least))))
+    return zone

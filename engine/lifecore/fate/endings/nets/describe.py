@@ -1,4 +1,8 @@
-"""The columns of growth that was proved by a net. Only a unit of each stream or area is listed."""
+"""The row of a pattern whose growth was proved by a net.
+
+It has too many cells to list. So only one *unit* of each stream or area is: the cells that it
+repeats.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -11,15 +15,18 @@ from typing import NamedTuple
 import numpy as np
 
 from lifecore.errors import NotEstablishedError
+from lifecore.fate.checking.ending import Columns
+from lifecore.fate.checking.growing import mean_rate
 from lifecore.fate.checking.knot import Knot
-from lifecore.fate.checking.motion import Columns
 from lifecore.fate.checking.polynomials import difference
-from lifecore.fate.checking.rates import mean_rate
 from lifecore.fate.describing import barrels
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.fate.describing.contents import is_in_unit
+from lifecore.fate.describing.lifespan import start_of_growth
 from lifecore.fate.describing.output import Output, first_kind
+from lifecore.fate.describing.population import Law, Polynomials
 from lifecore.fate.endings.nets.check import Net, volume
+from lifecore.fate.searching.candidates import Candidate
 from lifecore.fate.searching.history import History
 from lifecore.kernels.lists.geometry import TIME
 from lifecore.objects.cell_sets import REACH
@@ -27,32 +34,49 @@ from lifecore.objects.periods import prime_factors
 from lifecore.results.census import census
 from lifecore.shapes.cells import Cells
 
+_WORK_PER_NODE = 50  # to find its start, for each node and each binary digit of the cycle
 _UNIT_SHARE = 16  # of the generation; a unit that takes longer may reach out of its stream or area
 _MARGINS = 1 << 10, 1 << 14, 1 << 18  # cells from a stream's line
 
 
+def stabilizes_at(net: Net, history: History, candidate: Candidate) -> int:
+    nodes = len(history.changes(net.generation, None).nodes)
+    history.meter.foresee(_WORK_PER_NODE * nodes * net.cycle.bit_length())
+    return start_of_growth(net, history, candidate)
+
+
+def population_law(net: Net, history: History, start: int) -> Law:
+    """Returns a law that is measured from `start`, since the net's own generation is far off."""
+    return Law(start, [(start, Polynomials(history.pattern(start), net.cycle, net.degree))])
+
+
 def columns(net: Net, history: History, attempt: Attempts) -> Columns:
-    """At a multiple of the cycle, so that objects are in the phase that generation 0 would have."""
+    # At a multiple of the cycle, objects are in the phase that generation 0 would have.
     net = replace(net, generation=-(-net.generation // net.cycle) * net.cycle)
-    found: Columns = {"fate": "linear_growth" if net.degree == 1 else "quadratic_growth"}
-    if made := attempt("growth_kind, period or census", _Made, net, history):
-        found |= {"growth_kind": made.kind, "growth_rate": made.rate}
-        found |= attempt("period or census", made.columns) or {}
-        if found.get("period") and made.kind in ("gun", "rake"):
-            emissions = made.output.emissions(), found["period"]
-            found |= attempt("barrels or output_period", barrels.columns, *emissions) or {}
-            attempt.reasons.append("No box, heat or rule range: only its streams were listed.")
-    else:
+    found: Columns = {"fate": net.fate}
+    made = attempt("growth_kind, period or census", _Made, net, history)
+    if made is None:
         found["growth_rate"] = attempt("growth_rate", mean_rate, net, history)
-    if "census" in found and net.degree == 1:
+        return found
+    found |= {"growth_kind": made.kind, "growth_rate": made.rate}
+    found |= attempt("period or census", made.columns) or {}
+    period = found.get("period")
+    if period and made.kind in ("gun", "rake"):
+        emissions = made.output.emissions()
+        found |= attempt("barrels or output_period", barrels.columns, emissions, period) or {}
+        attempt.reasons.append("No box, heat or rule range: only its streams were listed.")
+    if period and net.degree == 1:
         attempt.reasons.append("No count in the census: only its streams were listed.")
     return found
 
 
 class _Unit(NamedTuple):
-    """Of a stream or area. It has another along each of `steps` after that one of `times`."""
+    """The cells that a stream or area repeats.
 
-    knots: list[Knot]  # the one that the steps start from, and those that they lead to
+    It gains another copy along each of its `steps` in the matching one of its `times`.
+    """
+
+    knots: list[Knot]  # the one that the steps start from, and those at their ends
     cells: Cells
     steps: Cells
     times: list[int]
@@ -63,8 +87,10 @@ class _Unit(NamedTuple):
 
 
 def _units(net: Net, history: History) -> list[_Unit]:
-    """Those of the areas, or with none, of the streams. They are whole if they give the rate
-    of growth in their phase."""
+    """Returns a unit of each area, or if there are none, of each stream.
+
+    A stream's width is not known, so wider margins are tried until the units add up to the growth.
+    """
     counts = [
         history.exact_population(net.generation + n * net.cycle) for n in range(net.degree + 1)
     ]
@@ -78,7 +104,7 @@ def _units(net: Net, history: History) -> list[_Unit]:
 
 
 def _unit(net: Net, history: History, knots: Sequence[Knot], margin: int) -> _Unit:
-    """From the middle, and as far to the sides of a stream as `margin`."""
+    """Returns the unit midway between some knots, as far to the sides of a stream as `margin`."""
     apex, *others = sorted(knots, key=lambda a: sum(lcm(a.period, b.period) for b in knots))
     times = [lcm(apex.period, knot.period) for knot in others]
     if sum(times) > min(net.generation, REACH) // _UNIT_SHARE:
@@ -86,18 +112,24 @@ def _unit(net: Net, history: History, knots: Sequence[Knot], margin: int) -> _Un
     steps = np.array([knot.shift_in(time) for knot, time in zip(others, times, strict=True)])
     steps -= [apex.shift_in(time) for time in times]
     centre = np.sum([knot.shift_in(net.generation // len(knots)) for knot in knots], axis=0)
-    low, high = np.minimum(steps, 0).sum(axis=0), np.maximum(steps, 0).sum(axis=0)
-    box = centre + low - margin, centre + high + margin
-    cells = history.cells_within(net.generation, *box) - centre
+    low = centre + np.minimum(steps, 0).sum(axis=0) - margin
+    high = centre + np.maximum(steps, 0).sum(axis=0) + margin
+    cells = history.cells_within(net.generation, low, high) - centre
     if margin:
-        cells = cells[np.abs(cells @ (steps[0, ::-1] * (1, -1))) <= margin * np.abs(steps).max()]
+        across = steps[0, ::-1] * (1, -1)
+        cells = cells[np.abs(cells @ across) <= margin * np.abs(steps).max()]
     return _Unit([apex, *others], cells[is_in_unit(cells, steps)], steps, times)
 
 
 class _Made:
+    """What a net's streams or areas hold, and which of its knots make that."""
+
     def __init__(self, net: Net, history: History) -> None:
-        self._net, self._history, self.output = net, history, Output(history)
+        self._net = net
+        self._history = history
+        self.output = Output(history)
         self._units = _units(net, history)
+        # For each knot, the corners of every stream or area that is all leaving it.
         self._emissions: defaultdict[Knot, set[tuple[Knot, ...]]] = defaultdict(set)
         add = self.output.add_stream if net.degree == 1 else self.output.add_area
         for unit in self._units:
@@ -111,15 +143,19 @@ class _Made:
         self.rate = self.output.rate(net)
 
     def _passes(self, stream: _Unit, knot: Knot) -> bool:
-        """Whether another stream ends at that knot in line with this one, and may be part of it."""
+        """Tells whether another stream ends at a knot in line with this one, as if it went on."""
         a, b, *is_area = stream.knots
         others = (unit.knots for unit in self._units if unit is not stream and knot in unit.knots)
         return not is_area and any(not any(volume((a, b, c)) for c in ends) for ends in others)
 
     def columns(self) -> Columns:
-        """A knot's period may be more than its machinery's, and its output's may be less. So the
-        period is known only if those agree."""
-        heads, period = self._producers, lcm(*(knot.period for knot in self._producers))
+        """Returns the period, the shift and the census.
+
+        A knot's period may be more than its machinery's, and its output's may be less. So the
+        machinery's is known only if those two agree.
+        """
+        heads = self._producers
+        period = lcm(*(knot.period for knot in heads))
         dx, dy = heads[0].shift_in(period) if len(heads) == 1 else (None, None)
         if self._net.degree == 2:  # any but the outermost may be only where something crosses
             corners = {knot for unit in self._units for knot in unit.knots}
@@ -134,9 +170,11 @@ class _Made:
         return {"period": period, "dx": dx, "dy": dy, "census": census(None, output)}
 
     def _output_repeats(self, head: Knot, time: int) -> bool:
+        """Tells whether all that leaves a head is the same again after that time."""
         if time % head.velocity[TIME] or not self._history.rule.is_in_step(time):
             return False
-        if (time := gcd(time, head.period)) == head.period or not self._emissions[head]:
+        time = gcd(time, head.period)
+        if time == head.period or not self._emissions[head]:
             return True
         net = self._net
         changes = self._history.changes(net.generation, (*head.shift_in(time), time))
@@ -144,7 +182,7 @@ class _Made:
 
 
 def _lies_among(knot: Knot, others: Sequence[Knot]) -> bool:
-    """Whether it is in or on a triangle of them."""
+    """Tells whether a knot is inside, or on a side of, some triangle of the others."""
     for a, b, c in combinations(others, 3):
         turns = [volume((knot, *side)) for side in ((a, b), (b, c), (c, a))]
         if any(turns) and (min(turns) >= 0 or max(turns) <= 0):

@@ -12,24 +12,30 @@ _TRIALS = 64, 256, 1024  # generations; a piece that needs another usually shows
 
 
 def pieces_apart(history: History, generation: int, gap: int) -> Clusters | None:
-    """By the narrowest gaps, from about `gap` up, between pieces that seem to act as if alone."""
-    cells, tried = history.cells(generation), 0
+    """Returns a generation in pieces that seem to act as if they were alone, or None.
+
+    It is cut at the narrowest gaps that will do, from about `gap` cells up.
+    """
+    cells = history.cells(generation)
     extent = max(bounds(cells)[2:])
+    last_count = 0
     for log2 in range(max(gap.bit_length() - 1, 0), max(extent - 1, 0).bit_length()):
         history.meter.charge(len(cells) // CELLS_LISTED)
         labels = link(cells >> log2, within(1))
-        if (count := int(labels.max()) + 1) == 1:
+        count = int(labels.max()) + 1
+        if count == 1:
             break
-        if count != tried and count <= _MOST_PIECES:
-            if _add_up([cells[labels == piece] for piece in range(count)], history, generation):
+        if count != last_count and count <= _MOST_PIECES:
+            pieces = [cells[labels == piece] for piece in range(count)]
+            if _act_as_if_alone(pieces, history, generation):
                 return Clusters(cells, labels, history.rule, PASS, history.meter)
-            tried = count
+            last_count = count
     return None
 
 
-def _add_up(pieces: list[Cells], history: History, generation: int) -> bool:
-    alone = list(map(history.branch, pieces))
+def _act_as_if_alone(pieces: list[Cells], history: History, generation: int) -> bool:
+    runs = [history.branch(piece) for piece in pieces]
     return all(
-        history.consists_of(generation + time, [one.cells(time) for one in alone])
+        history.consists_of(generation + time, [run.cells(time) for run in runs])
         for time in _TRIALS
     )

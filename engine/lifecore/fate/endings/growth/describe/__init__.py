@@ -1,109 +1,161 @@
-"""The columns of an ending that grows."""
+"""The row of a pattern that grows as families.
+
+`products` finds what its streams or areas hold, and `heads` looks into the machines that make them.
+A collection may have several such members, so the columns are found for any number at once.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import lcm
+from typing import NamedTuple
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.endings import fastest_growing
-from lifecore.fate.checking.motion import Columns
-from lifecore.fate.checking.rates import mean_rate
+from lifecore.fate.checking.ending import Columns
+from lifecore.fate.checking.growing import mean_rate
+from lifecore.fate.checking.run import Run
 from lifecore.fate.describing import barrels
 from lifecore.fate.describing.attempts import Attempts
+from lifecore.fate.describing.lifespan import start_of_growth
 from lifecore.fate.describing.output import first_kind
-from lifecore.fate.endings.collections.check import Member
+from lifecore.fate.describing.population import Law, Polynomials
 from lifecore.fate.endings.growth.check import Growth
 from lifecore.fate.endings.growth.describe.heads import Heads, when_parted
 from lifecore.fate.endings.growth.describe.products import Products, products
 from lifecore.fate.endings.parts.check import Parts
-from lifecore.fate.endings.parts.describe import as_parts
+from lifecore.fate.searching.candidates import Candidate
 from lifecore.fate.searching.history import History
 from lifecore.objects.cell_sets import vector
 from lifecore.objects.census import WORK_PER_CELL, Species, species_of, things_in
 from lifecore.objects.constellation import Constellation
+from lifecore.objects.orbit import Orbit
 from lifecore.results.census import census
+from lifecore.shapes.cells import Cells
 
-_Growers = Sequence[tuple[Growth, History]]
-
-
-def columns(members: Sequence[Member[History]], attempt: Attempts) -> Columns:
-    """Of the members that grow fastest, and of those that do not grow."""
-    growers = [(when_parted(one, history), history) for one, history in fastest_growing(members)]
-    degree = growers[0][0].degree
-    found: Columns = {"fate": "linear_growth" if degree == 1 else "quadratic_growth"}
-    made = attempt("growth_kind, period or census", lambda: [products(*one) for one in growers])
-    if not made:
-        rate = attempt("growth_rate", lambda: sum(mean_rate(*one) for one in growers))
-        return found | {"growth_rate": rate}
-    others = [member for member in members if not isinstance(member.ending, Growth)]
-    found["growth_kind"] = first_kind(one.kind for one in made)
-    found["growth_rate"] = sum(one.rate for one in made)
-    return found | (attempt("period or census", _of_heads, growers, made, others, attempt) or {})
+Growers = Sequence[tuple[Growth, History]]  # endings of one degree that never meet
 
 
-def _of_heads(
-    growers: _Growers,
-    made: Sequence[Products],
-    others: Sequence[Member[History]],
-    attempt: Attempts,
+class _Grower(NamedTuple):
+    ending: Growth
+    history: History
+    products: Products
+
+
+def stabilizes_at(ending: Growth, history: History, candidate: Candidate) -> int:
+    return start_of_growth(ending, history, candidate)
+
+
+def population_law(ending: Growth, run: Run, start: int) -> Law:
+    term = Polynomials(run.pattern(ending.generation), ending.cycle, ending.degree)
+    return Law(start, [(ending.generation, term)])
+
+
+def columns(ending: Growth, history: History, attempt: Attempts) -> Columns:
+    return columns_of_growers([(ending, history)], list, attempt)
+
+
+def columns_of_growers(
+    endings: Growers, other_ash: Callable[[], list[Parts]], attempt: Attempts
 ) -> Columns:
-    found = [
-        Heads(ending, one, history) for (ending, history), one in zip(growers, made, strict=True)
-    ]
-    period, degree = lcm(*(heads.period() for heads in found)), growers[0][0].degree
-    shifts: set[tuple[int, ...]] = set()
-    output: defaultdict[Species, Fraction] = defaultdict(Fraction)
-    for (ending, _), one in zip(growers, made, strict=True):
-        share = Fraction(period, ending.period)
-        shifts |= {tuple(int(n * share) for n in vector(head)) for head in one.producers}
-        for kind, count in one.made.items():
-            output[kind] += count * share**degree
-    dx, dy = shifts.pop() if len(shifts) == 1 else (None, None)
-    ash = counts = None
-    if degree == 1 and (ash := attempt("count in the census", _ash, growers, made, found, others)):
+    """Returns the columns of some growing endings together.
+
+    `other_ash` finds the objects of the rest of the pattern, which does not grow.
+    """
+    parted = [(when_parted(ending, history), history) for ending, history in endings]
+    found: Columns = {"fate": parted[0][0].fate}
+    growers = attempt("growth_kind, period or census", _with_products, parted)
+    if not growers:
+        found["growth_rate"] = attempt("growth_rate", _rate_of, parted)
+        return found
+    found["growth_kind"] = first_kind(one.products.kind for one in growers)
+    found["growth_rate"] = sum(one.products.rate for one in growers)
+    found |= attempt("period or census", _columns_of_heads, growers, other_ash, attempt) or {}
+    return found
+
+
+def _with_products(endings: Growers) -> list[_Grower]:
+    return [_Grower(ending, history, products(ending, history)) for ending, history in endings]
+
+
+def _rate_of(endings: Growers) -> Fraction:
+    return sum((mean_rate(ending, history) for ending, history in endings), Fraction())
+
+
+def _columns_of_heads(
+    growers: Sequence[_Grower], other_ash: Callable[[], list[Parts]], attempt: Attempts
+) -> Columns:
+    """Returns the columns that depend on the period of the machinery."""
+    all_heads = [Heads(one.ending, one.products, one.history) for one in growers]
+    period = lcm(*(heads.period() for heads in all_heads))
+    dx, dy = _shift_in(period, growers)
+    ash = None
+    if growers[0].ending.degree == 1:
+        ash = attempt("count in the census", _ash, growers, all_heads, other_ash)
+    counts = None
+    if ash:
         counts = Counter(species_of(thing) for parts in ash for thing in parts.constellation.orbits)
-    figures = {"period": period, "dx": dx, "dy": dy, "census": census(counts, output), "ash": ash}
-    if first_kind(one.kind for one in made) in ("gun", "rake"):
-        emissions = [emission for one in made for emission in one.output.emissions()]
-        figures |= attempt("barrels or output_period", barrels.columns, emissions, period) or {}
-        figures |= attempt("box, heat or rule range", _of_machinery, found, attempt) or {}
-    return figures
+    found: Columns = {"period": period, "dx": dx, "dy": dy, "ash": ash}
+    found["census"] = census(counts, _made_in(period, growers))
+    if first_kind(one.products.kind for one in growers) in ("gun", "rake"):
+        emissions = [each for one in growers for each in one.products.output.emissions()]
+        found |= attempt("barrels or output_period", barrels.columns, emissions, period) or {}
+        found |= attempt("box, heat or rule range", _columns_of_machinery, all_heads, attempt) or {}
+    return found
 
 
-def _of_machinery(found: Sequence[Heads], attempt: Attempts) -> Columns:
-    if len(found) > 1:
+def _shift_in(period: int, growers: Sequence[_Grower]) -> tuple[int, int] | tuple[None, None]:
+    """Returns how far the heads that make something move in a period, if they all move alike."""
+    shifts = set()
+    for one in growers:
+        share = Fraction(period, one.ending.period)
+        for head in one.products.producers:
+            x, y = vector(head)
+            shifts.add((int(x * share), int(y * share)))
+    return shifts.pop() if len(shifts) == 1 else (None, None)
+
+
+def _made_in(period: int, growers: Sequence[_Grower]) -> dict[Species, Fraction]:
+    """Returns how many of each object are added in a period, or by a breeder in a period
+    squared."""
+    made: defaultdict[Species, Fraction] = defaultdict(Fraction)
+    for one in growers:
+        share = Fraction(period, one.ending.period) ** one.ending.degree
+        for species, count in one.products.made.items():
+            made[species] += count * share
+    return made
+
+
+def _columns_of_machinery(all_heads: Sequence[Heads], attempt: Attempts) -> Columns:
+    if len(all_heads) > 1:
         raise NotEstablishedError(
             "its machinery is in several members, which were proved one by one"
         )
-    return found[0].machinery(attempt)
+    return all_heads[0].machinery(attempt)
 
 
 def _ash(
-    growers: _Growers,
-    made: Sequence[Products],
-    found: Sequence[Heads],
-    others: Sequence[Member[History]],
+    growers: Sequence[_Grower], all_heads: Sequence[Heads], other_ash: Callable[[], list[Parts]]
 ) -> list[Parts]:
-    """The objects that stand free, and are not where an endless stream would have one."""
-    free = [heads.free_objects() for heads in found] + [as_parts(member) for member in others]
-    streams = [
-        (stream, ending.generation)
-        for (ending, _), one in zip(growers, made, strict=True)
-        for stream in one.output.contents
-    ]
-    output, ash = {kind for one in made for kind in one.made}, []
-    for parts in free:
-        whole, left = parts.constellation, []
-        growers[0][1].meter.charge(sum(orbit.size for orbit in whole.copies) * WORK_PER_CELL)
-        things = {orbit: things_in(orbit) for orbit in whole.copies}
-        for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
-            for thing in things[orbit]:
-                is_output = species_of(thing) in output and any(
-                    stream.has(thing.at(generation - parts.generation) + corner)
-                    for stream, generation in streams
-                )
-                if not is_output:
-                    left.append((thing, corner))
-        ash.append(Parts(Constellation.of(left), parts.generation))
-    return ash
+    """Returns the objects that stand free, and are not where an endless stream would have one."""
+    free = [heads.free_objects() for heads in all_heads] + other_ash()
+    return [_without_output(parts, growers) for parts in free]
+
+
+def _without_output(parts: Parts, growers: Sequence[_Grower]) -> Parts:
+    """Returns the separate objects of some parts, less those that belong to a stream."""
+    whole = parts.constellation
+    growers[0].history.meter.charge(sum(orbit.size for orbit in whole.copies) * WORK_PER_CELL)
+    made = {species for one in growers for species in one.products.made}
+
+    def is_output(thing: Orbit, corner: Cells) -> bool:
+        return species_of(thing) in made and any(
+            stream.has(thing.at(one.ending.generation - parts.generation) + corner)
+            for one in growers
+            for stream in one.products.output.contents
+        )
+
+    things = {orbit: things_in(orbit) for orbit in whole.copies}
+    left = []
+    for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
+        left += [(thing, corner) for thing in things[orbit] if not is_output(thing, corner)]
+    return Parts(Constellation.of(left), parts.generation)

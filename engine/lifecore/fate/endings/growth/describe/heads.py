@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.motion import Columns
+from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.fate.describing.contents import StreamContents
 from lifecore.fate.endings.growth.check import Growth

@@ -10,7 +10,7 @@ import numpy as np
 
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.motion import Columns
+from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing import figures
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.fate.describing.barrels import Emission

@@ -1,7 +1,6 @@
-"""A last look, from far beyond where a pattern can be watched or listed.
+"""Guessing a net, by a last look from far beyond where a pattern can be watched or listed.
 
-Once a pattern is regular, each doubling of the time costs HashLife about as much as the last. Until
-then it costs several times as much. So going far is either cheap or soon given up.
+`knots` finds the motions there, and `triangles` joins them up.
 """
 
 from collections.abc import Iterator
@@ -16,56 +15,82 @@ from lifecore.fate.endings.nets.check import Net, earliest, repeats
 from lifecore.fate.endings.nets.search.knots import FINENESS, knots_of
 from lifecore.fate.endings.nets.search.triangles import triangles_of
 from lifecore.fate.searching.candidates import Candidate
-from lifecore.fate.searching.history import History
-from lifecore.fate.searching.schedule import Schedule
-from lifecore.fate.watching.trends import Trend
+from lifecore.fate.searching.deciders import Decider, Guesses, Subject
 from lifecore.kernels.grids.tiles import PASS
 
-_FAR_GENERATIONS = 1 << 30, 1 << 36, 1 << 42  # generations; later ones tell finer velocities apart
+_FAR_GENERATIONS = 1 << 30, 1 << 36, 1 << 42  # later ones tell finer velocities apart
 
 
-class NetSearch:
-    """Goes on from the furthest generation that the trend has."""
+class NetDecider(Decider):
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject)
+        self._reached = 0  # the furthest generation to which the pattern has been run
 
-    def __init__(self, history: History, trend: Trend, schedule: Schedule) -> None:
-        self._history, self._trend, self._schedule = history, trend, schedule
-        self._reached = trend.furthest
-        self.is_in_hand = False  # whether it is looking for a net, or was when the work ran out
+    def is_worth_trying(self, candidate: Candidate) -> bool:
+        return candidate.is_last and candidate.degree > 0
+
+    def guesses(self, candidate: Candidate) -> Guesses:
+        """Yields the candidates that a net suggests before the net itself, which tells less."""
+        net = self.net()
+        if net is None:
+            return
+        for suggested in _candidates_from(net):
+            if self.history.meter.spent >= self.history.meter.budget:
+                break
+            yield suggested
+        if net.degree:
+            yield net
 
     def net(self) -> Net | None:
-        """One that has passed its check."""
-        history, schedule = self._history, self._schedule
+        """Returns a net that holds, if one is found. Its degree is 0 if the pattern has settled."""
+        history = self.history
         history.lookahead = LAST_GENERATION
-        schedule.grant(schedule.budgets.net)
-        now = max(history.pattern(0).bounds[2:]) << FINENESS  # before which it is all one head
+        self._reached = self.subject.trend.furthest
+        now = max(history.pattern(0).bounds[2:]) << FINENESS  # before this, it is all one head
         for far in _FAR_GENERATIONS:
             if far <= now:
                 continue
-            now, self.is_in_hand = self._travel(far), True
-            is_clear = partial(repeats, history, now, tolerance=now >> FINENESS)
-            if (knots := knots_of(history, now)) and (triangles := triangles_of(knots, is_clear)):
-                schedule.grant(schedule.left + schedule.budgets.net)  # there is now little doubt
-                net = Net(triangles, self._travel(earliest(triangles)), 0)
-                if (net := replace(net, degree=net.degree_in(history))).holds(history):
-                    return net
-            self.is_in_hand = False
+            now = self._travel(far)
+            self.is_close = True
+            net = self._net_at(now)
+            if net and net.holds(history):
+                return net
+            self.is_close = False
         return None
 
+    def _net_at(self, generation: int) -> Net | None:
+        history = self.history
+        knots = knots_of(history, generation)
+        if not knots:
+            return None
+        is_clear = partial(repeats, history, generation, tolerance=generation >> FINENESS)
+        triangles = triangles_of(knots, is_clear)
+        if not triangles:
+            return None
+        net = Net(triangles, self._travel(earliest(triangles)), degree=0)
+        return replace(net, degree=net.degree_in(history))
+
     def _travel(self, generation: int) -> int:
-        """To that generation or beyond, in single steps of HashLife."""
-        history, schedule = self._history, self._schedule
+        """Runs on in single steps of HashLife to that generation or beyond, and returns where
+        to."""
         while self._reached < generation:
             self._reached += 1 << self._reached.bit_length() >> 1 or 1
-            with schedule.doubling():
-                history.at(self._reached).to_store()
+            with self.subject.doublings.next():
+                self.history.at(self._reached).to_store()
             with suppress(TooLargeError):  # a net needs no count of the cells
-                self._trend.note(self._reached)
+                self.subject.trend.note(self._reached)
         return self._reached
 
 
-def candidates_from(net: Net) -> Iterator[Candidate]:
-    """That its law began at each power of two in turn, since growth is dear to list later on."""
-    period, last = lcm(net.cycle, PASS), net.generation.bit_length()
-    for log2 in range(period.bit_length() if net.degree else last, last + 1):
+def _candidates_from(net: Net) -> Iterator[Candidate]:
+    """Yields the net's law as if it began at each power of two, since growth is dear to list
+    late."""
+    period = lcm(net.cycle, PASS)
+    last = net.generation.bit_length()
+    first = period.bit_length() if net.degree else last
+    for log2 in range(first, last + 1):
         generation = min(1 << log2, net.generation)
-        yield Candidate(generation, net.degree, period, generation - PASS, PASS)
+        yield Candidate(generation, net.degree, period, mismatch=generation - PASS)
+
+
+DECIDER = NetDecider

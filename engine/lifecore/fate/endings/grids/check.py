@@ -1,8 +1,9 @@
-"""A pattern's run on a bounded grid, where its place matters.
+"""The checks on a bounded grid, which are those of recurrence and parts on another kind of run.
 
-The checks of recurrence and parts hold here too. A tube or strip is alike all along its axis, and a
-seam joins only cells that are level on it. So what comes back once, moved along the axis, does so
-for ever; and parts that are never NEAR each other along it have no neighbour in common.
+A *tube* or *strip* is a grid that is endless along one axis. A tube or strip is alike all along its
+axis, and a seam joins only cells that are level on it. So what comes back once, moved along the
+axis, does so for ever; and parts that are never NEAR each other along it have no neighbour in
+common.
 """
 
 from fractions import Fraction
@@ -14,6 +15,8 @@ from numpy.typing import NDArray
 from lifecore.engines.board import Board
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.fate.checking.run import Run
+from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.kernels.lists.blocks import to_blocks
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.objects.constellation import Constellation
@@ -27,13 +30,25 @@ _FIRST_LOOK = 16  # generations in which an orbit is first looked for; each look
 _BATCH = 256  # generations that are listed at once
 
 
+class GridCycle(Recurrence):
+    """From `generation` on, the whole grid is the same again after each `period`."""
+
+
+class Convoy(Parts):
+    """From `generation` on, a tube or strip holds parts in a line. A dead grid has no parts."""
+
+
 class GridRun(Run):
+    """A pattern's run on a bounded grid, where its place matters."""
+
     def __init__(self, pattern: Pattern, meter: Meter) -> None:
-        """Moved to 0 along an endless side, which changes nothing and keeps the numbers small."""
         assert pattern.rule.grid
-        self.grid, self.axis = pattern.rule.grid, pattern.rule.grid.endless_axis
+        self.grid = pattern.rule.grid
+        self.axis = self.grid.endless_axis
+        # The last generation of each lap, and the greatest population in that lap.
+        self.peaks = [(0, pattern.population)]
+        # Moving it to 0 along an endless side changes nothing, and keeps the numbers small.
         offset = np.where(self.grid.sides, 0, pattern.bounds[:2])
-        self.peaks = [(0, pattern.population)]  # of each lap, after its last generation
         super().__init__(pattern.cells - offset, pattern.rule, meter)
 
     def _new_universe(self) -> BoundedUniverse:
@@ -41,10 +56,14 @@ class GridRun(Run):
 
     @property
     def latest(self) -> int:
+        """The last generation that has a checkpoint."""
         return self._saved[-1]
 
     def lap(self, generation: int, span: int) -> tuple[bool, Board]:
-        """From a generation, for `span` more or until it first comes back. Says whether it did."""
+        """Runs on from a generation for `span` more, or until its cells first come back.
+
+        Returns whether they did, and the board as it was left.
+        """
         board = self._board(self.at(generation).cells(), generation, span)
         is_back = board.run()
         self._universe.restore(Checkpoint(generation + board.generation, to_blocks(board.cells())))
@@ -60,19 +79,20 @@ class GridRun(Run):
         return is_along_axis and super().is_moved(earlier, later, dx, dy)
 
     def keeps_apart(self, whole: Constellation) -> bool:
-        """The parts are where they were run, in order along the axis, and none gains on another."""
-        return not whole.corners.any() and all(
-            self._is_behind(*two) for two in pairwise(whole.orbits)
-        )
+        """Tells whether the parts are in order along the axis, and none gains on the next."""
+        if whole.corners.any():  # on a grid, an orbit is true only in the place where it was run
+            return False
+        return all(self._is_behind(one, other) for one, other in pairwise(whole.orbits))
 
     def _is_behind(self, a: Orbit, b: Orbit) -> bool:
-        if (axis := self.axis) is None:
+        axis = self.axis
+        if axis is None:
             return False
         a_speed, b_speed = (Fraction((part.dx, part.dy)[axis], part.period) for part in (a, b))
         return a_speed <= b_speed and a.box[2 + axis] + NEAR < b.box[axis]
 
     def meetings(self, whole: Constellation) -> list[tuple[int, int]]:
-        """Parts may have met across a seam at any time."""
+        """Returns all past time, since parts may have met across a seam at any of it."""
         return [(-FOR_EVER, -1)] if whole.orbits[1:] else []
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
@@ -94,9 +114,10 @@ class GridRun(Run):
         return listed, starts
 
     def orbit_along(self, axis: int, cells: Cells, longest: int) -> Orbit | None:
-        """The orbit of some cells alone, up to when they first come back moved only along `axis`.
+        """Returns the orbit of some cells alone, up to when they first come back moved along
+        `axis`.
 
-        They are in reading order. None if that takes more than `longest` generations.
+        The cells are in reading order. Returns None if that takes more than `longest` generations.
         """
         span = 0
         while span < longest:
@@ -113,6 +134,7 @@ class GridRun(Run):
                 shift = later[0] - cells[0]
                 if np.array_equal(later, cells + shift):
                     phases = listed[: starts[period]], starts[: period + 1]
-                    self._orbits.add(found := Orbit(self.rule, *phases, *shift.tolist()))
+                    found = Orbit(self.rule, *phases, *shift.tolist())
+                    self._orbits.add(found)
                     return found
         return None

@@ -1,1 +1,0 @@
-"""Running a pattern, and watching it for signs that a proof is worth trying."""
