@@ -1,1 +1,1 @@
-"""Turning kernels into object code that needs nothing of Numba's, and loading that code."""
+"""This package turns kernels into object code that needs nothing of Numba's, and loads it."""

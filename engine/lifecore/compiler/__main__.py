@@ -1,4 +1,4 @@
-"""`python -m lifecore.compiler FILE PARENT` compiles to a file, for that process."""
+"""`python -m lifecore.compiler FILE PARENT` compiles the kernels to FILE for process PARENT."""
 
 import marshal
 import sys

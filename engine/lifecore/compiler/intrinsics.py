@@ -1,4 +1,8 @@
-"""Raw pointers and the few machine instructions that Numba has no word for."""
+"""This module gives kernels raw pointers, and the few machine instructions that Numba lacks.
+
+A kernel calls an instruction without its first argument, `builder`. `int32s(address)[i]` is the
+i-th 32-bit integer at an address, and `int8s`, `int16s` and `int64s` are alike.
+"""
 
 import ctypes
 import sys
@@ -35,15 +39,18 @@ def count_bits(builder: Any, word: Any) -> Any:
 
 @instruction(int)
 def lowest_bit(builder: Any, word: Any) -> Any:
+    """Returns the position of the lowest set bit of a word, which must not be 0."""
     return builder.cttz(word, ir.IntType(1)(1))
 
 
 @instruction(int)
 def times(builder: Any, a: Any, b: Any) -> Any:
-    """The product modulo PRIME, in which 2**61 is 1."""
-    wide, prime = ir.IntType(128), a.type(PRIME)
+    """Returns the product of two numbers modulo PRIME, using the fact that 2**61 is then 1."""
+    wide = ir.IntType(128)
+    prime = a.type(PRIME)
     product = builder.mul(builder.zext(a, wide), builder.zext(b, wide))
-    low, high = (builder.trunc(n, a.type) for n in (product, builder.lshr(product, wide(61))))
+    low = builder.trunc(product, a.type)
+    high = builder.trunc(builder.lshr(product, wide(61)), a.type)
     total = builder.add(builder.and_(low, prime), high)
     is_over = builder.icmp_unsigned(">=", total, prime)
     return builder.select(is_over, builder.sub(total, prime), total)
@@ -62,7 +69,7 @@ def _word_at(builder: Any, address: Any, bits: int) -> Any:
 
 @instruction(int)
 def atomic_add(builder: Any, address: Any, amount: Any) -> Any:
-    """Returns the 64-bit word as it was."""
+    """Adds to the 64-bit word at an address, and returns the word as it was before."""
     return builder.atomic_rmw("add", _word_at(builder, address, 64), amount, "acq_rel")
 
 
@@ -90,25 +97,27 @@ def atomic_store32(builder: Any, address: Any, word: Any) -> None:
 
 @instruction(bool)
 def claim(builder: Any, address: Any, word: Any) -> Any:
-    """Write a 32-bit word if there is 0 there, and say whether there was."""
+    """Writes a 32-bit word to an address that holds 0, atomically, and tells whether it did."""
     narrow = ir.IntType(32)
-    place, value = _word_at(builder, address, 32), builder.trunc(word, narrow)
+    place = _word_at(builder, address, 32)
+    value = builder.trunc(word, narrow)
     return builder.extract_value(builder.cmpxchg(place, narrow(0), value, "acq_rel", "acquire"), 1)
 
 
 @instruction(None)
 def give_way(builder: Any) -> None:
-    """Let another thread have this core, in case it is the one being waited for."""
+    """Lets another thread have this core, in case that is the thread being waited for."""
     call_llvm(
         builder, "SwitchToThread" if sys.platform == "win32" else "sched_yield", ir.IntType(32)
     )
 
 
 def start_of(array: NDArray[Any]) -> int:
+    """Returns the address of a writable array's first element."""
     return ctypes.addressof(ctypes.c_char.from_buffer(array.data))
 
 
 def aligned_zeros(count: int, dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that start on a cache line. The system hands out their pages only when touched."""
+    """Returns zeros that start on a cache line. Their pages cost nothing until touched."""
     raw = np.zeros(count * np.dtype(dtype).itemsize + 64, np.uint8)
     return np.ndarray(count, dtype, raw, -start_of(raw) % 64)

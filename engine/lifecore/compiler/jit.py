@@ -1,4 +1,4 @@
-"""What marks a function as a kernel, and loads its machine code in its place.
+"""These decorators mark a function as a kernel, and load its machine code in its place.
 
 Kernels allocate nothing and count no references: Python owns all memory and passes it in. An
 `entry` is called from Python and releases the GIL, unless it is `brief`; a `helper` is called only
@@ -24,11 +24,11 @@ _FAST_CALL = 0x80  # CPython's METH_FASTCALL
 _new_builtin = ctypes.PYFUNCTYPE(ctypes.py_object, *[ctypes.c_void_p] * 3)(
     ("PyCFunction_NewEx", ctypes.pythonapi)
 )
-_methods: list[object] = []  # which the builtins point to
+_methods: list[object] = []  # kept alive, since the builtins point to them
 
 
 def entry(function: F, holds_gil: bool = False) -> F:
-    """The kernel, compiled for the types that its annotations give."""
+    """Returns the kernel as a builtin, compiled for the types that its annotations give."""
     if _is_compiling:
         return cast(F, _marks().entry(function, holds_gil))
     name = f"{function.__module__}.{function.__name__}"
@@ -41,17 +41,17 @@ def entry(function: F, holds_gil: bool = False) -> F:
 
 
 def brief(function: F) -> F:
-    """An entry that keeps the GIL, since it is usually over sooner than the GIL changes hands."""
+    """Marks an entry that keeps the GIL, as it is usually over before the GIL can change hands."""
     return entry(function, holds_gil=True)
 
 
 def helper(function: F) -> F:
-    """A function that is compiled into the kernels that call it."""
+    """Marks a function that is compiled into the kernels that call it."""
     return cast(F, _marks().helper(function)) if _is_compiling else function
 
 
 def instruction(result: object) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Make `emit(builder, *values)`, which writes LLVM IR, callable from kernels on integers."""
+    """Makes `emit(builder, *values)`, which writes LLVM IR, callable from kernels on integers."""
     return lambda emit: _marks().instruction(emit, result) if _is_compiling else emit
 
 
@@ -63,13 +63,16 @@ def _marks() -> Any:
 
 @cache
 def _unloaded() -> dict[str, bytes]:
-    """The object code of modules, by their full names."""
+    """Returns the object code of the modules that are not yet loaded, by their full names."""
     entries: dict[str, bytes] = marshal.loads(machine_code.made_once("kernels", _compile))
     return entries
 
 
 def _compile() -> bytes:
-    """In a new process, since this one may be a daemon, which can have no pool."""
+    """Compiles all the kernels, and returns their marshalled object code.
+
+    It starts a new process, since this one may be a daemon, which can have no pool.
+    """
     import subprocess
     from tempfile import TemporaryDirectory
 

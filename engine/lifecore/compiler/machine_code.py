@@ -1,4 +1,4 @@
-"""Keeping object code on disk, and loading it.
+"""This module keeps object code on disk, and loads it.
 
 A file opens with a hash of its code, its name, the kernels' source, the compilers and this kind of
 machine. So one that is damaged, half written, or copied from anywhere else is as good as missing.
@@ -25,7 +25,7 @@ from lifecore.system.version import source_digest
 
 # Names of our own, since Numba gives CPython's another meaning throughout the process.
 ERROR_SYMBOLS: dict[type, str] = {
-    kind: f"lifecore_{kind.__name__}" for kind in (TypeError, IndexError)
+    error: f"lifecore_{error.__name__}" for error in (TypeError, IndexError)
 }
 
 _HERE = Path(__file__).parent
@@ -37,17 +37,19 @@ _USER = os.getuid() if hasattr(os, "getuid") else None  # Windows shows no owner
 
 
 def stored(name: str) -> bytes | None:
+    """Returns the code that is stored under a name, or None if no copy can be trusted."""
     for folder in _folders():
         with suppress(OSError), (folder / name).open("rb") as file:
             if _HERE in folder.parents or _USER in (None, os.fstat(file.fileno()).st_uid):
-                seal, code = file.read(_SEAL_BYTES), file.read()
+                seal = file.read(_SEAL_BYTES)
+                code = file.read()
                 if seal == _seal(name, code):
                     return code
     return None
 
 
 def store(name: str, code: bytes) -> None:
-    """If that is possible anywhere."""
+    """Stores code under a name in the best folders that can be written to, if there are any."""
     for folder in islice(_writable_folders(), _COPIES):
         with suppress(OSError):
             (folder / name).unlink(missing_ok=True)  # or it would keep its owner
@@ -66,16 +68,19 @@ def keep_newest(names: str, count: int) -> None:
 
 
 def made_once(name: str, make: Callable[[], bytes]) -> bytes:
-    """The stored code, or else new code, for which other processes wait."""
-    if code := stored(name):
+    """Returns the code stored under a name, or makes and stores it while other processes wait."""
+    code = stored(name)
+    if code:
         return code
     from filelock import FileLock
 
     with ExitStack() as locks:
         for folder in islice(_writable_folders(), 1):
             locks.enter_context(FileLock(folder / _LOCK))
-        if not (code := stored(name)):
-            store(name, code := make())
+        code = stored(name)  # another process may have made it while this one waited
+        if not code:
+            code = make()
+            store(name, code)
         return code
 
 
@@ -85,7 +90,7 @@ def _seal(name: str, code: bytes) -> bytes:
 
 @cache
 def _version() -> str:
-    """All that the code depends on."""
+    """Returns a hash of all that the code depends on: source, compilers and processor."""
     machine = binding.get_process_triple(), *_processor()
     tools = sys.implementation.cache_tag, llvmlite.__version__, _numba_version()
     sources = [*_HERE.glob("*.py"), *KERNELS.rglob("*.py")]
@@ -95,7 +100,10 @@ def _version() -> str:
 
 
 def _numba_version() -> str:
-    """The file that states it. Importing Numba, or asking its metadata, would slow every start."""
+    """Returns the text of the file that states Numba's version.
+
+    Importing Numba, or asking its metadata, would slow every start.
+    """
     spec = find_spec("numba")
     if not (spec and spec.origin):
         raise ModuleNotFoundError("lifelex needs Numba", name="numba")
@@ -115,8 +123,10 @@ def _writable_folders() -> Iterator[Path]:
 
 
 def _homes() -> Iterator[str | Path]:
-    """Where code may be kept, best first."""
-    if (chosen := os.getenv("NUMBA_CACHE_DIR")) and (private := _private_folder(chosen)):
+    """Yields the folders in which code may be kept, best first."""
+    chosen = os.getenv("NUMBA_CACHE_DIR")
+    private = _private_folder(chosen) if chosen else None
+    if private:
         yield private
         return
     yield _HERE / "__pycache__"
@@ -127,12 +137,16 @@ def _homes() -> Iterator[str | Path]:
     with suppress(RuntimeError):  # there is no home at all
         yield user_cache_dir("lifecore")
     with suppress(OSError):
-        if private := _private_folder(gettempdir()):
+        private = _private_folder(gettempdir())
+        if private:
             yield private
 
 
 def _private_folder(shared: str) -> Path | None:
-    """One inside a folder that others may write to, if it can be shown that they cannot."""
+    """Returns this user's own folder inside a shared one, making it if need be.
+
+    Returns None unless it can be shown that others have no access to it.
+    """
     if _USER is not None:
         with suppress(OSError):
             folder = Path(shared, f"lifecore-{_USER}")
@@ -149,6 +163,7 @@ def _processor() -> tuple[str, str]:
 
 
 def target_machine(optimisation: int = 2) -> Any:
+    """Returns LLVM's code generator for this processor."""
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
     target = binding.Target.from_triple(binding.get_process_triple())
@@ -156,22 +171,25 @@ def target_machine(optimisation: int = 2) -> Any:
 
 
 def parsed(module: object) -> Any:
-    """LLVM's own form of some IR, in a context that no other thread uses."""
+    """Returns LLVM's own form of some IR, in a context that no other thread uses."""
     return binding.parse_assembly(str(module), binding.create_context())
 
 
 def new_linker() -> Any:
-    """What keeps loaded code in memory."""
+    """Returns a linker, which keeps the code that is loaded into it in memory."""
     return binding.create_mcjit_compiler(parsed(""), target_machine())
 
 
-_LASTING = new_linker()
-for _kind, _symbol in ERROR_SYMBOLS.items():
-    binding.add_symbol(_symbol, id(_kind))
+_LASTING_LINKER = new_linker()
+for _error, _symbol in ERROR_SYMBOLS.items():
+    binding.add_symbol(_symbol, id(_error))
 
 
-def load(code: bytes, function: str, linker: Any = _LASTING) -> int:
-    """The address of a function in some object code or an earlier, good while `linker` is held."""
+def load(code: bytes, function: str, linker: Any = _LASTING_LINKER) -> int:
+    """Loads object code, and returns the address of a function in it or in code loaded earlier.
+
+    The address is good for as long as `linker` is held.
+    """
     if code:
         linker.add_object_file(binding.ObjectFileRef.from_data(code))
         linker.finalize_object()

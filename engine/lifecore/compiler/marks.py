@@ -1,4 +1,4 @@
-"""What `jit`'s decorators do in the process that compiles."""
+"""These functions do the work of `jit`'s decorators in the processes that compile."""
 
 from collections.abc import Callable
 from typing import Any, get_args, get_origin, get_type_hints
@@ -21,20 +21,24 @@ holds_gil: dict[Any, bool] = {}  # for the dispatcher of each entry
 
 
 def entry(function: Callable[..., Any], is_brief: bool) -> Any:
+    """Returns Numba's dispatcher for an entry, and notes whether it holds the GIL."""
     dispatcher = numba.njit(**_OPTIONS)(function)
     holds_gil[dispatcher] = is_brief
     return dispatcher
 
 
 def helper(function: Callable[..., Any]) -> Any:
+    """Returns Numba's dispatcher for a function that is inlined into its callers."""
     return numba.njit(forceinline=True, **_OPTIONS)(function)
 
 
 def instruction(emit: Callable[..., Any], result: object) -> Any:
+    """Returns a Numba intrinsic that casts its arguments to 64 bits and hands them to `emit`."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         values = [
-            context.cast(builder, builder.extract_value(arguments[0], i), kind, types.int64)
-            for i, kind in enumerate(signature.args[0])
+            context.cast(builder, builder.extract_value(arguments[0], i), given_type, types.int64)
+            for i, given_type in enumerate(signature.args[0])
         ]
         return emit(builder, *values) or context.get_dummy_value()
 
@@ -46,7 +50,11 @@ def instruction(emit: Callable[..., Any], result: object) -> Any:
 
 
 def compiled(dispatcher: Any) -> Any:
-    """Numba's result for an entry. Those that it calls go first, to fix their types."""
+    """Compiles an entry for its annotated types, and returns Numba's result.
+
+    The entries that it calls are compiled first, so that their types are fixed by their own
+    annotations.
+    """
     if not dispatcher.signatures:
         _compile_callees(dispatcher.py_func)
         hints = get_type_hints(dispatcher.py_func, include_extras=True)
@@ -59,6 +67,7 @@ def compiled(dispatcher: Any) -> Any:
 
 
 def _compile_callees(function: Any) -> None:
+    """Compiles the entries that a function calls, directly or through helpers."""
     for callee in map(function.__globals__.get, function.__code__.co_names):
         if isinstance(callee, numba.core.dispatcher.Dispatcher) and callee.py_func != function:
             if callee in holds_gil:
@@ -68,6 +77,7 @@ def _compile_callees(function: Any) -> None:
 
 
 def _numba_type(hint: Any) -> Any:
+    """Returns Numba's type for an annotation."""
     match getattr(hint, "__metadata__", [hint])[0]:
         case Array(bits, dimensions, is_written):
             element = types.uint8 if bits == 8 else types.int64
@@ -76,6 +86,9 @@ def _numba_type(hint: Any) -> Any:
             return types.CPointer(types.Integer.from_bitwidth(bits))
         case Layout(names=names):
             return numba.from_dtype(np.dtype([(name, np.int64) for name in names], align=True))
+    if hasattr(hint, "_fields"):  # a NamedTuple
+        fields = get_type_hints(hint, include_extras=True).values()
+        return types.BaseTuple.from_types([_numba_type(field) for field in fields], hint)
     if get_origin(hint) is tuple:
         return types.UniTuple(types.int64, len(get_args(hint)))
     return {int: types.int64, bool: types.boolean}.get(hint, types.void)

@@ -1,4 +1,4 @@
-"""Compiling the kernels' modules, each in one of several processes."""
+"""This module compiles the modules of kernels, sharing them among several processes."""
 
 import gc
 from importlib import import_module
@@ -14,20 +14,26 @@ _MOST_PROCESSES = 6  # each compiles again the helpers that its modules share wi
 
 
 def all_object_codes() -> dict[str, bytes]:
-    """That of every module, by its full name."""
-    files = sorted(KERNELS.glob("*/[!_]*.py"), key=_weight, reverse=True)
+    """Compiles every module of kernels, and returns their object code by their full names."""
+    files = sorted(KERNELS.glob("*/[!_]*.py"), key=_expected_cost, reverse=True)
     names = [f"lifecore.kernels.{file.parent.name}.{file.stem}" for file in files]
     with process_pool(min(cores(), _MOST_PROCESSES)) as pool:
         return dict(zip(names, pool.map(_object_code, names), strict=True))
 
 
-def _weight(file: Path) -> tuple[int, int]:
-    """One that calls many others takes longest, and so must not be left until last."""
+def _expected_cost(file: Path) -> tuple[int, int]:
+    """Returns a key that sorts modules by how long they are likely to take to compile.
+
+    One that calls many others takes longest, and so must not be left until last.
+    """
     return file.read_bytes().count(b"lifecore.kernels.grids"), file.stat().st_size
 
 
 def _object_code(name: str) -> bytes:
-    """Numba only writes each function. They are optimised together, and so each just once."""
+    """Compiles one module of kernels, and returns its object code.
+
+    Numba only writes each function. They are optimised together here, and so each just once.
+    """
     from lifecore.compiler import marks  # and so Numba, which only the workers need
     from lifecore.compiler.builtin import Builtin
 

@@ -1,4 +1,4 @@
-"""Vector registers as Python values, whose operators write the LLVM instructions they stand for."""
+"""A `Vector` stands for a vector register, and its operators write LLVM instructions."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -10,21 +10,26 @@ LANES = 8 if binding.get_host_cpu_features().get("avx2") else 4  # 32-bit words 
 
 
 def call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    """Call one of LLVM's own intrinsics, or a function of the system's."""
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+    """Writes a call to one of LLVM's own intrinsics, or to a function of the system's."""
+    function_type = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = builder.module.globals.get(name) or ir.Function(builder.module, function_type, name)
     return builder.call(function, arguments)
 
 
 def repeat(
     builder: Any, count: Any, start: list["Vector"], body: Callable[[Any, list["Vector"]], Any]
 ) -> list["Vector"]:
-    """Write a loop. `body` takes the turn's number and the vectors, and gives the next vectors."""
-    before, test, turn, after = builder.block, *(builder.append_basic_block() for _ in range(3))
+    """Writes a loop of `count` turns, and returns the vectors as they are after it.
+
+    `body` takes the turn's number and the vectors, and gives the next vectors.
+    """
+    before = builder.block
+    test, turn, after = (builder.append_basic_block() for _ in range(3))
     builder.branch(test)
     builder.position_at_end(test)
     firsts = [I64(0), *(vector.value for vector in start)]
-    number, *values = phis = [builder.phi(value.type) for value in firsts]
+    phis = [builder.phi(value.type) for value in firsts]
+    number, *values = phis
     vectors = [Vector(builder, value) for value in values]
     builder.cbranch(builder.icmp_signed("<", number, count), turn, after)
     builder.position_at_end(turn)
@@ -38,23 +43,28 @@ def repeat(
 
 
 class Vector:
+    """A vector is an LLVM value of `count` integers. Each method writes code through `builder`."""
+
     def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
+        self.builder = builder
+        self.value = value
         self.count: int = value.type.count
 
     @classmethod
     def load(cls, builder: Any, address: Any, first: int, count: int, lane: Any = I32) -> "Vector":
-        """`count` elements of the array at `address`, from element `first` on."""
+        """Loads `count` elements of the array at `address`, from element `first` on."""
         start = builder.add(address, I64(first * lane.width // 8))
         pointer = builder.inttoptr(start, ir.VectorType(lane, count).as_pointer())
         return cls(builder, builder.load(pointer, align=lane.width // 8))
 
     @classmethod
     def filled(cls, builder: Any, word: Any, count: int = LANES) -> "Vector":
+        """Returns a vector of `count` copies of a 32-bit word."""
         one = builder.insert_element(ir.VectorType(I32, 1)([0]), word, I32(0))
         return cls(builder, one).pick([0] * count)
 
     def store(self, address: Any, first: int) -> None:
+        """Stores the elements in the array at `address`, from element `first` on."""
         size = self.value.type.element.width // 8
         start = self.builder.add(address, I64(first * size))
         pointer = self.builder.inttoptr(start, self.value.type.as_pointer())
@@ -88,34 +98,42 @@ class Vector:
         return self._apply("lshr", bits)
 
     def choose(self, where_set: "Vector", elsewhere: "Vector") -> "Vector":
+        """Returns the bits of `where_set` where this vector has a 1, and else of `elsewhere`."""
         return self & where_set | ~self & elsewhere
 
     def opaque(self) -> "Vector":
-        """The same words, with their origin hidden. LLVM would rewrite one bit-select as three."""
+        """Returns the same words, with their origin hidden from the optimiser.
+
+        LLVM would otherwise rewrite one bit-select as three instructions.
+        """
         floats = self.builder.bitcast(self.value, ir.VectorType(ir.FloatType(), self.count))
         name = f"llvm.arithmetic.fence.v{self.count}f32"
         fenced = call_llvm(self.builder, name, floats.type, floats)
         return Vector(self.builder, self.builder.bitcast(fenced, self.value.type))
 
     def pick(self, places: Iterable[int], then: "Vector | None" = None) -> "Vector":
-        """The elements at `places`, counting on into `then`."""
+        """Returns the elements at `places`, which count on past this vector's end into `then`."""
         order = list(places)
-        mask, second = ir.VectorType(I32, len(order))(order), (then or self).value
+        mask = ir.VectorType(I32, len(order))(order)
+        second = (then or self).value
         return Vector(self.builder, self.builder.shuffle_vector(self.value, second, mask))
 
     def resized(self, operation: str, lane: Any) -> "Vector":
-        kind = ir.VectorType(lane, self.count)
-        return Vector(self.builder, getattr(self.builder, operation)(self.value, kind))
+        """Returns the elements cast to the type `lane` by an operation such as zext or trunc."""
+        vector_type = ir.VectorType(lane, self.count)
+        return Vector(self.builder, getattr(self.builder, operation)(self.value, vector_type))
 
     def bits_per_byte(self) -> "Vector":
-        kind = ir.VectorType(I8, 4 * self.count)
-        octets = self.builder.bitcast(self.value, kind)
+        """Returns the number of set bits in each byte of a vector of 32-bit words."""
+        vector_type = ir.VectorType(I8, 4 * self.count)
+        octets = self.builder.bitcast(self.value, vector_type)
         return Vector(
-            self.builder, call_llvm(self.builder, f"llvm.ctpop.v{kind.count}i8", kind, octets)
+            self.builder,
+            call_llvm(self.builder, f"llvm.ctpop.v{vector_type.count}i8", vector_type, octets),
         )
 
     def reduced(self, operation: str) -> Any:
-        """All the elements combined, as a 64-bit integer."""
+        """Returns all the elements combined by an operation such as add, as a 64-bit integer."""
         lane = self.value.type.element
         name = f"llvm.vector.reduce.{operation}.v{self.count}i{lane.width}"
         return self.builder.zext(call_llvm(self.builder, name, lane, self.value), I64)
