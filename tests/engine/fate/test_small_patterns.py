@@ -78,9 +78,9 @@ def test_many_together_end_as_each_alone(monkeypatch):
     soups = [Pattern.soup(f"k{n}", rule=rule) for rule in ("Life", "tlife") for n in range(70)]
     expected = list(map(analyze, soups))
     monkeypatch.setattr(small_patterns, "MOST_KNOWN", 20)
-    small_patterns._spare.settler = None
+    small_patterns._per_thread.settler = None
     assert list(analyze_each(soups)) == expected
-    small_patterns._spare.settler = None
+    small_patterns._per_thread.settler = None
 
 
 def test_an_orbit_that_is_false_is_not_used(monkeypatch):

@@ -1,13 +1,21 @@
-"""The usual way of small patterns, from their cells to when they settle as some periodic parts.
+"""These kernels run small patterns until they settle into periodic parts, and prove that they have.
 
-A *run* is a grid, the populations that `watch` has seen, and the checkpoints that it has saved. All
-its memory is given, so anything that does not fit is GIVEN_UP.
+Python passes in all the memory: a `Batch` of patterns, a `Timeline` of the one that is running, and
+some `Scratch`. A pattern that needs more room than those have is GIVEN_UP. A `Run` holds the
+progress, so that `settle` can return to Python and then go on where it stopped.
 
 `known` is a hash table of the orbits that have passed their check. A row is the four words of a
-sketch and the address of its orbit's record. `settle` asks Python about any other cluster.
+cluster's sketch (see `geometry.sketch`) and the address of its orbit's record (see `parts`).
+
+Each pattern goes through these stages, and goes back to the first or second if a later one fails:
+
+1. It is run until its population seems to be periodic.
+2. It is run for a short *span* more, and its cells are grouped into clusters that kept apart.
+3. Each cluster's orbit is looked up in `known`. Python is asked for any that is missing.
+4. `conclude` proves that the pattern is those orbits for ever, and finds when that began.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from lifecore.compiler.intrinsics import SPREAD_A, int64s
 from lifecore.compiler.jit import brief, entry, helper
@@ -28,57 +36,107 @@ from lifecore.kernels.lists.geometry import (
 from lifecore.kernels.objects.parts import PERIOD, STARTS, keep_apart, meetings
 
 RUN = Layout(
-    *("pattern", "parts", "work", "work_limit"),  # of all the patterns, but for the limit
-    *("laws", "span", "clusters", "is_asking", "samples", "cells", "start", "population"),
+    "pattern",  # the number of the pattern that is running
+    "parts",  # the rows of `Batch.models` that earlier patterns have filled
+    "work",  # what finished patterns have cost, since Python last reset it
+    "work_limit",  # for each pattern
+    # The rest describe the pattern that is running.
+    "samples",  # how many of `Timeline.populations` are filled
+    "laws",  # how many population laws have been found
+    "span",  # the generations in the last survey, or 0 if a new law is needed
+    "cells",  # how many cells that survey listed
+    "clusters",  # how many clusters it found, or GIVEN_UP
+    "needs_orbits",  # 1 while Python is being asked for orbits
+    "start",  # the generation at which the ending began
+    "population",  # the population at `start`
 )
 Run = Annotated[Any, RUN]
 
+
+class Batch(NamedTuple):
+    """A batch holds some patterns, and receives what they become.
+
+    Each pattern gets a row of `outcomes`: the generation that is its model's time 0 (or GIVEN_UP),
+    the generation at which its ending began, the population then, and the end of its model.
+    """
+
+    cells: Rows  # pattern n is the rows from `starts[n]` to `starts[n + 1]`
+    starts: Numbers
+    outcomes: OutRows
+    models: OutRows  # one after another
+
+
+class Timeline(NamedTuple):
+    """A timeline holds what `watch` has seen of one pattern."""
+
+    populations: OutNumbers  # a sample every PASS generations
+    law: OutNumbers  # its degree, its period in samples, and the first sample that obeys it
+    saved: OutRows  # checkpoint n is the blocks from `starts[n]` to `starts[n + 1]`
+    starts: OutNumbers
+
+
+class Scratch(NamedTuple):
+    """These arrays are the room in which one pattern is split into clusters."""
+
+    offsets: Rows  # cells that lie one of these apart are in one cluster
+    cells: OutRows
+    labels: OutNumbers  # each cell's cluster; the second half is a union-find forest of the points
+    corners: OutRows  # for each cluster
+    sketches: OutRows  # for each cluster
+    points: OutRows  # the cells that were alive at any time in the span
+    slots: OutNumbers  # a hash table of the points
+
+
 NOT_YET, GIVEN_UP = -1, -2
-_MOST_LAWS, _LONGEST_SPAN = 6, 256
-_ADDRESS = 4
+_MOST_LAWS = 6
+_LONGEST_SPAN = 256  # generations
+_ADDRESS = 4  # the column of `known` that follows the sketch
 _LEAST_POINTS, _POINTS_PER_CELL = 1024, 12
 
 
 @brief
 def _go_to(grid: Header, run: Run, saved: Rows, starts: Numbers, generation: int) -> bool:
+    """Brings the grid to a generation, from a checkpoint if need be. Returns False if it fills."""
     checkpoint = min(generation // PASS, run.samples - 1) // SAVE_EVERY
-    if not PASS * SAVE_EVERY * checkpoint <= grid.generation <= generation:
+    saved_at = PASS * SAVE_EVERY * checkpoint
+    if not saved_at <= grid.generation <= generation:
         fill(grid, saved[starts[checkpoint] : starts[checkpoint + 1]])
-        grid.generation = PASS * SAVE_EVERY * checkpoint
-    while grid.generation < generation and advance(grid, min(generation - grid.generation, PASS)):
-        pass
+        grid.generation = saved_at
+    while grid.generation < generation:
+        if not advance(grid, min(generation - grid.generation, PASS)):
+            break
     return not grid.is_full
 
 
 @helper
-def _begin(
-    grid: Header, run: Run, series: OutNumbers, saved: OutRows, starts: OutNumbers, cells: Rows
-) -> None:
-    run.samples, series[0], starts[1] = 1, len(cells), pack(cells, saved)
-    grid.work, grid.generation = 0, -1
+def _begin(grid: Header, run: Run, timeline: Timeline, cells: Rows) -> None:
+    """Makes a new pattern's cells the first sample and checkpoint of the timeline."""
+    run.samples = 1
+    timeline.populations[0] = len(cells)
+    timeline.starts[1] = pack(cells, timeline.saved)
+    grid.work = 0
+    grid.generation = -1  # so that `_go_to` loads the checkpoint
 
 
 @helper
-def _find_law(
-    grid: Header,
-    run: Run,
-    series: OutNumbers,
-    saved: OutRows,
-    starts: OutNumbers,
-    evidence: int,
-    law: OutNumbers,
-) -> bool:
-    """Run on until the population has a law, and leave every ship on the tiles."""
+def _find_law(grid: Header, run: Run, timeline: Timeline, evidence: int) -> bool:
+    """Runs on until the population has a law, and tells whether one was found.
+
+    Escaped ships are put back on the tiles afterwards.
+    """
+    populations, law, saved, starts = timeline
     if not _go_to(grid, run, saved, starts, PASS * (run.samples - 1)):
         return False
-    run.samples = watch(grid, series, run.samples, evidence, run.work_limit, law, saved, starts)
+    run.samples = watch(
+        grid, populations, run.samples, evidence, run.work_limit, law, saved, starts
+    )
     land(grid, True)
     return bool(law[1] and not grid.is_full)
 
 
 @helper
 def _table_for(grid: Header, points: OutRows, slots: OutNumbers) -> tuple[OutRows, OutNumbers]:
-    """As much of it as so many cells are likely to need, since it must be cleared each time."""
+    """Returns as much of a hash table as the grid is likely to need, since clearing it is slow."""
     size = len(points)
     while size > _LEAST_POINTS + _POINTS_PER_CELL * grid.population:
         size //= 2
@@ -86,53 +144,53 @@ def _table_for(grid: Header, points: OutRows, slots: OutNumbers) -> tuple[OutRow
 
 
 @helper
-def _survey(
-    grid: Header,
-    run: Run,
-    span: int,
-    offsets: Rows,
-    cells: OutRows,
-    labels: OutNumbers,
-    corners: OutRows,
-    sketches: OutRows,
-    points: OutRows,
-    slots: OutNumbers,
-) -> int:
-    """Step `span` generations, and then list, label and sketch the cells by the ground they used.
+def _survey(grid: Header, run: Run, scratch: Scratch) -> int:
+    """Steps `run.span` generations, and then lists, labels and sketches the clusters of cells.
 
-    Ground is joined by `offsets`, as in `link`. Returns the number of clusters, or GIVEN_UP.
+    Clusters are the connected groups of all the cells that were alive at any time in the span.
+    Returns their number, or GIVEN_UP.
     """
-    used, parents = 0, labels[len(cells) :]
-    points, slots = _table_for(grid, points, slots)
+    cells, labels = scratch.cells, scratch.labels
+    parents = labels[len(cells) :]
+    points, slots = _table_for(grid, scratch.points, scratch.slots)
     for slot in range(len(slots)):
         slots[slot] = 0
-    for generation in range(span + 1):
-        if (generation and not advance(grid, 1)) or used + grid.population > len(points):
+    used = 0
+    for generation in range(run.span + 1):
+        if generation and not advance(grid, 1):
+            return GIVEN_UP
+        if used + grid.population > len(points):
             return GIVEN_UP
         run.cells = list_cells(grid, cells, 0)
         for i in range(run.cells):
             slot = slot_of(points, slots, cells[i, 0], cells[i, 1])
             if not slots[slot]:
-                points[used, 0], points[used, 1], parents[used] = cells[i, 0], cells[i, 1], used
-                slots[slot] = used = used + 1
+                points[used, 0], points[used, 1] = cells[i, 0], cells[i, 1]
+                parents[used] = used
+                used += 1
+                slots[slot] = used
             labels[i] = slots[slot] - 1
         grid.work += run.cells >> 4
-    join_neighbours(points[:used], offsets, slots, parents)
+    join_neighbours(points[:used], scratch.offsets, slots, parents)
     number_groups(parents[:used])
     _number_by_cells(labels[: run.cells], parents[:used], points)
-    return sketch(cells[: run.cells], labels, corners, sketches)
+    return sketch(cells[: run.cells], labels, scratch.corners, scratch.sketches)
 
 
 @helper
 def _number_by_cells(labels: OutNumbers, groups: Numbers, numbers: OutRows) -> None:
-    """Turn each cell's point into its group's number. Ground that has no cell left gets none."""
+    """Changes each cell's label from its point to its cluster, using `numbers` as scratch.
+
+    A group of points in which no cell is still alive gets no number.
+    """
     count = 0
     for group in range(len(groups)):
         numbers[group, 0] = -1
     for i in range(len(labels)):
         group = groups[labels[i]]
         if numbers[group, 0] < 0:
-            numbers[group, 0], count = count, count + 1
+            numbers[group, 0] = count
+            count += 1
         labels[i] = numbers[group, 0]
 
 
@@ -150,57 +208,69 @@ def conclude(
     points: OutRows,
     slots: OutNumbers,
 ) -> int:
-    """Check that the grid is these true orbits for ever, and note in `run` since when.
+    """Checks that the grid is a model's parts for ever, and notes in `run` when that began.
 
-    At `mismatch` it had not yet settled, and `cells` has room for any of the model's. Returns
-    the generation that is the model's time 0, or NOT_YET or GIVEN_UP.
+    The model's orbits must have passed their check. `mismatch` is a generation at which the pattern
+    had not yet settled. The last four arrays are scratch, and `cells` must have room for any phase
+    of the model. Returns the generation that is the model's time 0, or NOT_YET or GIVEN_UP.
     """
-    now, count = grid.generation + 0, meetings(model, offsets[-1, 0], found)
+    now = grid.generation + 0
+    count = meetings(model, offsets[-1, 0], found)
     if count > len(found):
         return GIVEN_UP
-    if keep_apart(model, found[:count], offsets, *_table_for(grid, points, slots)) != 1:
+    points, slots = _table_for(grid, points, slots)
+    if keep_apart(model, found[:count], offsets, points, slots) != 1:
         return NOT_YET
     if not compare(grid, model, 0, 0, True, cells):
         return NOT_YET
     # Once no parts are near each other, agreement is for good.
     last_near = -now
     for i in range(count):
-        last_near = max(last_near, found[i, 1] if found[i, 1] < FOR_EVER else last_near)
+        if found[i, 1] < FOR_EVER:
+            last_near = max(last_near, found[i, 1])
     differs = _go_to(grid, run, saved, starts, max(mismatch, 0))
     while differs:
         first = grid.generation + 0
-        if not compare(grid, model, first - now, 0, True, cells) or grid.generation == first > 0:
+        if not compare(grid, model, first - now, 0, True, cells):
             return GIVEN_UP
-        run.start, run.population = grid.generation, grid.population
+        if grid.generation == first and first > 0:  # it agrees already, so it may have earlier
+            return GIVEN_UP
+        run.start = grid.generation
+        run.population = grid.population
         differs = compare(grid, model, run.start - now, last_near + 1, False, cells)
-    return GIVEN_UP if grid.is_full or grid.work > 2 * run.work_limit else int(now)
+    if grid.is_full or grid.work > 2 * run.work_limit:
+        return GIVEN_UP
+    return int(now)
 
 
 @helper
-def _next_survey(grid: Header, run: Run, watching: Any, surveying: Any) -> int:
-    """As `_survey`, over the next span of the last law, or else the first of the next."""
-    series, saved, starts, law = watching
+def _next_survey(grid: Header, run: Run, timeline: Timeline, scratch: Scratch) -> int:
+    """Surveys the next span that the last law suggests, or else finds a new law and surveys that.
+
+    Returns the number of clusters, or GIVEN_UP.
+    """
+    law = timeline.law
     if run.span:
         run.span = next_span(PASS * law[1], run.span)
     while True:
         if 0 < run.span <= _LONGEST_SPAN:
-            count = _survey(grid, run, run.span, *surveying)
+            count = _survey(grid, run, scratch)
             if count != GIVEN_UP:
                 return count
-        evidence = LEAST_EVIDENCE << run.laws
-        if run.laws == _MOST_LAWS or not _find_law(grid, run, series, saved, starts, evidence, law):
+        if run.laws == _MOST_LAWS or not _find_law(grid, run, timeline, LEAST_EVIDENCE << run.laws):
             return GIVEN_UP
-        if law[0] and run.laws:  # it grows
+        grows = law[0] != 0
+        if grows and run.laws:  # only a first law of growth is put down to chance
             return GIVEN_UP
         run.laws += 1
-        run.span = 0 if law[0] else next_span(PASS * law[1], 0)
+        run.span = 0 if grows else next_span(PASS * law[1], 0)
         if run.span > _LONGEST_SPAN:
             return GIVEN_UP
 
 
 @helper
 def _row_of(known: Rows, sketch: Numbers) -> int:
-    """Its own, or the empty one where it belongs."""
+    """Returns the row of `known` that holds a sketch, or the empty row where it belongs."""
     row = 0
     for word in range(_ADDRESS):
         row = (row + sketch[word] ^ row >> 29) * SPREAD_A
@@ -217,6 +287,7 @@ def _row_of(known: Rows, sketch: Numbers) -> int:
 
 @brief
 def remember(known: OutRows, sketch: Numbers, address: int) -> None:
+    """Enters in `known` the address of the orbit that a sketched cluster follows."""
     row = _row_of(known, sketch)
     for word in range(_ADDRESS):
         known[row, word] = sketch[word]
@@ -224,80 +295,91 @@ def remember(known: OutRows, sketch: Numbers, address: int) -> None:
 
 
 @helper
-def _look_up(known: Rows, sketches: Rows, corners: Rows, model: OutRows) -> bool:
-    """Fill in the model, with 0 for each orbit that is not known. Says whether all are."""
+def _look_up(known: Rows, scratch: Scratch, model: OutRows) -> bool:
+    """Fills in the clusters' model, with 0 for an unknown orbit. Tells whether all are known."""
     are_known = True
     for part in range(len(model)):
-        model[part, 0] = known[_row_of(known, sketches[part]), _ADDRESS]
-        model[part, 1], model[part, 2] = corners[part, 0], corners[part, 1]
+        model[part, 0] = known[_row_of(known, scratch.sketches[part]), _ADDRESS]
+        model[part, 1], model[part, 2] = scratch.corners[part, 0], scratch.corners[part, 1]
         are_known &= model[part, 0] != 0
     return are_known
 
 
 @helper
 def _most_cells(model: Rows, span: int) -> int:
-    """In its parts' largest phases; or GIVEN_UP, unless each has an orbit within the span."""
+    """Returns the total population of the largest phases of a model's parts.
+
+    Returns GIVEN_UP if a part has no orbit, or one whose period is longer than `span`.
+    """
     total = 0
     for part in range(len(model)):
-        if not model[part, 0] or int64s(model[part, 0])[PERIOD] > span:
+        orbit = int64s(model[part, 0])
+        if not model[part, 0] or orbit[PERIOD] > span:
             return GIVEN_UP
-        most, starts = 0, int64s(int64s(model[part, 0])[STARTS])
-        for phase in range(int64s(model[part, 0])[PERIOD]):
+        starts = int64s(orbit[STARTS])
+        most = 0
+        for phase in range(orbit[PERIOD]):
             most = max(most, starts[phase + 1] - starts[phase])
         total += most
     return total
 
 
+@helper
+def _try_model(grid: Header, run: Run, timeline: Timeline, scratch: Scratch, model: Rows) -> int:
+    """Returns the generation that is a model's time 0 if it is proved, or NOT_YET or GIVEN_UP."""
+    most_cells = _most_cells(model, run.span)
+    if most_cells == GIVEN_UP:
+        return NOT_YET  # a longer span may do
+    run.span = 0  # no span will do better, so after a failure a new law is needed
+    if most_cells > len(scratch.cells):
+        return NOT_YET
+    _, law, saved, starts = timeline
+    offsets, cells, _, _, sketches, points, slots = scratch
+    mismatch = PASS * (law[2] - 1)
+    # The sketches are no longer needed, so their rows take the meetings.
+    return conclude(
+        grid, run, saved, starts, model, mismatch, offsets, cells, sketches, points, slots
+    )
+
+
+@helper
+def _finish(grid: Header, run: Run, batch: Batch, time_zero: int) -> None:
+    """Writes the outcome of the pattern that is running, and moves on to the next pattern."""
+    if time_zero != GIVEN_UP:
+        run.parts += run.clusters
+    outcome = batch.outcomes[run.pattern]
+    outcome[0] = time_zero
+    outcome[1] = run.start
+    outcome[2] = run.population
+    outcome[3] = run.parts
+    run.pattern += 1
+    run.laws = run.span = 0
+    run.work += grid.work
+
+
 @entry
 def settle(
-    grid: Header,
-    run: Run,
-    given: Rows,
-    firsts: Numbers,
-    outcomes: OutRows,
-    models: OutRows,
-    known: Rows,
-    series: OutNumbers,
-    law: OutNumbers,
-    saved: OutRows,
-    starts: OutNumbers,
-    offsets: Rows,
-    cells: OutRows,
-    labels: OutNumbers,
-    corners: OutRows,
-    sketches: OutRows,
-    points: OutRows,
-    slots: OutNumbers,
+    grid: Header, run: Run, batch: Batch, known: Rows, timeline: Timeline, scratch: Scratch
 ) -> None:
-    """Go through the patterns whose cells are `given`, each from its place in `firsts`.
+    """Settles the patterns of a batch from `run.pattern` on, and writes their outcomes.
 
-    An outcome is what `conclude` gives, the start and its population, and where the pattern's parts
-    end in `models`. It stops after a slice of work, or `is_asking` for the orbits that are 0 there.
+    It returns early after a slice of work, or with `run.needs_orbits` set. In that case the caller
+    fills in what it can of the orbits that are 0 in the newest model, before it calls again.
     """
-    watching = series, saved, starts, law
-    surveying = offsets, cells, labels, corners, sketches, points, slots
-    room = offsets, cells, sketches, points, slots
-    while run.pattern < len(outcomes) and (run.is_asking or run.work < SLICE):
-        if not (run.is_asking or run.laws):
-            first, stop = firsts[run.pattern], firsts[run.pattern + 1]
-            _begin(grid, run, series, saved, starts, given[first:stop])
-        if not run.is_asking:
-            run.clusters = _next_survey(grid, run, watching, surveying)
-        now = GIVEN_UP
-        if 0 <= run.clusters <= len(models) - run.parts:
-            model = models[run.parts : run.parts + run.clusters]
-            if not (run.is_asking or _look_up(known, sketches, corners, model)):
-                run.is_asking = 1
+    while run.pattern < len(batch.outcomes) and (run.needs_orbits or run.work < SLICE):
+        is_resuming = run.needs_orbits != 0
+        run.needs_orbits = 0
+        if not is_resuming:
+            if not run.laws:
+                first, stop = batch.starts[run.pattern], batch.starts[run.pattern + 1]
+                _begin(grid, run, timeline, batch.cells[first:stop])
+            run.clusters = _next_survey(grid, run, timeline, scratch)
+        time_zero = GIVEN_UP
+        if 0 <= run.clusters <= len(batch.models) - run.parts:
+            model = batch.models[run.parts : run.parts + run.clusters]
+            if not is_resuming and not _look_up(known, scratch, model):
+                run.needs_orbits = 1
                 return
-            run.is_asking, most = 0, _most_cells(model, run.span)
-            if most == GIVEN_UP:
-                continue
-            run.span, now = 0, NOT_YET
-            if most <= len(cells):
-                now = conclude(grid, run, saved, starts, model, PASS * (law[2] - 1), *room)
-        if now != NOT_YET:
-            run.parts += run.clusters * (now != GIVEN_UP)
-            row = outcomes[run.pattern]
-            row[0], row[1], row[2], row[3] = now, run.start, run.population, run.parts
-            run.pattern, run.laws, run.span = run.pattern + 1, 0, 0
-            run.work += grid.work
+            time_zero = _try_model(grid, run, timeline, scratch, model)
+        if time_zero != NOT_YET:
+            _finish(grid, run, batch, time_zero)
