@@ -1,1 +1,1 @@
-"""Stepping every generation: tiles on the plane, and patches on a bounded grid."""
+"""These kernels step every generation, on tiles for the plane and patches for a bounded grid."""

@@ -1,4 +1,4 @@
-"""Taking escaped ships off the tiles, where each would keep two or three awake for ever.
+"""These kernels take escaped ships off the tiles, where each would keep some awake for ever.
 
 Live tiles that touch form a group, which nothing else can reach in a pass. If a pass of 4 has only
 moved a group, it is a ship, and may be left out for as long as it touches nothing. Among ships that
@@ -34,48 +34,58 @@ from lifecore.kernels.grids.tiles import (
 )
 from lifecore.kernels.lists.geometry import FOR_EVER, while_within
 
+# A ship's population, its x and y shift in a pass, the two corners of its box, and its cells.
 _COUNT, _SHIFT, _LOW, _HIGH, _CELLS = 0, 1, 3, 5, 7
-_CLEAR = 2 * PASS + 3  # cells; if both sides spread all through a pass, they share no neighbour
+_CLEARANCE = 2 * PASS + 3  # cells; two things this far apart share no neighbour within a pass
 # Work between looks for ships, which cost a third for each tile. A busy grid can wait longer.
-_LOOK, _LOOK_PER_TILE, _LONGEST_LOOK_PER_TILE = 60, 6, 24
+_WORK_BETWEEN_LOOKS = 60
+_LEAST_WAIT_PER_TILE, _MOST_WAIT_PER_TILE = 6, 24
 _LARGEST_SHIP = 32  # tiles
 _NO_SIDE = -1
 
 
 @helper
 def _size(ship: Any) -> int:
+    """Returns the number of words that a flying ship takes."""
     return int(_CELLS + 2 * ship[_COUNT])
 
 
 @helper
 def _place(grid: Header, ship: Any, word: int) -> tuple[int, int]:
-    """Where the cell whose x is in that word is now."""
+    """Returns the present position of the ship's cell whose x is in that word."""
     return ship[word] + ship[_SHIFT] * grid.passes, ship[word + 1] + ship[_SHIFT + 1] * grid.passes
 
 
 @helper
 def _earlier_rows(grid: Header, tile: int) -> Any:
+    """Returns a pointer to a tile's rows as they were before the last pass."""
     return int32s(address_of(grid, tile) + (grid.parity ^ ODD_ROWS))
 
 
 @helper
 def _side_and_limit(grid: Header, ship: Any) -> tuple[int, int]:
-    """The side of the box that the ship is leaving with most room, and the last tile that is clear
-    of it. Sides are left, top, right and bottom, and the limit counts outwards."""
-    best, best_limit, most, box = _NO_SIDE, 0, -1, int64s(grid.box)
+    """Returns the side of the box that a ship is leaving with most room, and a limit on it.
+
+    Sides are left, top, right and bottom, or _NO_SIDE if the ship is not clear of any. The limit is
+    the last tile, counting outwards, that is clear of the ship.
+    """
+    box = int64s(grid.box)
+    best, best_limit = _NO_SIDE, 0
+    most_room = -1
     for side in range(4):
-        axis, outwards = side & 1, 1 if side >> 1 else -1
+        axis = side & 1
+        outwards = 1 if side >> 1 else -1
         flown = ship[_SHIFT + axis] * grid.passes
         edge = ship[_LOW + axis] + flown if side >> 1 else SIDE - 1 - ship[_HIGH + axis] - flown
-        limit = (edge - _CLEAR - SIDE + 1) // SIDE
-        if ship[_SHIFT + axis] * outwards > 0 and limit - box[side] > most:
-            best, best_limit, most = side, limit, limit - box[side]
+        limit = (edge - _CLEARANCE - SIDE + 1) // SIDE
+        if ship[_SHIFT + axis] * outwards > 0 and limit - box[side] > most_room:
+            best, best_limit, most_room = side, limit, limit - box[side]
     return best, best_limit
 
 
 @helper
 def _flip(grid: Header, ship: Any, change: int) -> None:
-    """Add a ship's cells to the tiles, or with a change of -1 take them away."""
+    """Adds a ship's cells to the tiles or, with a `change` of -1, takes them away."""
     for i in range(_CELLS, _size(ship), 2):
         x, y = _place(grid, ship, i)
         tile = tile_at(grid, x // SIDE, y // SIDE)
@@ -87,7 +97,7 @@ def _flip(grid: Header, ship: Any, change: int) -> None:
 
 @helper
 def _land(grid: Header, ship: Any) -> bool:
-    """False if the grid is full."""
+    """Puts a ship back on the tiles. Returns False if the grid has no room for it."""
     for i in range(_CELLS, _size(ship), 2):
         x, y = _place(grid, ship, i)
         for corner in range(4):
@@ -100,22 +110,27 @@ def _land(grid: Header, ship: Any) -> bool:
 
 @brief
 def land(grid: Header, everyone: bool) -> None:
-    """Put back all the ships, or those that are not clear, and set the fence by the rest."""
-    words, fence, has_landed = int64s(grid.ships), int64s(grid.box + 32), True
-    while has_landed:
-        has_landed, kept, place = False, 0, 0
+    """Puts back all the ships, or those that are not clear, and sets the fence by the rest."""
+    words = int64s(grid.ships)
+    fence = int64s(grid.box + 32)
+    has_landed = True
+    while has_landed:  # each landing widens the box, which may bring down other ships
+        has_landed = False
+        kept = place = 0
         for side in range(4):
             fence[side] = FOR_EVER
         while place < grid.flying:
             ship = int64s(grid.ships + 8 * place)
-            (side, limit), size = _side_and_limit(grid, ship), _size(ship)
+            side, limit = _side_and_limit(grid, ship)
+            size = _size(ship)
             if (everyone or side == _NO_SIDE) and _land(grid, ship):
                 has_landed = True
             else:
                 if side != _NO_SIDE:
                     fence[side] = min(fence[side], limit)
-                for i in range(size if kept < place else 0):
-                    words[kept + i] = ship[i]
+                if kept < place:
+                    for i in range(size):
+                        words[kept + i] = ship[i]
                 kept += size
             place += size
         grid.flying = kept
@@ -123,38 +138,41 @@ def land(grid: Header, everyone: bool) -> None:
 
 
 @helper
-def _as_ship(grid: Header, group: Any, count: int, ship: Any, room: int) -> bool:
-    """Whether the last pass only moved a group of tiles. If so, write it as a ship."""
-    before, left, top, cells = 0, FOR_EVER, FOR_EVER, _CELLS
+def _record_if_ship(grid: Header, group: Any, count: int, ship: Any, room: int) -> bool:
+    """Tells whether the last pass only moved a group of tiles, and if so writes it to `ship`."""
+    earlier_population = 0
+    left = top = FOR_EVER
+    end = _CELLS
     ship[_LOW] = ship[_LOW + 1] = FOR_EVER
     ship[_HIGH] = ship[_HIGH + 1] = -FOR_EVER
     for i in range(count):
         address = address_of(grid, group[i] + 0)
         x, y = SIDE * int64s(address)[X] - 4, SIDE * int64s(address)[Y]
-        if cells + 2 * int32s(address)[POPULATION] > room:
+        if end + 2 * int32s(address)[POPULATION] > room:
             return False
         for row in range(SIDE):
             bits = _earlier_rows(grid, group[i] + 0)[row] + 0
             if bits:
-                before += count_bits(bits)
+                earlier_population += count_bits(bits)
                 left, top = min(left, x + lowest_bit(bits)), min(top, y + row)
             bits = int32s(address + grid.parity)[row] + 0
             while bits:
-                ship[cells], ship[cells + 1] = x + lowest_bit(bits), y + row
+                ship[end], ship[end + 1] = x + lowest_bit(bits), y + row
                 for axis in range(2):
-                    ship[_LOW + axis] = min(ship[_LOW + axis], ship[cells + axis])
-                    ship[_HIGH + axis] = max(ship[_HIGH + axis], ship[cells + axis])
+                    ship[_LOW + axis] = min(ship[_LOW + axis], ship[end + axis])
+                    ship[_HIGH + axis] = max(ship[_HIGH + axis], ship[end + axis])
                 bits &= bits - 1
-                cells += 2
+                end += 2
     dx, dy = ship[_LOW] - left, ship[_LOW + 1] - top
-    ship[_COUNT], ship[_SHIFT], ship[_SHIFT + 1] = (cells - _CELLS) // 2, dx, dy
-    if before != ship[_COUNT] or not 0 < max(abs(dx), abs(dy)) <= PASS:
+    ship[_COUNT] = (end - _CELLS) // 2
+    ship[_SHIFT], ship[_SHIFT + 1] = dx, dy
+    if earlier_population != ship[_COUNT] or not 0 < max(abs(dx), abs(dy)) <= PASS:
         return False
-    for i in range(_CELLS, cells, 2):
+    for i in range(_CELLS, end, 2):
         x, y = ship[i] - dx, ship[i + 1] - dy
         if not _earlier_rows(grid, tile_at(grid, x // SIDE, y // SIDE))[y % SIDE] >> x % SIDE & 16:
             return False
-    for i in range(_LOW, cells, 2):
+    for i in range(_LOW, end, 2):
         ship[i] -= dx * grid.passes
         ship[i + 1] -= dy * grid.passes
     return True
@@ -162,7 +180,7 @@ def _as_ship(grid: Header, group: Any, count: int, ship: Any, room: int) -> bool
 
 @helper
 def _is_used(grid: Header, tile: int) -> bool:
-    """Whether it has cells, or had before the last pass."""
+    """Tells whether a tile has cells, or had some before the last pass."""
     cells = int32s(address_of(grid, tile))[POPULATION] + 0
     if not cells and int8s(grid.awake)[tile]:
         for row in range(SIDE):
@@ -172,8 +190,13 @@ def _is_used(grid: Header, tile: int) -> bool:
 
 @brief
 def _find_ships(grid: Header) -> int:
-    """Write them after those that fly, and return where they end. The box is that of the rest."""
-    seen, group, end = int8s(grid.scratch), int32s(grid.scratch + 4 * grid.count), grid.flying + 0
+    """Writes the ships on the tiles after those that fly, and returns the word where they end.
+
+    The grid's box becomes that of the other live tiles.
+    """
+    seen = int8s(grid.scratch)
+    group = int32s(grid.scratch + 4 * grid.count)
+    end = grid.flying + 0
     for side in range(4):
         int64s(grid.box)[side] = -FOR_EVER // 2
     for tile in range(grid.count):
@@ -181,7 +204,10 @@ def _find_ships(grid: Header) -> int:
     for first in range(1, grid.count):
         if seen[first]:
             continue
-        seen[first], group[0], count, visited, is_awake = 1, first, 1, 0, True
+        seen[first] = 1
+        group[0] = first
+        count, visited = 1, 0
+        is_awake = True
         while visited < count:
             is_awake &= int8s(grid.awake)[group[visited]] != 0
             for side in range(8):
@@ -190,9 +216,10 @@ def _find_ships(grid: Header) -> int:
                 count += 1 - seen[near]
                 seen[near] = 1
             visited += 1
-        ship, room = int64s(grid.ships + 8 * end), FLYING_WORDS * grid.capacity - end
+        ship = int64s(grid.ships + 8 * end)
+        room = FLYING_WORDS * grid.capacity - end
         is_likely = is_awake and count <= _LARGEST_SHIP and room > _CELLS
-        if is_likely and _as_ship(grid, group, count, ship, room):
+        if is_likely and _record_if_ship(grid, group, count, ship, room):
             end += _size(ship)
         else:
             for i in range(count):
@@ -202,12 +229,14 @@ def _find_ships(grid: Header) -> int:
 
 @helper
 def _meets_another(grid: Header, ship: Any) -> bool:
+    """Tells whether a ship will ever come near one that is already flying."""
     place = 0
     while place < grid.flying:
-        other, first, last = int64s(grid.ships + 8 * place), grid.passes + 0, FOR_EVER
+        other = int64s(grid.ships + 8 * place)
+        first, last = grid.passes + 0, FOR_EVER
         for axis in range(2):
-            low = other[_LOW + axis] - ship[_HIGH + axis] - _CLEAR
-            high = other[_HIGH + axis] - ship[_LOW + axis] + _CLEAR
+            low = other[_LOW + axis] - ship[_HIGH + axis] - _CLEARANCE
+            high = other[_HIGH + axis] - ship[_LOW + axis] + _CLEARANCE
             speed = ship[_SHIFT + axis] - other[_SHIFT + axis]
             first, last = while_within(first, last, speed, low, high)
         if first <= last:
@@ -218,13 +247,16 @@ def _meets_another(grid: Header, ship: Any) -> bool:
 
 @brief
 def _take_off(grid: Header) -> None:
-    """Take out the ships that are clear, just after a pass of 4."""
+    """Takes the ships that are clear off the tiles. The last pass must have been of 4."""
     make_needed(grid)
-    words, place, end = int64s(grid.ships), grid.flying + 0, _find_ships(grid)
+    words = int64s(grid.ships)
+    place = grid.flying + 0
+    end = _find_ships(grid)
     grid.work += grid.count // 3
     while place < end:
         ship = int64s(grid.ships + 8 * place)
-        size, is_clear = _size(ship), _side_and_limit(grid, ship)[0] != _NO_SIDE
+        size = _size(ship)
+        is_clear = _side_and_limit(grid, ship)[0] != _NO_SIDE
         grid.work += is_clear * grid.flying >> 8
         # A ship's tiles are all awake, so the next pass clears their other rows.
         _flip(grid, ship, -1)
@@ -240,7 +272,7 @@ def _take_off(grid: Header) -> None:
 
 @entry
 def glide(grid: Header) -> bool:
-    """A pass of 4 generations, in which ships may fly; False if the grid needs more room."""
+    """Makes a pass of 4 generations, in which ships may fly. Returns False if the grid is full."""
     if grid.flying:
         make_needed(grid)
         box = int64s(grid.box)
@@ -250,8 +282,8 @@ def glide(grid: Header) -> bool:
     if not advance(grid, PASS):
         return False
     grid.since_look += grid.work - before
-    per_tile = min(_LOOK_PER_TILE + (grid.work - before >> 4), _LONGEST_LOOK_PER_TILE)
-    if grid.since_look > _LOOK + per_tile * grid.count + (grid.flying >> 2):
+    per_tile = min(_LEAST_WAIT_PER_TILE + (grid.work - before >> 4), _MOST_WAIT_PER_TILE)
+    if grid.since_look > _WORK_BETWEEN_LOOKS + per_tile * grid.count + (grid.flying >> 2):
         grid.since_look = 0
         _take_off(grid)
     return True
@@ -259,14 +291,15 @@ def glide(grid: Header) -> bool:
 
 @entry
 def run(grid: Header, generations: int, populations: OutNumbers, work_limit: int) -> int:
-    """A pass for each place in `populations`, while there is room and work. Returns how many.
+    """Makes a pass for each place in `populations`, while there is room and work.
 
-    No ship may be flying unless the passes are of 4.
+    Returns the number of passes made. No ship may be flying unless the passes are of 4.
     """
     for done in range(len(populations)):
-        if grid.work > work_limit or not (
-            glide(grid) if generations == PASS else advance(grid, generations)
-        ):
+        if grid.work > work_limit:
+            return done
+        has_stepped = glide(grid) if generations == PASS else advance(grid, generations)
+        if not has_stepped:
             return done
         populations[done] = grid.population
     return len(populations)
@@ -274,8 +307,9 @@ def run(grid: Header, generations: int, populations: OutNumbers, work_limit: int
 
 @brief
 def read_blocks(grid: Header, out: OutRows) -> int:
-    """Write all the grid's blocks, and return their number. See `most_blocks`."""
-    count, place = read_tiles(grid, out), 0
+    """Writes the blocks of the tiles and the flying ships to `out`, and returns their number."""
+    count = read_tiles(grid, out)
+    place = 0
     while place < grid.flying:
         ship = int64s(grid.ships + 8 * place)
         for i in range(_CELLS, _size(ship), 2):
@@ -288,4 +322,5 @@ def read_blocks(grid: Header, out: OutRows) -> int:
 
 @brief
 def most_blocks(grid: Header) -> int:
+    """Returns the number of rows that `read_blocks` may need."""
     return int(9 * grid.count + grid.flying // 2)

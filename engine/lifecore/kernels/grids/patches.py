@@ -1,4 +1,4 @@
-"""Patches: a box of cells in squares of 30 x 30, stepped a generation at a time, with a rim.
+"""A box of cells with a rim is cut into patches of 30 x 30, stepped a generation at a time.
 
 The box is cut into strips 30 cells wide, each a run of 32-bit words with a row in bits 1 to 30.
 Patch p is words 30p to 30p + 29. The outermost patches are guards, which are never stepped.
@@ -38,6 +38,7 @@ _WEST, _EAST = 1 << 1, 1 << SIDE
 
 @helper
 def _wake(board: Header, patch: int) -> None:
+    """Puts a patch on the list for the next step, unless it is there already or is a guard."""
     if int64s(board.due)[patch] <= board.generation:
         int64s(board.due)[patch] = board.generation + 1
         int32s(board.next_awake)[board.next_count] = patch
@@ -46,7 +47,7 @@ def _wake(board: Header, patch: int) -> None:
 
 @helper
 def _wake_around(board: Header, patch: int, top: int, anywhere: int, bottom: int) -> None:
-    """Wake the patches that can see the given columns of this one's rows."""
+    """Wakes the patches that can see the given columns of one patch's rows."""
     for near, columns in ((patch - 1, top), (patch, anywhere), (patch + 1, bottom)):
         if columns:
             _wake(board, near)
@@ -58,15 +59,15 @@ def _wake_around(board: Header, patch: int, top: int, anywhere: int, bottom: int
 
 @helper
 def _flip(board: Header, word: int, bit: int) -> None:
-    """Change a cell of the next generation."""
+    """Changes a cell of the next generation, and wakes the patches that can see it."""
     int32s(board.later)[word] ^= bit
     patch, row = divmod(word, SIDE)
     _wake_around(board, patch, bit * (row == 0), bit, bit * (row == SIDE - 1))
 
 
 @helper
-def _sew(board: Header, patch: int) -> None:
-    """Bring the copies of a patch's cells up to date."""
+def _copy_across_seams(board: Header, patch: int) -> None:
+    """Brings the copies of a patch's cells on the rim up to date."""
     words, first_seams = int32s(board.later), int32s(board.first_seams)
     for number in range(first_seams[patch], first_seams[patch + 1]):
         seam = int64s(board.seams + 32 * number)
@@ -76,32 +77,36 @@ def _sew(board: Header, patch: int) -> None:
 
 
 @helper
-def _turn_over(board: Header) -> None:
-    """Make the next generation the present one."""
+def _swap_planes(board: Header) -> None:
+    """Makes the next generation the present one."""
     board.now, board.later = board.later, board.now
     board.counts, board.later_counts = board.later_counts, board.counts
     board.awake, board.next_awake = board.next_awake, board.awake
     board.population, board.later_population = board.later_population, board.population
-    board.awake_count, board.next_count = board.next_count, 0
+    board.awake_count = board.next_count
+    board.next_count = 0
     board.generation += 1
-    board.least, board.most = min(board.least, board.population), max(board.most, board.population)
+    board.least = min(board.least, board.population)
+    board.most = max(board.most, board.population)
 
 
 @brief
 def fill(board: Header, places: Rows) -> None:
-    """Give a new board, which is at generation -1, the cells of generation 0."""
+    """Gives a new board, which is at generation -1, the cells of generation 0."""
     for i in range(len(places)):
         _flip(board, places[i, 0], places[i, 1])
         int16s(board.later_counts)[places[i, 0] // SIDE] += 1
     board.later_population = len(places)
     for i in range(board.next_count):
-        _sew(board, int32s(board.next_awake)[i] + 0)
-    _turn_over(board)
+        _copy_across_seams(board, int32s(board.next_awake)[i] + 0)
+    _swap_planes(board)
 
 
 @entry
 def step(board: Header) -> None:
-    strip_bytes, rule = 4 * SIDE * board.strip_length, rule_after(board.rule, board.generation)
+    """Advances the board by one generation."""
+    strip_bytes = 4 * SIDE * board.strip_length
+    rule = rule_after(board.rule, board.generation)
     for i in range(board.awake_count):
         patch = int32s(board.awake)[i] + 0
         strip, place = patch // board.strip_length, patch % board.strip_length
@@ -119,18 +124,18 @@ def step(board: Header) -> None:
             board.later_population += count - int16s(board.later_counts)[patch]
             int16s(board.later_counts)[patch] = count
             _wake_around(board, patch, top, anywhere, bottom)
-            _sew(board, patch)
+            _copy_across_seams(board, patch)
         if board.generation == 0:  # which did not come from the generation before it
             _wake(board, patch)
     board.work += _GENERATION_WORK + STEP_WORK * board.awake_count
-    _turn_over(board)
+    _swap_planes(board)
 
 
 @entry
 def run(board: Header, stop: int, places: Rows, work_limit: int) -> bool:
-    """Step until generation `stop`, or the work limit, or the live cells are those at `places`.
+    """Steps until generation `stop`, or the work limit, or the live cells are those at `places`.
 
-    Says whether they are.
+    Tells whether the live cells are those.
     """
     suspect = 0  # the place that was last found dead, and so probably is again
     while board.generation < stop and board.work <= work_limit:
@@ -150,7 +155,10 @@ def run(board: Header, stop: int, places: Rows, work_limit: int) -> bool:
 
 @brief
 def list_cells(board: Header, out: OutRows, count: int) -> int:
-    """Append the live cells to the `count` in `out`, counting from the box's corner."""
+    """Appends the live cells to the `count` in `out`, and returns the new count.
+
+    Coordinates count from the box's corner.
+    """
     for strip in range(board.strips):
         for place in range(board.strip_length):
             patch = strip * board.strip_length + place
@@ -168,7 +176,7 @@ def list_cells(board: Header, out: OutRows, count: int) -> int:
 
 @entry
 def record(board: Header, starts: OutNumbers, out: OutRows, work_limit: int) -> None:
-    """List generation g in `out` from `starts[g]` on, and step, while there is room and work."""
+    """Lists generation g in `out` from `starts[g]` on, and steps, while there is room and work."""
     while board.generation + 1 < len(starts) and board.work <= work_limit:
         if starts[board.generation] + board.population > len(out):
             break

@@ -1,4 +1,4 @@
-"""Kernels that step tiles one generation at a time and look at the cells of each.
+"""These kernels step tiles a little at a time, and look at the cells after each step.
 
 They return early when a grid is full or a slice of work is done; `grid.generation` tells how far
 they got.
@@ -31,7 +31,7 @@ _COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
 
 @brief
 def list_cells(grid: Header, out: OutRows, count: int) -> int:
-    """Append the live cells to the `count` in `out`, and return the new count."""
+    """Appends the live cells to the `count` in `out`, and returns the new count."""
     for tile in range(1, grid.count):
         if int32s(address_of(grid, tile))[POPULATION]:
             place = int64s(address_of(grid, tile))
@@ -47,7 +47,7 @@ def list_cells(grid: Header, out: OutRows, count: int) -> int:
 
 @helper
 def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
-    """Add a tile's cells to `marks`, with its corner on cell (x, y)."""
+    """Adds a tile's cells to the grid `marks`, with the tile's corner on cell (x, y)."""
     across, down = x % SIDE, y % SIDE
     for south in range(1 + (down > 0)):
         first, stop = (SIDE - down, SIDE) if south else (0, SIDE - down)
@@ -64,10 +64,10 @@ def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
 def sweep(
     grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
 ) -> None:
-    """Step to generation `stop`, adding each earlier one to `marks`, moving (dx, dy) in `time`.
+    """Steps to generation `stop`, and adds the cells of each earlier generation to `marks`.
 
-    The motion starts from (x0, y0) / `time`, and is rounded down. The marks' populations are not
-    counted.
+    They are added in a frame that moves (dx, dy) in `time` generations. The frame starts from (x0,
+    y0) / `time`, and its position is rounded down. The marks' populations are not counted.
     """
     is_first = True
     while grid.generation < stop and grid.work <= SLICE:
@@ -87,7 +87,7 @@ def sweep(
 def long_sweep(
     grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
 ) -> None:
-    """The same, while other threads run."""
+    """Runs `sweep` with the GIL released, so that other threads can run."""
     sweep(grid, marks, stop, dx, dy, time, x0, y0)
 
 
@@ -98,9 +98,9 @@ def _is_alive(grid: Header, x: int, y: int) -> bool:
 
 @brief
 def recur(grid: Header, cells: Rows, stop: int, scratch: OutRows, shift: OutNumbers) -> bool:
-    """Step, up to generation `stop`, until the grid is `cells` moved by some `shift`.
+    """Steps, up to generation `stop`, until the grid is `cells` moved by some `shift`.
 
-    `cells` are in reading order, and `scratch` is as large.
+    Tells whether that happened. `cells` are in reading order, and `scratch` is as large.
     """
     while grid.generation < stop and grid.work <= SLICE and advance(grid, 1):
         if grid.population == len(cells) and rule_after(grid.rule, grid.generation) == grid.rule:
@@ -121,7 +121,7 @@ def recur(grid: Header, cells: Rows, stop: int, scratch: OutRows, shift: OutNumb
 
 @brief
 def record_phases(grid: Header, starts: OutNumbers, phase: int, out: OutRows) -> int:
-    """List each generation in `out` and step, from `phase` on. Returns the phase reached."""
+    """Lists each generation in `out` and steps, from `phase` on. Returns the phase reached."""
     while phase + 1 < len(starts) and starts[phase] + grid.population <= len(out):
         starts[phase + 1] = list_cells(grid, out, starts[phase])
         if not advance(grid, 1):
@@ -131,17 +131,19 @@ def record_phases(grid: Header, starts: OutNumbers, phase: int, out: OutRows) ->
 
 
 @helper
-def _holds_just(grid: Header, cells: OutRows, count: int) -> bool:
-    """Whether the grid's cells are the first `count` of `cells`, among which some may repeat."""
+def _holds_exactly(grid: Header, cells: OutRows, count: int) -> bool:
+    """Tells whether the grid's cells are the first `count` of `cells`, in which some may repeat."""
     if count < grid.population:
         return False
     grid.work += (count + grid.count) >> 4
-    seen, distinct = int32s(grid.scratch), 0
+    seen = int32s(grid.scratch)
+    distinct = 0
     for row in range(SIDE * grid.count):
         seen[row] = 0
     for i in range(count):
         x, y = cells[i, 0], cells[i, 1]
-        tile, row, bit = tile_at(grid, x // SIDE, y // SIDE), y % SIDE, 16 << x % SIDE
+        tile = tile_at(grid, x // SIDE, y // SIDE)
+        row, bit = y % SIDE, 16 << x % SIDE
         if not rows_of(grid, tile)[row] & bit:
             return False
         distinct += seen[SIDE * tile + row] & bit == 0
@@ -158,13 +160,14 @@ def compare(
     wanted: bool,
     scratch: OutRows,
 ) -> bool:
-    """Step until whether the grid equals the model is `wanted`, from its time `first` to `last`.
+    """Steps until the grid equals the model or, if `wanted` is False, until it differs.
 
-    Says whether that happened. The grid is left at the last generation that was compared.
+    Tells whether that happened between the model's times `first` and `last`. The grid starts at
+    time `first`, and is left at the last generation that was compared.
     """
     for time in range(first, last + 1):
         count = draw(model, time, scratch)
-        if _holds_just(grid, scratch, count) == wanted:
+        if _holds_exactly(grid, scratch, count) == wanted:
             return True
         if time == last or (grid.work > SLICE and time > first) or not advance(grid, 1):
             break
@@ -172,8 +175,8 @@ def compare(
 
 
 @helper
-def _take_in(grid: Header, tile: int, edges: Edges) -> Edges:
-    """The edges of a box that also holds the cells of a tile, which has some."""
+def _widened(grid: Header, tile: int, edges: Edges) -> Edges:
+    """Returns the edges of a box, widened to hold the cells of a tile that is not empty."""
     left, top, right, bottom = edges
     x, y = SIDE * int64s(address_of(grid, tile))[X], SIDE * int64s(address_of(grid, tile))[Y]
     if x < left or y < top or x + SIDE > right or y + SIDE > bottom:
@@ -191,7 +194,10 @@ def _take_in(grid: Header, tile: int, edges: Edges) -> Edges:
 
 @helper
 def _measure(grid: Header, out: OutNumbers) -> None:
-    """Measure the tiles that are flagged in the scratch, and unflag the empty ones."""
+    """Writes the population, left, top, width and height of the grid to `out`.
+
+    Only the tiles that are flagged in the scratch are read, and the empty ones are unflagged.
+    """
     edges = FOR_EVER, FOR_EVER, -FOR_EVER, -FOR_EVER
     # New tiles tend to be the outermost, and once those are in, the rest need no look.
     for group in range(grid.count - 1 >> 3, -1, -1):
@@ -200,18 +206,23 @@ def _measure(grid: Header, out: OutNumbers) -> None:
             tile = 8 * group + (lowest_bit(flags) >> 3)
             flags &= flags - 1
             if int32s(address_of(grid, tile))[POPULATION]:
-                edges = _take_in(grid, tile, edges)
+                edges = _widened(grid, tile, edges)
             else:
                 int8s(grid.scratch)[tile] = 0
     left, top, right, bottom = edges if grid.population else (0, 0, 0, 0)
-    out[0], out[1], out[2], out[3], out[4] = grid.population, left, top, right - left, bottom - top
+    out[0] = grid.population
+    out[1], out[2] = left, top
+    out[3], out[4] = right - left, bottom - top
     grid.work += grid.count >> 5
 
 
 @entry
 def record_sizes(grid: Header, ahead: int, step: int, length: int, out: OutRows) -> int:
-    """Go `ahead` in passes of that `length`, and then on by steps. Each time, write the population,
-    left, top, width and height. Returns the number of rows."""
+    """Writes the population, left, top, width and height to a row of `out` at regular times.
+
+    The first is `ahead` generations on, and the rest are `step` apart. Both are multiples of the
+    passes' `length`. Returns the number of rows written.
+    """
     # Ships leave long trails of empty tiles, so those that may have cells are flagged.
     for tile in range(grid.capacity):
         int8s(grid.scratch)[tile] = tile < grid.count
@@ -222,13 +233,14 @@ def record_sizes(grid: Header, ahead: int, step: int, length: int, out: OutRows)
         ahead -= length
         if not ahead:
             _measure(grid, out[count])
-            ahead, count = step, count + 1
+            ahead = step
+            count += 1
     return count
 
 
 @helper
 def _all_are(grid: Header, model: Rows, part: int, time: int, alive: bool) -> bool:
-    """Whether all the cells of one part of a model are alive, or all dead."""
+    """Tells whether the cells of one part of a model are all alive on the grid, or all dead."""
     orbit = int64s(model[part, 0])
     turns, phase = divmod(time, orbit[PERIOD])
     x, y = model[part, 1] + turns * orbit[DX], model[part, 2] + turns * orbit[DY]
@@ -244,8 +256,11 @@ def _all_are(grid: Header, model: Rows, part: int, time: int, alive: bool) -> bo
 def note_absences(
     grid: Header, model: Rows, borders: Rows, first: int, last: int, since: OutNumbers
 ) -> bool:
-    """Step from the model's time `first` to `last`, and say if that is done. When a part lacks a
-    cell, or has one alive in its border, the next time goes in `since`."""
+    """Steps from the model's time `first` to `last`, and tells whether it got there.
+
+    Whenever a part lacks a cell, or has a live cell in its border, the next time is written to its
+    place in `since`.
+    """
     while True:
         time = first + grid.generation
         for part in range(len(model)):

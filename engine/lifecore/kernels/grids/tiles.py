@@ -1,4 +1,4 @@
-"""Tiles: the plane in squares of 24 x 24 cells, stepped up to 4 generations a pass.
+"""The plane is cut into tiles of 24 x 24 cells, which are stepped up to 4 generations a *pass*.
 
 A tile is an integer, 0 being the empty tile that stands in for all absent ones, and 64 words:
 
@@ -45,7 +45,10 @@ HEADER = Layout(
 Header = Annotated[Any, HEADER]
 
 PASS = 4  # generations, at the most
-SIDE, TILE_BYTES, ODD_ROWS = 24, 256, 128
+SIDE = 24  # cells
+TILE_BYTES = 256
+ODD_ROWS = 128  # the offset in bytes of a tile's second set of rows
+# Places in a tile. X and Y count 64-bit words, and the others 32-bit words.
 NEIGHBOURS, X, Y, POPULATION, ABSENT = 24, 28, 29, 60, 61
 WEST_EDGE, EAST_EDGE = 0xF0, 0xF << 24
 # Offsets of the shared words, a cache line apart. CLAIMS is batches << 42 | front << 21 | back.
@@ -54,14 +57,19 @@ FLYING_WORDS = 8  # for each tile
 ROOM_PER_TILE = TILE_BYTES + 8 + 16 + 2 + 4 * SIDE + 8 * FLYING_WORDS
 SPARE_ROOM = SHARED_BYTES + 2 * 64
 DISMISSED = -1 << 62  # in CLAIMS
-_SPINS = 2000  # a few microseconds, which is longer than a batch
-_FIELD, _BATCH = (1 << 21) - 1, 64
+_SPINS_BEFORE_YIELDING = 2000  # a few microseconds, which is longer than a batch
+_COUNTER_MASK = (1 << 21) - 1  # for one of the counters that are packed into CLAIMS and DONE
+_TILES_PER_BATCH = 64
 
 
 @brief
 def lay_out(grid: Header, memory: OutBytes, capacity: int) -> None:
-    """Give the grid its arrays, in zeros that have ROOM_PER_TILE for each tile and SPARE_ROOM."""
-    grid.capacity, grid.count = capacity, 1
+    """Carves the grid's arrays out of `memory`.
+
+    The memory must be zeros: ROOM_PER_TILE bytes for each tile, and SPARE_ROOM more.
+    """
+    grid.capacity = capacity
+    grid.count = 1
     grid.shared = np.int64(memory.ctypes.data) + 63 & -64
     grid.box = grid.shared + SHARED_BYTES
     grid.tiles = grid.box + 64
@@ -81,12 +89,15 @@ def address_of(grid: Header, tile: int) -> int:
 
 @helper
 def rows_of(grid: Header, tile: int) -> Any:
+    """Returns a pointer to a tile's present rows, which have their cells in bits 4 to 27."""
     return int32s(address_of(grid, tile) + grid.parity)
 
 
 @helper
 def _slot_of(grid: Header, x: int, y: int) -> int:
-    slots, mask = int32s(grid.slots), 2 * grid.capacity - 1
+    """Returns the slot that holds the tile at (x, y), or the empty slot where it belongs."""
+    slots = int32s(grid.slots)
+    mask = 2 * grid.capacity - 1
     slot: int = (x * SPREAD_A + y * SPREAD_B) >> 36 & mask
     while slots[slot]:
         place = int64s(address_of(grid, slots[slot] + 0))
@@ -98,12 +109,13 @@ def _slot_of(grid: Header, x: int, y: int) -> int:
 
 @helper
 def tile_at(grid: Header, x: int, y: int) -> int:
+    """Returns the tile at (x, y), counted in tiles, or 0 if there is none."""
     return int(int32s(grid.slots)[_slot_of(grid, x, y)])
 
 
 @entry
 def make_tile(grid: Header, x: int, y: int) -> int:
-    """The tile at (x, y), made and linked if it is new; 0 if there is no room for it."""
+    """Returns the tile at (x, y), making and linking it if it is new, or 0 if there is no room."""
     slot = _slot_of(grid, x, y)
     tile: int = int32s(grid.slots)[slot] + 0
     if tile:
@@ -133,6 +145,7 @@ def make_tile(grid: Header, x: int, y: int) -> int:
 
 @helper
 def widen_box(grid: Header, tile: int) -> None:
+    """Widens the grid's box to take in a tile."""
     box, place = int64s(grid.box), int64s(address_of(grid, tile))
     box[0], box[1] = max(box[0], -place[X]), max(box[1], -place[Y])
     box[2], box[3] = max(box[2], place[X]), max(box[3], place[Y])
@@ -140,7 +153,7 @@ def widen_box(grid: Header, tile: int) -> None:
 
 @helper
 def _wake_around(grid: Header, awake: Any, tile: int, top: int, anywhere: int, bottom: int) -> None:
-    """Wake a tile, and the neighbours that can see the given columns of its rows."""
+    """Wakes a tile, and the neighbours that can see the given columns of its rows."""
     sides = (top & WEST_EDGE != 0) | (top != 0) << 1 | (top & EAST_EDGE != 0) << 2
     sides |= (anywhere & WEST_EDGE != 0) << 3 | (anywhere & EAST_EDGE != 0) << 4
     sides |= (bottom & WEST_EDGE != 0) << 5 | (bottom != 0) << 6 | (bottom & EAST_EDGE != 0) << 7
@@ -156,8 +169,10 @@ def _wake_around(grid: Header, awake: Any, tile: int, top: int, anywhere: int, b
 
 @brief
 def make_needed(grid: Header) -> None:
+    """Makes and wakes the neighbours that the needy tiles lack, and empties their list."""
     for i in range(int64s(grid.shared + NEEDY)[0]):
-        longs, missing = int64s(address_of(grid, int64s(grid.needy)[i] >> 8)), int64s(grid.needy)[i]
+        missing = int64s(grid.needy)[i]  # tile << 8 | a bit for each neighbour to make
+        longs = int64s(address_of(grid, missing >> 8))
         widen_box(grid, missing >> 8)
         while missing & 255:
             place = lowest_bit(missing) + (lowest_bit(missing) >> 2)
@@ -169,9 +184,11 @@ def make_needed(grid: Header) -> None:
 
 @helper
 def _wake_all(grid: Header) -> None:
+    """Wakes every tile that has cells, and the neighbours that can see those cells."""
     for tile in range(1, grid.count):
         if int32s(address_of(grid, tile))[POPULATION]:
-            rows, top, anywhere, bottom = rows_of(grid, tile), 0, 0, 0
+            rows = rows_of(grid, tile)
+            top = anywhere = bottom = 0
             for row in range(SIDE):
                 anywhere |= rows[row]
             for row in range(4):
@@ -182,10 +199,11 @@ def _wake_all(grid: Header) -> None:
 
 @helper
 def _step_awake(grid: Header, first: int, stop: int) -> tuple[int, int]:
-    """Step the tiles that are awake in a range. Returns their number and their growth."""
+    """Steps the awake tiles in a range, and returns their number and the change in population."""
     now, later = grid.tiles + grid.parity, grid.tiles + (grid.parity ^ ODD_ROWS)
     awake, next_awake = int64s(grid.awake), int8s(grid.next_awake)
-    generations, rule = grid.pass_length, rule_after(grid.rule, grid.generation)
+    generations = grid.pass_length
+    rule = rule_after(grid.rule, grid.generation)
     stepped = growth = 0
     for group in range(first >> 3, (stop + 7) >> 3):
         flags = awake[group]
@@ -219,21 +237,23 @@ def _step_awake(grid: Header, first: int, stop: int) -> tuple[int, int]:
 
 @entry
 def take_part(grid: Header, from_front: bool) -> None:
-    """Step batches until the pass has none left, and report to the shared words."""
+    """Steps batches of tiles until the pass has none left, and reports to the shared words."""
     batches = stepped = growth = 0
     while True:
         first, stop = 0, grid.count + 0
         if grid.threads > 1:
             claims = atomic_add(grid.shared + CLAIMS, 1 << 21 if from_front else 1)
-            front, back = claims >> 21 & _FIELD, claims & _FIELD
+            front, back = claims >> 21 & _COUNTER_MASK, claims & _COUNTER_MASK
             if front + back >= claims >> 42:
                 break
-            first = _BATCH * (front if from_front else (claims >> 42) - 1 - back)
-            stop = first + _BATCH
+            first = _TILES_PER_BATCH * (front if from_front else (claims >> 42) - 1 - back)
+            stop = first + _TILES_PER_BATCH
         elif batches:
             break
         more, grown = _step_awake(grid, first, stop)
-        batches, stepped, growth = batches + 1, stepped + more, growth + grown
+        batches += 1
+        stepped += more
+        growth += grown
     if batches:
         atomic_add(grid.shared + GROWTH, growth)
         atomic_add(grid.shared + DONE, stepped << 21 | batches)
@@ -241,18 +261,19 @@ def take_part(grid: Header, from_front: bool) -> None:
 
 @helper
 def _wait(waited: int) -> int:
-    if waited > _SPINS:
+    """Counts one turn of a busy wait, and gives up the core if there have been many."""
+    if waited > _SPINS_BEFORE_YIELDING:
         give_way()
     return waited + 1
 
 
 @entry
 def help_out(grid: Header) -> None:
-    """Take part in every pass until dismissed."""
+    """Takes part in every pass, on a helper thread, until it is dismissed."""
     claims = waited = 0
     while claims >= 0:
         claims = atomic_load(grid.shared + CLAIMS)
-        if (claims >> 21 & _FIELD) + (claims & _FIELD) < claims >> 42:
+        if (claims >> 21 & _COUNTER_MASK) + (claims & _COUNTER_MASK) < claims >> 42:
             take_part(grid, False)
             waited = 0
         waited = _wait(waited)
@@ -260,7 +281,10 @@ def help_out(grid: Header) -> None:
 
 @entry
 def advance(grid: Header, generations: int) -> bool:
-    """One pass of 1 to 4 generations; False, with nothing done, if the grid needs more room."""
+    """Makes one pass of 1 to 4 generations.
+
+    Returns False, without stepping, if the grid is full.
+    """
     if generations != grid.pass_length or rule_after(grid.rule, generations) != grid.rule:
         _wake_all(grid)
         grid.pass_length = generations
@@ -270,11 +294,11 @@ def advance(grid: Header, generations: int) -> bool:
     int8s(grid.awake)[0] = 0
     done, growth = int64s(grid.shared + DONE), int64s(grid.shared + GROWTH)
     done[0] = growth[0] = 0
-    batches = (grid.count + _BATCH - 1) // _BATCH if grid.threads > 1 else 1
+    batches = (grid.count + _TILES_PER_BATCH - 1) // _TILES_PER_BATCH if grid.threads > 1 else 1
     atomic_store(grid.shared + CLAIMS, batches << 42)
     take_part(grid, grid.threads > 0)
     waited = 0
-    while atomic_load(grid.shared + DONE) & _FIELD != batches:
+    while atomic_load(grid.shared + DONE) & _COUNTER_MASK != batches:
         waited = _wait(waited)
     grid.awake, grid.next_awake = grid.next_awake, grid.awake
     grid.parity ^= ODD_ROWS
@@ -287,12 +311,13 @@ def advance(grid: Header, generations: int) -> bool:
 
 @brief
 def fill(grid: Header, blocks: Rows) -> bool:
-    """Empty the grid and put these blocks in it; False if they do not fit."""
+    """Empties the grid and puts these blocks in it. Returns False if they do not fit."""
     for slot in range(grid.capacity):
         int64s(grid.slots)[slot] = 0
     for group in range((grid.count + 7) >> 3):
         int64s(grid.awake)[group] = 0
-    grid.count, grid.is_full, grid.population = 1, 0, 0
+    grid.count = 1
+    grid.is_full = grid.population = 0
     grid.flying = grid.since_look = 0
     grid.pass_length = int64s(grid.shared + NEEDY)[0] = 0
     tile = 0
@@ -306,7 +331,8 @@ def fill(grid: Header, blocks: Rows) -> bool:
             tile = make_tile(grid, x, y)
         if not tile:
             return False
-        first, shift = 8 * (blocks[i, 1] - 3 * y), 4 + 8 * (blocks[i, 0] - 3 * x)
+        first = 8 * (blocks[i, 1] - 3 * y)
+        shift = 4 + 8 * (blocks[i, 0] - 3 * x)
         bits = blocks[i, 2]
         grid.population += count_bits(bits)
         int32s(address_of(grid, tile))[POPULATION] += count_bits(bits)
@@ -319,19 +345,17 @@ def fill(grid: Header, blocks: Rows) -> bool:
 
 @brief
 def read_tiles(grid: Header, out: OutRows) -> int:
-    """Write the tiles' blocks to `out`, which has room for nine a tile. Returns their number."""
+    """Writes the tiles' blocks to `out`, which has room for nine a tile. Returns their number."""
     count = 0
     for tile in range(1, grid.count):
         if int32s(address_of(grid, tile))[POPULATION]:
             rows, place = rows_of(grid, tile), int64s(address_of(grid, tile))
             for block in range(9):
-                x, y, bits = block % 3, block // 3, 0
+                x, y = block % 3, block // 3
+                bits = 0
                 for row in range(8):
                     bits |= (rows[8 * y + row] >> 4 + 8 * x & 255) << 8 * row
-                out[count, 0], out[count, 1], out[count, 2] = (
-                    3 * place[X] + x,
-                    3 * place[Y] + y,
-                    bits,
-                )
+                out[count, 0], out[count, 1] = 3 * place[X] + x, 3 * place[Y] + y
+                out[count, 2] = bits
                 count += bits != 0
     return count

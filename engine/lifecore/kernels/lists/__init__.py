@@ -1,1 +1,1 @@
-"""Lists of cells: packing, sorting, linking and spelling them."""
+"""These kernels pack, sort and link lists of cells, and convert them to and from RLE."""

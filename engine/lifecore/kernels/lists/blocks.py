@@ -1,6 +1,7 @@
-"""Between lists of cells, rows of (x, y), and of blocks, rows of (x // 8, y // 8, 64 bits).
+"""These kernels convert between cells, rows of (x, y), and blocks, rows of (x // 8, y // 8, bits).
 
-A byte of a block is a row of cells. A place may have several blocks, which then share no cell.
+A block has 64 bits, and each of its bytes is a row of cells. A place may have several blocks, which
+then share no cell.
 """
 
 import numpy as np
@@ -13,6 +14,10 @@ from lifecore.compiler.signatures import OutRows, Rows
 
 @brief
 def pack(cells: Rows, out: OutRows) -> int:
+    """Writes cells to `out` as blocks, and returns the number of blocks.
+
+    Only consecutive cells share a block, so `out` needs a row for each cell.
+    """
     last = -1
     for i in range(len(cells)):
         x, y = cells[i, 0], cells[i, 1]
@@ -30,10 +35,8 @@ def _unpack(blocks: Rows, out: OutRows) -> None:
         bits = blocks[i, 2]
         while bits:
             bit = lowest_bit(bits)
-            out[count, 0], out[count, 1] = (
-                8 * blocks[i, 0] + (bit & 7),
-                8 * blocks[i, 1] + (bit >> 3),
-            )
+            out[count, 0] = 8 * blocks[i, 0] + (bit & 7)
+            out[count, 1] = 8 * blocks[i, 1] + (bit >> 3)
             bits &= bits - 1
             count += 1
 
@@ -59,6 +62,7 @@ def to_cells(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
 
 @brief
 def _unpack_by_rows(blocks: Rows, out: OutRows) -> None:
+    """Writes the cells of some blocks to `out`. Both are in reading order."""
     count = first = 0
     while first < len(blocks):
         stop = first
@@ -78,7 +82,7 @@ def _unpack_by_rows(blocks: Rows, out: OutRows) -> None:
 
 
 def to_cells_in_order(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
-    """In reading order. Sorting the blocks is quicker than sorting their cells."""
+    """Returns the blocks' cells in reading order. It sorts the blocks, which is quicker."""
     out = np.empty((cell_count(blocks), 2), np.int64)
     _unpack_by_rows(blocks[np.lexsort((blocks[:, 0], blocks[:, 1]))], out)
     return out

@@ -1,4 +1,9 @@
-"""Which cells belong together, and when moving boxes meet."""
+"""These kernels find which cells belong together, and when moving boxes meet.
+
+`points` are rows that begin with x and y. `slots` is a hash table of them, a power of two in
+length, in which a slot holds a point's row plus one, or 0 if it is empty. `parents` is a union-find
+forest.
+"""
 
 from functools import cache
 
@@ -16,6 +21,7 @@ TIME = 2
 
 @helper
 def slot_of(points: Rows, slots: OutNumbers, x: int, y: int) -> int:
+    """Returns the slot that holds the point (x, y), or the empty slot where it belongs."""
     mask = len(slots) - 1
     # Cells of a short row get slots side by side, and so share a cache line.
     slot: int = ((((x >> 3) * SPREAD_A + y * SPREAD_B) >> 34) + x) & mask
@@ -36,7 +42,7 @@ def _unite(parents: OutNumbers, a: int, b: int) -> None:
 
 @brief
 def number_groups(parents: OutNumbers) -> None:
-    """Replace each parent by the number of its group, counting the groups as they come."""
+    """Replaces each parent by the number of its group, counting the groups as they come."""
     count = 0
     for i in range(len(parents)):
         is_first = parents[i] == i
@@ -52,7 +58,7 @@ def _components(pairs: Rows, labels: OutNumbers) -> None:
 
 
 def components(count: int, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Label the groups into which `pairs` join the numbers below `count`."""
+    """Returns a label for each number below `count`, shared by the numbers that `pairs` join."""
     labels = np.arange(count)
     _components(pairs, labels)
     return labels
@@ -60,9 +66,13 @@ def components(count: int, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
 
 @brief
 def join_neighbours(points: Rows, offsets: Rows, slots: Numbers, parents: OutNumbers) -> None:
-    """Unite the points, which are in `slots`, that lie one of `offsets` apart; 63 at most."""
+    """Unites the points that lie one of `offsets` apart.
+
+    The points must be in `slots`, and there may be at most 63 offsets.
+    """
     # A point that is joined to the one on its left can leave to that all that they both reach.
-    shared, joins_rows = 0, False
+    shared = 0
+    joins_rows = False
     for k in range(len(offsets)):
         joins_rows |= offsets[k, 0] == 1 and offsets[k, 1] == 0
         if k and offsets[k, 0] == offsets[k - 1, 0] + 1 and offsets[k, 1] == offsets[k - 1, 1]:
@@ -94,7 +104,7 @@ def _link(points: Rows, offsets: Rows, slots: OutNumbers, labels: OutNumbers) ->
 
 
 def slots_for(count: int) -> NDArray[np.int64]:
-    """An empty table for so many points."""
+    """Returns an empty hash table with room for so many points."""
     return np.zeros(4 << count.bit_length(), np.int64)
 
 
@@ -104,10 +114,10 @@ def link(
     same_as: NDArray[np.int64] | None = None,
     slots: NDArray[np.int64] | None = None,
 ) -> NDArray[np.int64]:
-    """Label the groups of points that coincide or lie one of `offsets` apart, from 0 as they come.
+    """Labels the groups of points that coincide or lie one of `offsets` apart, from 0 as they come.
 
-    Point i also goes with point `same_as[i]`, which is not after it. `slots` is an empty
-    table, if the caller wants the points left in one.
+    Point i also goes with point `same_as[i]`, which is not after it; the labels overwrite that
+    array. `slots` is an empty table, if the caller wants the points left in one.
     """
     labels = np.arange(len(points)) if same_as is None else same_as
     _link(points, offsets, slots_for(len(points)) if slots is None else slots, labels)
@@ -116,28 +126,35 @@ def link(
 
 @cache
 def within(distance: int) -> NDArray[np.int64]:
-    """Offsets with which `link` joins all points that far apart. Half of them find every pair."""
+    """Returns the offsets with which `link` joins all points at most `distance` apart.
+
+    Only one of each two opposite offsets is listed, since that finds every pair.
+    """
     around = range(-distance, distance + 1)
-    return np.array([(x, y) for y in around for x in around if (y, x) > (0, 0)], np.int64).reshape(
-        -1, 2
-    )
+    offsets = [(x, y) for y in around for x in around if (y, x) > (0, 0)]
+    return np.array(offsets, np.int64).reshape(-1, 2)
 
 
 @helper
 def while_within(first: int, last: int, speed: int, low: int, high: int) -> tuple[int, int]:
-    """Those of the times from `first` to `last` at which low <= speed * time <= high."""
+    """Narrows the times from `first` to `last` to those at which low <= speed * time <= high.
+
+    Returns the new first and last. If there are no such times, the first is after the last.
+    """
     if speed < 0:
         speed, low, high = -speed, -high, -low
     if speed:
         return max(first, -(-low // speed)), min(last, high // speed)
-    return first, last if low <= 0 <= high else -FOR_EVER - 1
+    if low <= 0 <= high:
+        return first, last
+    return first, -FOR_EVER - 1
 
 
 @brief
 def sketch(cells: Rows, labels: Numbers, corners: OutRows, sketches: OutRows) -> int:
-    """Give each group its top left corner, and its 16 x 16 bitmap or -1s if it is larger.
+    """Writes each group's top left corner and its *sketch*, and returns the number of groups.
 
-    Returns the number of groups.
+    A sketch is a 16 x 16 bitmap in four words, which are all -1 if the group is larger.
     """
     count = 0
     for i in range(len(cells)):

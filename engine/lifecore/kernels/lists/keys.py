@@ -1,4 +1,8 @@
-"""Sorted arrays of *keys*, y * 2**32 + x: reading order, in which moving a cell is one addition."""
+"""These kernels work on sorted arrays of *keys*.
+
+The key of a cell is y * 2**32 + x, so keys sort into reading order, and moving a cell is one
+addition.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,52 +12,56 @@ from lifecore.compiler.jit import entry, helper
 from lifecore.compiler.signatures import Numbers, OutNumbers
 
 Keys = NDArray[np.int64]
-_DIGITS = 1 << 11  # of the sort
-_LEAP = 64  # for going quickly through many keys in search of few
+_RADIX = 1 << 11  # of the sort
+_KEYS_SKIPPED = 64  # for going quickly through many keys in search of few
 
 
 @entry
 def _sort(keys: OutNumbers, spare: OutNumbers, places: OutNumbers) -> bool:
-    """A radix sort that skips the bits in which no key differs. Says if `spare` has the result."""
+    """Sorts keys by radix, skipping bits in which none differ. Tells if `spare` has the result."""
     left = top = 1 << 62
     for i in range(len(keys)):
         x = keys[i] << 32 >> 32
         left, top = min(left, x), min(top, keys[i] - x)
-    least, differing, is_in_spare = top + left, 0, False
+    least = top + left
+    differing = 0
+    is_in_spare = False
     for i in range(len(keys)):
         differing |= keys[i] - least
     while differing:
-        shift, total = lowest_bit(differing), 0
-        for digit in range(_DIGITS):
+        shift = lowest_bit(differing)
+        total = 0
+        for digit in range(_RADIX):
             places[digit] = 0
         for i in range(len(keys)):
-            places[keys[i] - least >> shift & _DIGITS - 1] += 1
-        for digit in range(_DIGITS):
+            places[keys[i] - least >> shift & _RADIX - 1] += 1
+        for digit in range(_RADIX):
             places[digit], total = total, total + places[digit]
         for i in range(len(keys)):
-            digit = keys[i] - least >> shift & _DIGITS - 1
+            digit = keys[i] - least >> shift & _RADIX - 1
             spare[places[digit]] = keys[i]
             places[digit] += 1
-        keys, spare, is_in_spare = spare, keys, not is_in_spare
-        differing &= ~(_DIGITS - 1 << shift)
+        keys, spare = spare, keys
+        is_in_spare = not is_in_spare
+        differing &= ~(_RADIX - 1 << shift)
     return is_in_spare
 
 
 def sort(keys: Keys) -> Keys:
-    """The keys in order; those given are spoilt. They are within 2**62 of 0."""
-    if len(keys) < _DIGITS // 4:
+    """Returns the keys in order, and may overwrite those given. All must be within 2**62 of 0."""
+    if len(keys) < _RADIX // 4:
         keys.sort()
         return keys
     spare = np.empty_like(keys)
-    return spare if _sort(keys, spare, np.empty(_DIGITS, np.int64)) else keys
+    return spare if _sort(keys, spare, np.empty(_RADIX, np.int64)) else keys
 
 
 @entry
 def _select(keys: Numbers, shift: int, among: Numbers, wanted: bool, out: OutNumbers) -> int:
     count = place = 0
     for i in range(len(keys)):
-        while place + _LEAP < len(among) and among[place + _LEAP] < keys[i] + shift:
-            place += _LEAP
+        while place + _KEYS_SKIPPED < len(among) and among[place + _KEYS_SKIPPED] < keys[i] + shift:
+            place += _KEYS_SKIPPED
         while place < len(among) and among[place] < keys[i] + shift:
             place += 1
         out[count] = keys[i]
@@ -62,12 +70,16 @@ def _select(keys: Numbers, shift: int, among: Numbers, wanted: bool, out: OutNum
 
 
 def present(keys: Keys, shift: int, among: Keys, wanted: bool = True) -> Keys:
-    """Those of `keys` that, moved by `shift`, are `among` the others."""
+    """Returns the keys that, when moved by `shift`, are `among` the others.
+
+    If `wanted` is False, it returns the rest instead.
+    """
     out = np.empty_like(keys)
     return out[: _select(keys, shift, among, wanted, out)]
 
 
 def absent(keys: Keys, shift: int, among: Keys) -> Keys:
+    """Returns the keys that, when moved by `shift`, are not `among` the others."""
     return present(keys, shift, among, wanted=False)
 
 
@@ -89,9 +101,10 @@ def _largest(keys: Numbers, u: int, v: int, sizes: OutNumbers, out: OutNumbers) 
 
 
 def largest_triangles(keys: Keys, u: int, v: int) -> NDArray[np.int64]:
-    """For each key, the largest n with every key + i u + j v, i + j <= n, present; u, v > 0.
+    """Returns for each key the largest n such that all key + i u + j v, i + j <= n, are present.
 
-    It is 0 where that triangle, or line if u is v, is only part of a larger one.
+    `u` and `v` are positive. The size is 0 where that triangle, or line if u is v, is only part of
+    a larger one.
     """
     out = np.empty_like(keys)
     _largest(keys, u, v, np.empty_like(keys), out)
@@ -100,6 +113,10 @@ def largest_triangles(keys: Keys, u: int, v: int) -> NDArray[np.int64]:
 
 @entry
 def _cut_out(keys: Numbers, u: int, v: int, rows: OutNumbers, out: OutNumbers) -> int:
+    """Writes the keys outside some triangles, and returns their number, or -1 if one has a gap.
+
+    `rows` starts with the number of rows of each triangle at its corner, and 0 elsewhere.
+    """
     count = along_u = along_v = 0
     for i in range(len(keys)):
         out[count] = keys[i]
@@ -116,18 +133,25 @@ def _cut_out(keys: Numbers, u: int, v: int, rows: OutNumbers, out: OutNumbers) -
 
 
 def cut_out(keys: Keys, u: int, v: int, corners: Keys, sizes: NDArray[np.int64]) -> Keys | None:
-    """The keys outside the triangles with these corners and sizes; None if one is not whole."""
+    """Returns the keys outside the triangles with these corners and sizes.
+
+    Returns None if a triangle is not whole.
+    """
     places = keys.searchsorted(corners)
     if places.max() == len(keys) or (keys[places] != corners).any():
         return None
-    rows, out = np.zeros_like(keys), np.empty_like(keys)
+    rows = np.zeros_like(keys)
+    out = np.empty_like(keys)
     rows[places] = sizes + 1
     count = _cut_out(keys, u, v, rows, out)
     return out[:count] if count >= 0 else None
 
 
 @helper
-def _free_place(keys: Numbers, taken: OutNumbers, places: OutNumbers, which: int, key: int) -> bool:
+def _seek_unused(
+    keys: Numbers, taken: OutNumbers, places: OutNumbers, which: int, key: int
+) -> bool:
+    """Moves the cursor `places[which]` on to a key, and tells whether it is there and not taken."""
     while places[which] < len(keys) - 1 and keys[places[which]] < key:
         places[which] += 1
     return bool(keys[places[which]] == key and not taken[places[which]])
@@ -146,8 +170,8 @@ def _follow(
 ) -> bool:
     for i in range(len(first)):
         for s in range(len(shifts)):
-            if _free_place(second, taken_second, places, 2 * s, first[i] + shifts[s]) and (
-                _free_place(third, taken_third, places, 2 * s + 1, first[i] + 2 * shifts[s])
+            if _seek_unused(second, taken_second, places, 2 * s, first[i] + shifts[s]) and (
+                _seek_unused(third, taken_third, places, 2 * s + 1, first[i] + 2 * shifts[s])
             ):
                 taken_second[places[2 * s]] = taken_third[places[2 * s + 1]] = 1
                 out[i] = shifts[s]
@@ -158,9 +182,15 @@ def _follow(
 
 
 def follow(first: Keys, second: Keys, third: Keys, shifts: list[int]) -> Keys | None:
-    """For each key of `first`, a shift that, done once and twice, uses up the other two arrays."""
+    """Returns a shift for each key of `first` that takes it into `second`, and again into `third`.
+
+    Each key of those is used once, and the least shift that fits is taken. Returns None if that
+    does not use up all the keys.
+    """
     if not len(first) == len(second) == len(third):
         return None
-    places, taken = np.zeros(2 * len(shifts), np.int64), np.zeros((2, len(first)), np.int64)
-    out, rising = np.empty_like(first), np.array(sorted(shifts), np.int64)
+    places = np.zeros(2 * len(shifts), np.int64)
+    taken = np.zeros((2, len(first)), np.int64)
+    out = np.empty_like(first)
+    rising = np.array(sorted(shifts), np.int64)
     return out if _follow(first, second, third, rising, places, taken[0], taken[1], out) else None

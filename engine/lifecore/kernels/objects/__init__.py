@@ -1,1 +1,1 @@
-"""Periodic objects: drawing, measuring and coding them."""
+"""These kernels draw, measure and encode periodic objects."""

@@ -1,4 +1,4 @@
-"""What each cell of an orbit does over a period.
+"""These kernels count what each cell of an orbit does over a period.
 
 A *key* is a cell's number times (period + 2), plus a phase in which it is alive. Keys are sorted,
 and include phase `period`, in which the first phase comes back.
@@ -12,7 +12,7 @@ SURVIVALS, ACTIVE, ROTOR, STRICT = range(4)
 
 @helper
 def _repeats_sooner(keys: Numbers, first: int, stop: int, period: int, primes: Numbers) -> bool:
-    """Whether the phases of one cell repeat in the period over one of its primes."""
+    """Tells whether one cell's phases repeat in the period divided by one of its prime factors."""
     for n in range(len(primes)):
         if (stop - first) % primes[n] == 0:
             apart, time = (stop - first) // primes[n], period // primes[n]
@@ -26,10 +26,15 @@ def _repeats_sooner(keys: Numbers, first: int, stop: int, period: int, primes: N
 
 @entry
 def tally(keys: Numbers, period: int, primes: Numbers, totals: OutNumbers) -> None:
-    """Count survivals, and the cells that are ever alive, that change, and that take the period."""
+    """Counts survivals, and the cells that are ever alive, that change, and that have the full
+    period.
+
+    The counts are added to `totals`, in that order.
+    """
     first = 0
     while first < len(keys):
-        closing, stop = keys[first] - keys[first] % (period + 2) + period, first + 1
+        closing = keys[first] - keys[first] % (period + 2) + period  # this cell in phase `period`
+        stop = first + 1
         while stop < len(keys) and keys[stop] <= closing:
             totals[SURVIVALS] += keys[stop] - keys[stop - 1] == 1
             stop += 1

@@ -1,4 +1,4 @@
-"""Following which object each live cell descends from, to see which objects come near each other.
+"""These kernels follow which object each cell descends from, to see which objects come near.
 
 The generations lie one after another in `cells`, and generation g is the rows from `starts[g]` to
 `starts[g + 1]`. Each cell has a *label*: the number of an object. A cell that survives keeps its
@@ -34,7 +34,10 @@ def _cell_at(cells: Rows, table: OutNumbers, x: int, y: int) -> int:
 
 @helper
 def _parent_of(cells: Rows, table: OutNumbers, x: int, y: int) -> int:
-    """Any parent will do, since all are near each other and so are in one group already."""
+    """Returns the row of a live cell beside a place, or -1.
+
+    Any parent will do, since all are near each other and so are in one group already.
+    """
     for dy in range(-1, 2):
         for dx in range(-1, 2):
             parent = _cell_at(cells, table, x + dx, y + dy)
@@ -81,7 +84,8 @@ def follow(
         table, last_table = last_table, table
         for slot in range(len(table)):
             table[slot] = 0
-        births, now = 0, generation + 1 << 32
+        births = 0
+        now = generation + 1 << 32
         for i in range(starts[generation], starts[generation + 1]):
             x, y = cells[i, 0], cells[i, 1]
             table[slot_of(cells, table, x, y)] = i + 1
@@ -91,7 +95,8 @@ def follow(
                 births += 1
             if generation:
                 labels[i] = labels[earlier if earlier >= 0 else _parent_of(cells, last_table, x, y)]
-            block, owner = _block(owners, x, y), now | _root(parents, labels[i])
+            block = _block(owners, x, y)
+            owner = now | _root(parents, labels[i])
             is_shared = owners[block] >= now and owners[block] != owner
             owners[block] = now | _MIXED if is_shared else owner
         # Two cells that both survive were just as near a generation earlier.

@@ -1,4 +1,4 @@
-"""Periodic parts, each at its place: drawing them, and telling whether they come near each other.
+"""These kernels draw periodic parts at their places, and tell whether they come near each other.
 
 A *model* has a row for each part: the address of its orbit's *record*, and its x and y at time 0.
 A record is the words below. Phase p is the rows of CELLS from STARTS[p] to STARTS[p + 1].
@@ -12,13 +12,16 @@ from lifecore.kernels.lists.geometry import FOR_EVER, slot_of, while_within
 PERIOD, DX, DY, STARTS, CELLS = range(5)  # the last two are addresses
 VELOCITY, TIME, LOW, HIGH = 5, 7, 8, 10  # all but the time are an x and a y; see `Orbit`
 NO_ROOM = -1
-_OWNER = 2
-_FEW = 100  # parts, which are quicker to compare two by two
+_OWNER = 2  # the column of a point, after its x and y, that holds its part
+_MOST_COMPARED_IN_PAIRS = 100  # parts, which are quicker to compare two by two
 
 
 @brief
 def complete_record(orbit: OutNumbers, starts: Numbers, cells: Rows) -> int:
-    """Fill in the addresses, and a box that holds it if moved at its speed. Returns its address."""
+    """Fills in the addresses and the box of an orbit's record, and returns the record's address.
+
+    The box holds every phase, if it is moved at the orbit's speed.
+    """
     orbit[STARTS], orbit[CELLS] = starts.ctypes.data, cells.ctypes.data
     for axis in range(2):
         low, high = FOR_EVER, -FOR_EVER
@@ -33,7 +36,7 @@ def complete_record(orbit: OutNumbers, starts: Numbers, cells: Rows) -> int:
 
 @brief
 def draw(model: Rows, time: int, out: OutRows) -> int:
-    """List the cells at `time`, and return their number."""
+    """Lists a model's cells at `time` in `out`, and returns their number."""
     count = 0
     for part in range(len(model)):
         orbit = int64s(model[part, 0])
@@ -53,8 +56,10 @@ def _moves(model: Rows, part: int) -> bool:
 
 @helper
 def _meeting(model: Rows, a: int, b: int, near: int) -> tuple[int, int]:
+    """Returns the first and last times at which the boxes of two parts are within `near`."""
     one, other = int64s(model[a, 0]), int64s(model[b, 0])
-    first, last, scale = -FOR_EVER, FOR_EVER, one[TIME] * other[TIME]
+    first, last = -FOR_EVER, FOR_EVER
+    scale = one[TIME] * other[TIME]
     for axis in range(2):
         speed = one[VELOCITY + axis] * other[TIME] - other[VELOCITY + axis] * one[TIME]
         apart = model[b, 1 + axis] - model[a, 1 + axis]
@@ -66,8 +71,9 @@ def _meeting(model: Rows, a: int, b: int, near: int) -> tuple[int, int]:
 
 @brief
 def is_in_range(model: Rows, near: int) -> bool:
-    """Whether the times of its meetings cannot overflow."""
-    reach, slowest = 0, 1
+    """Tells whether a model is small enough that the times of its meetings cannot overflow."""
+    reach = 0
+    slowest = 1
     for part in range(len(model)):
         orbit = int64s(model[part, 0])
         slowest = max(slowest, orbit[TIME])
@@ -79,7 +85,10 @@ def is_in_range(model: Rows, near: int) -> bool:
 
 @helper
 def _note_meeting(model: Rows, a: int, b: int, near: int, out: OutRows, count: int) -> int:
-    """Each two ships are noted once, with the later as `a`."""
+    """Appends the meeting of ship `a` with part `b`, if they have one.
+
+    Returns the new count. A meeting of two ships is noted only once, with the later ship as `a`.
+    """
     if b >= a and _moves(model, b):
         return count
     first, last = _meeting(model, a, b, near)
@@ -90,7 +99,10 @@ def _note_meeting(model: Rows, a: int, b: int, near: int, out: OutRows, count: i
 
 @entry
 def meetings_in_lanes(model: Rows, lanes: Rows, order: Numbers, near: int, out: OutRows) -> int:
-    """As `meetings`. A lane is a ship, and a range in `order` of the parts that it might meet."""
+    """Lists meetings as `meetings` does, but tries only the pairs in `lanes`.
+
+    A lane is a ship, and a range in `order` of the parts that it might meet.
+    """
     count = 0
     for lane in range(len(lanes)):
         for place in range(lanes[lane, 1], lanes[lane, 2]):
@@ -100,24 +112,26 @@ def meetings_in_lanes(model: Rows, lanes: Rows, order: Numbers, near: int, out: 
 
 @brief
 def meetings(model: Rows, near: int, out: OutRows) -> int:
-    """List each (first time, last time, a, b) at which a ship's box is that `near` to another's.
+    """Lists each (first time, last time, a, b) at which a ship's box is that `near` to another's.
 
-    Boxes that keep company for ever get times of -+FOR_EVER. Returns the number of meetings, which
-    may be more than `out` holds. The model must be in range.
+    Boxes that stay near for ever get times of -FOR_EVER and FOR_EVER. Returns the number of
+    meetings, which may be more than `out` holds. The model must pass `is_in_range`.
     """
     count = 0
     for a in range(len(model)):
-        for b in range(len(model) if _moves(model, a) else 0):
-            count = _note_meeting(model, a, b, near, out, count)
+        if _moves(model, a):
+            for b in range(len(model)):
+                count = _note_meeting(model, a, b, near, out, count)
     return count
 
 
 @helper
 def _is_far_from_all(model: Rows, a: int, near: int) -> bool:
-    """By their boxes, which hold their envelopes."""
+    """Tells whether the box of part `a` is further than `near` from every other box at time 0."""
     one = int64s(model[a, 0])
     for b in range(len(model)):
-        other, is_near = int64s(model[b, 0]), a != b
+        other = int64s(model[b, 0])
+        is_near = a != b
         for axis in range(2):
             apart = model[b, 1 + axis] - model[a, 1 + axis]
             is_near &= apart + other[LOW + axis] - one[HIGH + axis] <= near
@@ -131,11 +145,13 @@ def _is_far_from_all(model: Rows, a: int, near: int) -> bool:
 def keep_apart(
     model: Rows, meetings: Rows, offsets: Rows, points: OutRows, slots: OutNumbers
 ) -> int:
-    """1 if no two parts ever use cells that are `within` the offsets of each other; 0, or NO_ROOM.
+    """Returns 1 if no two parts ever use cells within `offsets` of each other, or else 0.
 
     Parts of different velocities must have no `meetings` ahead. Parts of one velocity may, if their
-    envelopes are apart: their cells, less the whole cells that they have covered by then. `slots`
-    are a power of two that is more than the room in `points`.
+    envelopes are apart: their cells, less the whole cells that they have covered by then.
+
+    Returns NO_ROOM if the envelopes do not fit in `points`. The length of `slots` is a power of two
+    that is more than that of `points`.
     """
     for i in range(len(meetings)):
         if 0 <= meetings[i, 1] < FOR_EVER:
@@ -144,7 +160,7 @@ def keep_apart(
         slots[slot] = 0
     count = 0
     for part in range(len(model)):
-        if len(model) <= _FEW and _is_far_from_all(model, part, offsets[-1, 0]):
+        if len(model) <= _MOST_COMPARED_IN_PAIRS and _is_far_from_all(model, part, offsets[-1, 0]):
             continue
         orbit = int64s(model[part, 0])
         starts, cells = int64s(orbit[STARTS]), int64s(orbit[CELLS])
@@ -161,7 +177,8 @@ def keep_apart(
                     return NO_ROOM
                 else:
                     points[count, 0], points[count, 1], points[count, _OWNER] = x, y, part
-                    slots[slot] = count = count + 1
+                    count += 1
+                    slots[slot] = count
     for i in range(count):
         for k in range(len(offsets)):
             x, y = points[i, 0] + offsets[k, 0], points[i, 1] + offsets[k, 1]

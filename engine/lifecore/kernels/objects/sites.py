@@ -1,4 +1,8 @@
-"""Dead cells that lie between islands, and that some of those alone would bring to life."""
+"""This kernel finds dead cells between islands, to which some of those alone might give birth.
+
+`points` are the live cells, `slots` is their hash table (see `geometry`), and `islands` has the
+island of each. A neighbourhood `is_crowded` if a smaller part of it would give birth.
+"""
 
 from lifecore.compiler.jit import entry
 from lifecore.compiler.signatures import Bytes, Numbers, OutNumbers, OutRows, Rows
@@ -17,10 +21,11 @@ def shared_sites(
     span: OutNumbers,
     out: OutRows,
 ) -> int:
-    """List the island of each neighbour, or DEAD, for the crowded cells that have two or more.
+    """Lists the crowded dead cells that touch two or more islands, and returns their number.
 
-    `around` has the x, y and bit of each neighbour. The cells are those beside the points from
-    `span[0]` to `span[1]`, and the first is moved on until `out` is full. Returns the count.
+    A row of `out` has the island of each neighbour, or DEAD. `around` has the x, y and bit of each
+    neighbour. The cells are those beside the points from `span[0]` to `span[1]`, and `span[0]` is
+    moved on until `out` is full.
     """
     count = 0
     while span[0] < span[1] and count + len(around) <= len(out):
@@ -29,7 +34,8 @@ def shared_sites(
             x, y = points[point, 0] - around[own, 0], points[point, 1] - around[own, 1]
             if slots[slot_of(points, slots, x, y)]:
                 continue
-            neighbourhood, is_shared = 0, False
+            neighbourhood = 0
+            is_shared = False
             for k in range(len(around)):
                 other = slots[slot_of(points, slots, x + around[k, 0], y + around[k, 1])]
                 if other and k < own:  # which lists this cell itself

@@ -1,4 +1,4 @@
-"""Which of the 512 neighbourhoods occur among some cells.
+"""This kernel finds which of the 512 neighbourhoods occur among some cells.
 
 A *key* is y * width + x, with two dead columns in every width. Keys are sorted, and end with END.
 A neighbourhood is numbered as in `rule.neighbourhoods`.
@@ -13,7 +13,10 @@ _WEST_AND_MIDDLE = 0b110_110_110
 
 @brief
 def mark_neighbourhoods(keys: Numbers, width: int, seen: OutNumbers) -> None:
-    """Slide a window along the rows, from each column of three that has a live cell to the next."""
+    """Sets `seen[n]` for each neighbourhood n that occurs beside or on a live cell.
+
+    A window slides along the rows, from each column of three that has a live cell to the next.
+    """
     above = level = below = window = 0
     last = keys[0] - width
     while True:
@@ -27,4 +30,7 @@ def mark_neighbourhoods(keys: Numbers, width: int, seen: OutNumbers) -> None:
         south = keys[below] - width == place
         window = window << 1 & _WEST_AND_MIDDLE | 64 * north | 8 * middle | 1 * south
         seen[window] = 1
-        above, level, below, last = above + north, level + middle, below + south, place
+        above += north
+        level += middle
+        below += south
+        last = place

@@ -1,4 +1,4 @@
-"""Comparing lists of cells, wherever they lie and however they are turned.
+"""These kernels compare lists of cells, wherever they lie and however they are turned.
 
 A *turn* is a row of a, b, c, d, and takes (x, y) to (ax + by, cx + dy). Phase p of several is
 `cells[starts[p] : starts[p + 1]]`. No phase has a cell twice.
@@ -14,7 +14,7 @@ from lifecore.kernels.lists.geometry import FOR_EVER, slot_of
 def turned_box(
     cells: Rows, first: int, stop: int, a: int, b: int, c: int, d: int
 ) -> tuple[int, int, int, int]:
-    """Left, top, width and height of some cells, once they are turned."""
+    """Returns the left, top, width and height of some cells, once they are turned."""
     left, top, right, bottom = FOR_EVER, FOR_EVER, -FOR_EVER, -FOR_EVER
     for i in range(first, stop):
         x, y = a * cells[i, 0] + b * cells[i, 1], c * cells[i, 0] + d * cells[i, 1]
@@ -31,7 +31,7 @@ def _mixed(word: int) -> int:
 
 @brief
 def sign(cells: Rows, turns: Rows, signatures: OutRows) -> int:
-    """For each turn, two sums of hashes of the cells, counted from the corner of their box.
+    """Writes for each turn two sums of hashes of the cells, counted from the corner of their box.
 
     Sums need no sorting. Returns the longest side of any of the boxes.
     """
@@ -39,12 +39,13 @@ def sign(cells: Rows, turns: Rows, signatures: OutRows) -> int:
     for turn in range(len(turns)):
         a, b, c, d = turns[turn, 0], turns[turn, 1], turns[turn, 2], turns[turn, 3]
         left, top, width, height = turned_box(cells, 0, len(cells), a, b, c, d)
-        one = other = 0
+        first_sum = second_sum = 0
         for i in range(len(cells)):
             x = a * cells[i, 0] + b * cells[i, 1] - left + 1
             hashed = _mixed(x * SPREAD_A + (c * cells[i, 0] + d * cells[i, 1] - top) * SPREAD_B)
-            one, other = one + hashed, other + _mixed(hashed + x)
-        signatures[turn, 0], signatures[turn, 1] = one, other
+            first_sum += hashed
+            second_sum += _mixed(hashed + x)
+        signatures[turn, 0], signatures[turn, 1] = first_sum, second_sum
         widest = max(widest, width, height) if len(cells) else 0
     return widest
 
@@ -53,9 +54,10 @@ def sign(cells: Rows, turns: Rows, signatures: OutRows) -> int:
 def congruences(
     cells: Rows, starts: Numbers, turns: Rows, slots: OutNumbers, found: OutNumbers
 ) -> None:
-    """For each phase, a bit for each turn that, with a move, takes it to the first phase.
+    """Sets a bit in `found[p]` for each turn that, with a move, takes phase p to the first phase.
 
-    The first turn is the identity. `slots` are zeros: a power of two, over the cells of a phase.
+    The first turn is the identity. `slots` are zeros, and their number is a power of two that is
+    more than the cells of a phase.
     """
     for i in range(starts[1]):
         slots[slot_of(cells, slots, cells[i, 0], cells[i, 1])] = i + 1
@@ -63,7 +65,9 @@ def congruences(
     for phase in range(len(found)):
         first, stop = starts[phase], starts[phase + 1]
         found[phase] = 0
-        for turn in range(len(turns) if stop - first == starts[1] else 0):
+        if stop - first != starts[1]:
+            continue
+        for turn in range(len(turns)):
             a, b, c, d = turns[turn, 0], turns[turn, 1], turns[turn, 2], turns[turn, 3]
             left, top, _, _ = turned_box(cells, first, stop, a, b, c, d)
             if phase == turn == 0:

@@ -1,4 +1,4 @@
-"""The extended Wechsler strings inside apgcodes.
+"""These kernels write the extended Wechsler strings inside apgcodes.
 
 `columns` has a byte for each column of each band of five rows, and `used` a bit for each of those
 that has cells, since ash is mostly empty. Encoding leaves both as zeros.
@@ -24,7 +24,9 @@ _W, _X, _Y, _Z = range(32, 36)  # digits in base 36
 
 @helper
 def _encode(columns: OutBytes, used: OutNumbers, width: int, bands: int, digits: OutBytes) -> int:
-    length, done, band_end = 0, 0, width
+    """Writes the string for the cells in `columns` to `digits`, and returns its length."""
+    length = done = 0
+    band_end = width
     for word in range(width * bands + 63 >> 6):
         bits, used[word] = used[word], 0
         while bits:
@@ -32,7 +34,9 @@ def _encode(columns: OutBytes, used: OutNumbers, width: int, bands: int, digits:
             bits &= bits - 1
             while place >= band_end:
                 digits[length] = _Z
-                length, done, band_end = length + 1, band_end, band_end + width
+                length += 1
+                done = band_end
+                band_end += width
             zeros = place - done
             while zeros >= 4:
                 digits[length], digits[length + 1] = _Y, min(zeros, 39) - 4
@@ -40,8 +44,10 @@ def _encode(columns: OutBytes, used: OutNumbers, width: int, bands: int, digits:
                 zeros -= min(zeros, 39)
             digits[length] = _X if zeros == 3 else _W if zeros == 2 else 0
             length += zeros > 0
-            digits[length], columns[place] = columns[place], 0
-            length, done = length + 1, place + 1
+            digits[length] = columns[place]
+            columns[place] = 0
+            length += 1
+            done = place + 1
     return length
 
 
@@ -57,6 +63,10 @@ def _shortest(
     digits: OutBytes,
     best: OutBytes,
 ) -> int:
+    """Writes the shortest, then first, string of any phase and turn to `best`.
+
+    Returns its length, which is more than MAX_LENGTH if there is none.
+    """
     best_length = MAX_LENGTH + 1
     for phase in range(start, len(starts) - 1, background_period):
         first, stop = starts[phase], starts[phase + 1]
@@ -72,7 +82,8 @@ def _shortest(
                 place = y // 5 * across + a * cells[i, 0] + b * cells[i, 1] - left
                 columns[place] |= 1 << y % 5
                 used[place >> 6] |= 1 << (place & 63)
-            length, same = _encode(columns, used, across, (down + 4) // 5, digits), 0
+            length = _encode(columns, used, across, (down + 4) // 5, digits)
+            same = 0
             while same < length == best_length and digits[same] == best[same]:
                 same += 1
             if length < best_length or (same < length == best_length and digits[same] < best[same]):
@@ -94,12 +105,15 @@ _scratch = _Scratch()
 
 
 def canonical(cells: NDArray[np.int64], starts: NDArray[np.int64], rule: Rule) -> str | None:
-    """The shortest, then first, string of any phase in any orientation that the rule allows.
+    """Returns the shortest, then first, string of any phase in any orientation that the rule
+    allows.
 
-    Where the background blinks, only the phases in which it is dead count. None if all are too big.
+    Where the background blinks, only the phases in which it is dead count. Returns None if all the
+    phases are too big.
     """
     room = _SHEARED_ROOM if rule.neighbours == HEXAGONAL else MAX_AREA
-    if room not in (kept := _scratch.by_room):
+    kept = _scratch.by_room
+    if room not in kept:
         columns, digits, best = (np.zeros(n, np.uint8) for n in (room, room, MAX_LENGTH + 1))
         kept[room] = columns, np.zeros(room // 64 + 1, np.int64), digits, best
     columns, used, digits, best = kept[room]

@@ -1,1 +1,1 @@
-"""Applying a rule to a square of cells."""
+"""These kernels apply a rule to a square of cells."""

@@ -1,4 +1,4 @@
-"""A rule's table as a small Boolean circuit, which vector registers apply to many cells at once.
+"""A circuit is a rule's table as Boolean gates, which vector registers apply to many cells at once.
 
 Wires are numbered: always dead, always alive, the nine cells in reading order, and then one for
 each gate. A wire's *truth* has bit n set if the wire is on in neighbourhood n, so a circuit is
@@ -19,13 +19,13 @@ MOST_WIRES = 544  # the inputs, the adders, and a decision tree with a leaf for 
 _ALWAYS = (1 << 512) - 1
 _INPUTS = (0, _ALWAYS, *(sum(1 << n for n in range(512) if n & bit) for bit in BITS))
 _CELLS = range(FIRST_CELL, FIRST_GATE)
-_PATIENCE = 600  # wires in all drafts; more may save a few gates, at 20 microseconds each
-_DISORDERLY = 90  # gates in a draft by cells; with more, counting seldom helps and is slow to try
+_MOST_WIRES_DRAFTED = 600  # in all drafts; more may save a few gates, at 20 microseconds each
+_DISORDERLY_GATES = 90  # in a draft by cells; with more, counting seldom helps and is slow to try
 _NOISE = 0.25  # in a wire's score; more makes the drafts differ more, and each of them worse
 
 
 class Gate(NamedTuple):
-    """Wire `a` where wire `select` is on and `b` elsewhere; or a ^ b if `select` is XOR."""
+    """A gate gives wire `a` where `select` is on and `b` elsewhere, or a ^ b if `select` is XOR."""
 
     select: int
     a: int
@@ -33,50 +33,60 @@ class Gate(NamedTuple):
 
 
 class Circuit(NamedTuple):
+    """A circuit is its gates in order, and the wire that carries the next generation."""
+
     gates: tuple[Gate, ...]
     output: int
 
 
 def circuit_for(rule: Rule, in_haste: bool = False) -> Circuit:
-    """The smallest of several drafts, or in haste of two. A rule always gets the same one."""
-    table, chance = int(rule.outcomes.tobytes()[::-1].hex()[1::2], 2), Random(0)
-    drafts, patience = [_Draft(table).by_cells()], 1 if in_haste else _PATIENCE
-    while patience > 0 and len(drafts[0].gates) < _DISORDERLY:
+    """Returns the smallest of several drafts of a rule's circuit, or in haste of at most two.
+
+    The same arguments always give the same circuit.
+    """
+    table = int(rule.outcomes.tobytes()[::-1].hex()[1::2], 2)  # bit n is the outcome of n
+    chance = Random(0)
+    drafts = [_Draft(table).by_cells()]
+    wires_left = 1 if in_haste else _MOST_WIRES_DRAFTED
+    while wires_left > 0 and len(drafts[0].gates) < _DISORDERLY_GATES:
         drafts.append(_Draft(table).by_counts(rule.neighbours, chance))
-        patience -= len(drafts[-1].gates) + FIRST_GATE
+        wires_left -= len(drafts[-1].gates) + FIRST_GATE
     return min(drafts, key=lambda circuit: len(circuit.gates))
 
 
 class _Draft:
-    """Grows a decision tree, in which any wire that is right where it matters ends a branch."""
+    """A draft grows a decision tree, in which any wire that is right for a branch ends it."""
 
     def __init__(self, table: int) -> None:
-        self._table, self._truths = table, list(_INPUTS)
+        self._table = table
+        self._truths = list(_INPUTS)
         self._gates: list[Gate] = []
 
     def by_cells(self) -> Circuit:
-        """Ask about one cell after another, which suits a table with no order in it."""
+        """Returns a circuit that asks about one cell after another, for a table with no order."""
         return self._finished(lambda _, depth: _CELLS[depth])
 
     def by_counts(self, neighbours: int, chance: Random) -> Circuit:
-        """Count the neighbours, then always ask what tells the most about the outcome."""
+        """Returns a circuit that counts the neighbours, then always asks what tells the most."""
         self._count(neighbours)
         questions = list(enumerate(self._truths))[FIRST_CELL:]
 
         def most_telling(cases: int, _: int) -> int:
-            alive, scores = cases & self._table, []
+            alive = cases & self._table
+            scores = []
             count, lives = cases.bit_count(), alive.bit_count()
             for wire, truth in questions:
-                if 0 < (on := (cases & truth).bit_count()) < count:
+                on = (cases & truth).bit_count()
+                if 0 < on < count:
                     lives_on = (alive & truth).bit_count()
-                    doubt = _doubt(lives_on, on) + _doubt(lives - lives_on, count - on)
-                    scores.append((doubt * (1 + _NOISE * chance.random()), wire))
+                    impurity = _impurity(lives_on, on) + _impurity(lives - lives_on, count - on)
+                    scores.append((impurity * (1 + _NOISE * chance.random()), wire))
             return min(scores)[1]
 
         return self._finished(most_telling)
 
     def _count(self, neighbours: int) -> None:
-        """Add wires for the number of live neighbours. Rows are summed alike, to be shared."""
+        """Adds wires for the number of live neighbours. Rows are summed alike, to be shared."""
         nw, n, ne, w, _, e, sw, s, se = (
             wire if bit & (neighbours | CENTRE) else DEAD
             for wire, bit in zip(_CELLS, BITS, strict=True)
@@ -87,11 +97,12 @@ class _Draft:
         self._gate(XOR, twos, carry)
 
     def _add(self, a: int, b: int, c: int) -> tuple[int, int]:
-        """A full adder: the sum bit and the carry."""
+        """Adds a full adder, and returns the wires of its sum bit and its carry."""
         differ = self._gate(XOR, a, b)
         return self._gate(XOR, differ, c), self._gate(differ, c, a)
 
     def _gate(self, select: int, a: int, b: int) -> int:
+        """Returns a wire with a gate's truth, adding the gate only if no wire has it yet."""
         truths = self._truths
         differ = truths[a] ^ truths[b]
         truth = differ if select == XOR else truths[b] ^ differ & truths[select]
@@ -102,19 +113,25 @@ class _Draft:
         return len(truths) - 1
 
     def _wire(self, cases: int, depth: int, ask: Callable[[int, int], int]) -> int:
-        """A wire that agrees with the table in the neighbourhoods that are set in `cases`."""
-        wanted, seen = self._table & cases, [truth & cases for truth in self._truths]
+        """Returns a wire that agrees with the table in the neighbourhoods set in `cases`.
+
+        `ask(cases, depth)` chooses the wire on which to branch.
+        """
+        wanted = self._table & cases
+        seen = [truth & cases for truth in self._truths]
         if wanted in seen:
             return seen.index(wanted)
-        if partners := set(seen).intersection(truth ^ wanted for truth in seen):
+        partners = set(seen).intersection(truth ^ wanted for truth in seen)
+        if partners:
             return self._gate(XOR, seen.index(min(partners)), seen.index(min(partners) ^ wanted))
         select = ask(cases, depth)
         on = self._truths[select]
-        a, b = (self._wire(cases & side, depth + 1, ask) for side in (on, ~on))
+        a = self._wire(cases & on, depth + 1, ask)
+        b = self._wire(cases & ~on, depth + 1, ask)
         return self._gate(select, a, b)
 
     def _finished(self, ask: Callable[[int, int], int]) -> Circuit:
-        """The circuit, without the gates that its output has no use for."""
+        """Grows the whole tree, and returns its circuit without the gates that go unused."""
         output = self._wire(_ALWAYS, 0, ask)
         used = {*range(FIRST_GATE), output}
         for wire, gate in reversed(list(enumerate(self._gates, FIRST_GATE))):
@@ -122,10 +139,13 @@ class _Draft:
                 used.update(gate)
         kept = sorted(used - {XOR})
         numbers = {wire: number for number, wire in enumerate(kept)} | {XOR: XOR}
-        gates = (self._gates[wire - FIRST_GATE] for wire in kept[FIRST_GATE:])
-        return Circuit(tuple(Gate(*(numbers[n] for n in gate)) for gate in gates), numbers[output])
+        gates = []
+        for wire in kept[FIRST_GATE:]:
+            select, a, b = self._gates[wire - FIRST_GATE]
+            gates.append(Gate(numbers[select], numbers[a], numbers[b]))
+        return Circuit(tuple(gates), numbers[output])
 
 
-def _doubt(alive: int, count: int) -> float:
-    """How mixed the outcomes of some neighbourhoods are. The root favours settling one side."""
+def _impurity(alive: int, count: int) -> float:
+    """Returns how mixed some neighbourhoods' outcomes are. The root favours settling one side."""
     return float((alive * (count - alive)) ** 0.5)

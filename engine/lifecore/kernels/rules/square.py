@@ -1,4 +1,4 @@
-"""The base case: a 32 x 32 square of cells, stepped in vector registers.
+"""Every engine comes down to stepping a square of 32 x 32 cells in vector registers.
 
 A row is a 32-bit word, with column i in bit i, and a square is 8 *quads* of four rows. Each
 generation spoils one more ring of cells at the edge, so HashLife keeps the middle 16 x 16 after up
@@ -27,10 +27,15 @@ _life = cache(partial(circuit_for, LIFE))
 
 @helper
 def rule_after(rule: int, generations: int) -> int:
+    """Returns the program that applies so many generations later.
+
+    It differs from `rule` only where the background blinks.
+    """
     return int(int64s(rule)[NEXT]) if rule and generations & 1 else rule
 
 
 def _dealt(quads: list[Vector]) -> list[Vector]:
+    """Returns a square's rows dealt round the registers, in the order that `steppers` describes."""
     square = quads
     while square[0].count < LANES:
         pairs = zip(square[::2], square[1::2], strict=True)
@@ -39,19 +44,29 @@ def _dealt(quads: list[Vector]) -> list[Vector]:
     riffle = [n // 2 + LANES * (n % 2) for n in range(2 * LANES)]
     for _ in range(_SHUFFLES):
         pairs = zip(square[:half], square[half:], strict=True)
-        square = [a.pick(riffle[n : n + LANES], b).opaque() for a, b in pairs for n in (0, LANES)]
+        square = []
+        for a, b in pairs:
+            square += [a.pick(riffle[:LANES], b).opaque(), a.pick(riffle[LANES:], b).opaque()]
     return square
 
 
 def _gathered(square: list[Vector]) -> list[Vector]:
+    """Returns the quads of a square whose rows were dealt round the registers."""
     for _ in range(_SHUFFLES):
         both = list(zip(square[::2], square[1::2], strict=True))
-        square = [a.pick(range(n, 2 * LANES, 2), b).opaque() for n in (0, 1) for a, b in both]
-    return [vector.pick(range(n, n + 4)) for vector in square for n in range(0, LANES, 4)]
+        evens = [a.pick(range(0, 2 * LANES, 2), b).opaque() for a, b in both]
+        odds = [a.pick(range(1, 2 * LANES, 2), b).opaque() for a, b in both]
+        square = evens + odds
+    quads = []
+    for vector in square:
+        quads += [vector.pick(range(n, n + 4)) for n in range(0, LANES, 4)]
+    return quads
 
 
 def _evolve(quads: list[Vector], generations: Any, rule: Any) -> list[Vector]:
-    builder, square = quads[0].builder, _dealt(quads)
+    """Writes the code that steps a square by a rule, and returns the quads that result."""
+    builder = quads[0].builder
+    square = _dealt(quads)
     with builder.goto_entry_block():
         state = [builder.alloca(vector.value.type) for vector in square]
         room = builder.alloca(square[0].value.type, len(square))
@@ -81,7 +96,7 @@ def _population(quads: list[Vector]) -> Any:
 
 @instruction(None)
 def step_leaves(builder: Any, generations: Any, rule: Any, out: Any, *leaves: Any) -> None:
-    """Write to `out` the middle of four 16 x 16 leaves (nw ne sw se), up to 8 generations on."""
+    """Writes to `out` the middle of four 16 x 16 leaves (nw ne sw se), up to 8 generations on."""
 
     def quad(west: Any, east: Any, row: int) -> Vector:
         left, right = (Vector.load(builder, at, row & 8, 8, I16) for at in (west, east))
@@ -96,7 +111,7 @@ def step_leaves(builder: Any, generations: Any, rule: Any, out: Any, *leaves: An
 
 @instruction(None)
 def step_in_place(builder: Any, rule: Any, square: Any) -> None:
-    """Take the 32 rows at that address one generation on."""
+    """Advances the 32 rows at the address `square` by one generation."""
     quads = [Vector.load(builder, square, row, 4) for row in range(0, 32, 4)]
     for place, rows in enumerate(_evolve(quads, I64(1), rule)):
         rows.store(square, 4 * place)
@@ -104,7 +119,7 @@ def step_in_place(builder: Any, rule: Any, square: Any) -> None:
 
 @instruction(tuple[int, int, int, int])
 def step_tile(builder: Any, generations: Any, rule: Any, out: Any, *tiles: Any) -> Any:
-    """Write to `out` the middle one of 3 x 3 tiles, up to 4 generations on.
+    """Writes to `out` the middle one of 3 x 3 tiles, up to 4 generations on.
 
     A tile is 24 rows with its cells in bits 4 to 27. Returns the new population, and the columns
     that changed in the top four rows, in any row, and in the bottom four.
@@ -126,25 +141,26 @@ def step_tile(builder: Any, generations: Any, rule: Any, out: Any, *tiles: Any) 
 
 @instruction(tuple[int, int, int, int])
 def step_patch(builder: Any, rule: Any, out: Any, columns: Any, rows: Any, *patches: Any) -> Any:
-    """Write to `out` the middle one of three patches side by side, a generation on.
+    """Writes to `out` the middle one of three patches side by side, a generation on.
 
     Each address is that of the row above a patch's 30, which have their cells in bits 1 to 30. Only
-    the cells in the mask `columns` and in the 32 masks at `rows` are written. Returns their number
-    that are alive, and the columns in which `out` changed: in its top row, in any, and in its last.
+    the cells in the mask `columns` and in the 32 masks at `rows` are written. Returns how many of
+    those are alive, and the columns in which `out` changed: in its top row, in any, and in its
+    last.
     """
-    starts, lit = range(0, 32, 4), Vector.filled(builder, builder.trunc(columns, I32), 4)
+    starts = range(0, 32, 4)
+    column_mask = Vector.filled(builder, builder.trunc(columns, I32), 4)
 
     def quad(row: int) -> Vector:
         west, middle, east = (Vector.load(builder, at, row, 4) for at in patches)
         return west >> 30 | middle | east << 30
 
-    after, changed = _evolve(list(map(quad, starts)), I64(1), rule), []
+    after = _evolve([quad(row) for row in starts], I64(1), rule)
+    changed = []
     for place, row in enumerate(starts):
-        own = Vector(builder, lit.value.type([-(0 < row + n < 31) for n in range(4)]))
-        mask, old = (
-            Vector.load(builder, rows, row, 4) & lit & own,
-            Vector.load(builder, out, row, 4),
-        )
+        own_rows = Vector(builder, column_mask.value.type([-(0 < row + n < 31) for n in range(4)]))
+        mask = Vector.load(builder, rows, row, 4) & column_mask & own_rows
+        old = Vector.load(builder, out, row, 4)
         after[place] &= mask
         changed.append(old & mask ^ after[place])
         (old ^ changed[-1]).store(out, row)

@@ -1,4 +1,4 @@
-"""Machine code that applies a rule's circuit to a square. No other kernel applies a rule.
+"""This module writes the code that applies a rule's circuit to a square. No other applies a rule.
 
 A square's 32 rows are dealt round the registers like cards: with four lanes, 0 8 16 24, then
 1 9 17 25, and so on. The rows above those in a register are then simply the previous register.
@@ -30,7 +30,7 @@ Square = list[Vector]
 
 
 def program(circuit: Circuit) -> NDArray[np.int64]:
-    """The words of a program. A wire is given as the offset of its square in the interpreter."""
+    """Returns a circuit's program, which gives a wire as its square's offset in the interpreter."""
     wires = np.array([circuit.output, *(wire for gate in circuit.gates for wire in gate)])
     return np.concatenate([(0, 0, len(circuit.gates)), _SQUARE_BYTES * wires], dtype=np.int64)
 
@@ -49,28 +49,31 @@ def _word(builder: Any, address: Any, place: int) -> Any:
 
 
 def _scratch(builder: Any, size: int) -> Any:
-    """The address of so many bytes on the stack."""
+    """Reserves so many bytes on the stack, and returns their address."""
     memory = builder.alloca(I64, I64(size // 8))
     memory.align = _SQUARE_BYTES
     return builder.ptrtoint(memory, I64)
 
 
 class _Wires:
-    """Writes each distinct instruction once, so that rows share what is worked out along a row."""
+    """This class writes each distinct instruction once, so rows share what is worked out."""
 
     def __init__(self, square: Square) -> None:
-        self._square, builder = square, square[0].builder
+        self._square = square
+        builder = square[0].builder
         self._constants = [Vector(builder, ir.VectorType(I32, LANES)([n] * LANES)) for n in (0, -1)]
         self._unturned: dict[Vector, tuple[Vector, int]] = {}
-        self.row, self._gate = cache(self._new_row), cache(self._new_gate)
+        self.row = cache(self._new_row)
+        self._gate = cache(self._new_gate)
 
     def inputs(self, place: int) -> list[Vector]:
-        """The wires before the first gate, for the rows in one register."""
-        return [*self._constants, *(cell for n in (-1, 0, 1) for cell in self.row(place + n))]
+        """Returns the wires before the first gate, for the rows in one register."""
+        return [*self._constants, *self.row(place - 1), *self.row(place), *self.row(place + 1)]
 
     def output(self, circuit: Circuit, place: int) -> Vector:
-        """The next generation of the rows in one register."""
-        wires, selectors = self.inputs(place), {gate.select for gate in circuit.gates}
+        """Returns the next generation of the rows in one register."""
+        wires = self.inputs(place)
+        selectors = {gate.select for gate in circuit.gates}
         for gate in circuit.gates:
             # LLVM may see into an adder's sum, to merge it with the next exclusive or.
             is_opaque = gate.select != XOR or len(wires) in selectors or max(gate) < FIRST_GATE
@@ -78,20 +81,23 @@ class _Wires:
         return wires[circuit.output]
 
     def _new_row(self, place: int) -> tuple[Vector, ...]:
-        """The cells to the west, the cells themselves, and those to the east."""
+        """Returns one register's cells to the west, its own cells, and those to the east."""
         turns, inside = divmod(place, len(self._square))
         if turns:
             return tuple(self._turned(cells, turns) for cells in self.row(inside))
         return self._square[place] << 1, self._square[place], self._square[place] >> 1
 
     def _turned(self, vector: Vector, turns: int) -> Vector:
-        """The rows above those in the first register are those in the last, a lane along."""
+        """Returns a vector with its lanes rotated.
+
+        The rows above those in the first register are those in the last, a lane along.
+        """
         turned = vector.pick((lane + turns) % LANES for lane in range(LANES))
         self._unturned[turned] = vector, turns
         return turned
 
     def _new_gate(self, is_opaque: bool, *wires: Vector) -> Vector:
-        """The exclusive or of two wires, or the choice by one between two others."""
+        """Returns the exclusive or of two wires, or the choice by one wire between two others."""
         origins, turns = zip(*(self._unturned.get(wire, (wire, 0)) for wire in wires), strict=True)
         if turns[0] and len(set(turns)) == 1:
             return self._turned(self._gate(is_opaque, *origins), turns[0])
@@ -108,7 +114,7 @@ class _Wires:
 
 
 def by_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
-    """Write an instruction for each gate and register."""
+    """Writes an instruction for each gate and register, and returns the stepped square."""
 
     def generation(_: Any, square: Square) -> Square:
         wires = _Wires(square)
@@ -118,7 +124,7 @@ def by_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
 
 
 def _by_long_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
-    """Write an instruction for each gate, in a loop over the registers."""
+    """Writes an instruction for each gate, in a loop over the registers, and returns the square."""
     builder = square[0].builder
     before, after = (_scratch(builder, 2 * _SQUARE_BYTES) for _ in range(2))
 
@@ -138,9 +144,13 @@ def _by_long_circuit(square: Square, generations: Any, circuit: Circuit) -> Squa
 
 
 def by_program(square: Square, generations: Any, program: Any, room: Any) -> Square:
-    """Write calls to the programs' steppers, which are handed the square at the address `room`."""
+    """Writes calls to the programs' steppers, and returns the stepped square.
+
+    The steppers are handed the square at the address `room`.
+    """
     builder = square[0].builder
-    interpreter, other = _interpreter(builder.module), _word(builder, program, NEXT)
+    interpreter = _interpreter(builder.module)
+    other = _word(builder, program, NEXT)
     blinks = builder.icmp_unsigned("!=", other, program)
 
     def call(number: Any, _: Square) -> Square:
@@ -157,16 +167,14 @@ def by_program(square: Square, generations: Any, program: Any, room: Any) -> Squ
 
 
 def _interpreter(module: Any) -> Any:
-    """The stepper that takes one gate at a time, for the whole square."""
+    """Returns a module's stepper that follows a program one gate at a time, writing it if new."""
     if NAME in module.globals:
         return module.globals[NAME]
     function = ir.Function(module, _SIGNATURE, NAME)
     function.linkage = "internal"
     function.attributes.add("noinline")  # its frame is too large for HashLife's recursion
-    builder, (room, generations, program) = (
-        ir.IRBuilder(function.append_basic_block()),
-        function.args,
-    )
+    builder = ir.IRBuilder(function.append_basic_block())
+    room, generations, program = function.args
     wires = _scratch(builder, MOST_WIRES * _SQUARE_BYTES)
 
     def gate(number: Any, _: Square) -> Square:
@@ -196,9 +204,10 @@ def _interpreter(module: Any) -> Any:
 
 
 def object_code(circuit: Circuit) -> bytes:
-    """A circuit's own stepper, compiled for this machine."""
+    """Returns a circuit's own stepper, compiled for this machine."""
     function = ir.Function(ir.Module(), _SIGNATURE, NAME)
-    builder, (room, generations, _) = ir.IRBuilder(function.append_basic_block()), function.args
+    builder = ir.IRBuilder(function.append_basic_block())
+    room, generations, _ = function.args
     write = by_circuit if len(circuit.gates) <= _MOST_UNROLLED else _by_long_circuit
     _store(write(_load(builder, room), generations, circuit), room)
     builder.ret_void()

@@ -1,1 +1,1 @@
-"""Quadtrees, and HashLife on them."""
+"""These kernels store quadtrees, and run HashLife on them."""

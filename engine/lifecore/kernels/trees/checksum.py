@@ -1,4 +1,4 @@
-"""Sums of a**x b**y w**t over live cells, modulo a prime, remembered node by node.
+"""A checksum is the sum of a**x b**y w**t over live cells, modulo a prime. Nodes remember theirs.
 
 Two different sets of (x, y, t) have the same sum only if (a, b, w) is a root of their difference,
 a polynomial whose degree is at most their width plus height plus duration. For random numbers
@@ -25,10 +25,12 @@ from lifecore.kernels.trees.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 _X, _Y, _T = range(3)
 COUNTING = -1  # the draw whose sum is that of the populations
 _LEVELS = 64
-_LEAF_BYTES, _LAST = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
+_LEAF_BYTES, _LAST_IN_LEAF = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
 
 
 class Bases(NamedTuple):
+    """These are the numbers a, b and w, which are raised to a cell's x, y and generation."""
+
     across: int
     down: int
     later: int
@@ -36,6 +38,7 @@ class Bases(NamedTuple):
 
 @cache
 def bases(draw: int) -> Bases:
+    """Returns the bases of a draw, which look random but are the same in every run."""
     if draw == COUNTING:
         return Bases(1, 1, 1)
     digests = (sha256(f"{name} {draw}".encode()).digest() for name in Bases._fields)
@@ -44,16 +47,16 @@ def bases(draw: int) -> Bases:
 
 @cache
 def tables(draw: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each base to the powers 2**n, and the sum for each value of each byte of a leaf.
+    """Returns each base to the powers 2**n, and the sum for each value of each byte of a leaf.
 
-    The bytes of a leaf that is turned round follow.
+    The second table goes on with the bytes of a leaf that is given a half turn.
     """
     across, down, _ = bases(draw)
     powers = [[pow(base, 1 << n, PRIME) for n in range(_LEVELS)] for base in bases(draw)]
     of_bytes = np.zeros((2 * _LEAF_BYTES, 256), np.int64)
     for bit in range(8):
         cells = [(8 * (byte & 1) + bit, byte >> 1) for byte in range(_LEAF_BYTES)]
-        cells += [(_LAST - x, _LAST - y) for x, y in cells]
+        cells += [(_LAST_IN_LEAF - x, _LAST_IN_LEAF - y) for x, y in cells]
         terms = [[pow(across, x, PRIME) * pow(down, y, PRIME) % PRIME] for x, y in cells]
         of_bytes[:, 1 << bit : 2 << bit] = (of_bytes[:, : 1 << bit] + terms) % PRIME
     return np.array(powers), of_bytes
@@ -61,7 +64,10 @@ def tables(draw: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 @cache
 def over_side(level: int) -> int:
-    """What makes the product of a node's two sums the same at every level, in draw 0."""
+    """Returns the factor that makes the product of a node's two sums the same at every level.
+
+    The sums are those of `of_node`, in draw 0.
+    """
     return pow(bases(0).across * bases(0).down, 1 - (1 << level), PRIME)
 
 
@@ -71,7 +77,7 @@ def _reduced(total: int) -> int:
 
 
 @helper
-def _of_leaf(address: int, of_bytes: Rows) -> int:
+def _sum_of_leaf(address: int, of_bytes: Rows) -> int:
     total = 0
     for word in range(_LEAF_BYTES // 8):
         if int64s(address)[word]:
@@ -81,8 +87,8 @@ def _of_leaf(address: int, of_bytes: Rows) -> int:
 
 
 @helper
-def _laid_out(store: Header, node: int) -> int:
-    """The address of a base node's 32 rows."""
+def _unpack_rows(store: Header, node: int) -> int:
+    """Writes a base node's 32 rows to the store's square, and returns the square's address."""
     square: int = store.square
     for quadrant in range(4):
         leaf = int16s(record(store, int32s(record(store, node))[quadrant] + 0))
@@ -92,7 +98,8 @@ def _laid_out(store: Header, node: int) -> int:
 
 
 @helper
-def _of_middle(square: int, of_bytes: Rows) -> int:
+def _sum_of_middle(square: int, of_bytes: Rows) -> int:
+    """Returns the sum over the middle 16 x 16 cells of a square."""
     total = 0
     for quad in range(0, 16, 2):
         some = 0  # four terms at a time, which cannot overflow
@@ -108,25 +115,28 @@ def _of_middle(square: int, of_bytes: Rows) -> int:
 def of_step(
     store: Header, node: int, level: int, log2: int, draw: int, powers: Rows, of_bytes: Rows
 ) -> int:
-    """The sum over the generations of a step. Stops, as `step` does, with UNKNOWN.
+    """Returns the sum over the generations of a step, or UNKNOWN if it stops as `step` does.
 
     Each generation is summed in a square half as wide as the node. The square drifts, but equally
     for all nodes of a level, so those of neighbouring nodes tile the plane and cells count once.
     """
     if node == 0:
         return 0
-    memo, stamp = int64s(store.sums + 16 * node), 1 + min(log2, level - 2) + _LEVELS * draw
+    memo = int64s(store.sums + 16 * node)
+    stamp = 1 + min(log2, level - 2) + _LEVELS * draw
     if memo[0] == stamp:
         return int(memo[1])
-    total, is_full = 0, log2 >= level - 2
+    total = 0
+    is_full = log2 >= level - 2
     if level == BASE_LEVEL:
         weight = times(powers[_X, level - 2], powers[_Y, level - 2])
-        square = _laid_out(store, node)
+        square = _unpack_rows(store, node)
         for generation in range(1 << min(log2, level - 2)):
             if generation:
                 step_in_place(rule_after(store.rule, generation - 1), square)
-            middle = _of_middle(square, of_bytes)
-            total, weight = _reduced(total + times(weight, middle)), times(weight, powers[_T, 0])
+            middle = _sum_of_middle(square, of_bytes)
+            total = _reduced(total + times(weight, middle))
+            weight = times(weight, powers[_T, 0])
         store.work += 3 * BASE_WORK
     else:
         # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
@@ -151,9 +161,10 @@ def of_step(
 
 @entry
 def of_node(store: Header, node: int, level: int, powers: Rows, of_bytes: Rows) -> int:
-    """The address of two words: one more than the sum for a node as it is, and as turned round.
+    """Returns the address of a node's two sums: as it is, and after a half turn.
 
-    Moving the cells multiplies one sum by as much as it divides the other.
+    Each is stored plus one, so that 0 means unknown. Moving the cells multiplies one sum by as much
+    as it divides the other.
     """
     address: int = store.prints + 16 * node
     if int64s(address)[0]:
@@ -161,16 +172,17 @@ def of_node(store: Header, node: int, level: int, powers: Rows, of_bytes: Rows) 
     upright = turned = 0
     store.work += 1
     if level == LEAF_LEVEL:
-        upright = _of_leaf(record(store, node), of_bytes)
-        turned = _of_leaf(record(store, node), of_bytes[_LEAF_BYTES:])
-    for quadrant in range(4 if level > LEAF_LEVEL else 0):
-        child = int32s(record(store, node))[quadrant] + 0
-        if child:
-            sums = int64s(of_node(store, child, level - 1, powers, of_bytes))
-            east, south = powers[_X, level - 1], powers[_Y, level - 1]
-            weight = times(east if quadrant & 1 else 1, south if quadrant & 2 else 1)
-            upright = _reduced(upright + times(weight, sums[0] - 1))
-            weight = times(1 if quadrant & 1 else east, 1 if quadrant & 2 else south)
-            turned = _reduced(turned + times(weight, sums[1] - 1))
+        upright = _sum_of_leaf(record(store, node), of_bytes)
+        turned = _sum_of_leaf(record(store, node), of_bytes[_LEAF_BYTES:])
+    else:
+        for quadrant in range(4):
+            child = int32s(record(store, node))[quadrant] + 0
+            if child:
+                sums = int64s(of_node(store, child, level - 1, powers, of_bytes))
+                east, south = powers[_X, level - 1], powers[_Y, level - 1]
+                weight = times(east if quadrant & 1 else 1, south if quadrant & 2 else 1)
+                upright = _reduced(upright + times(weight, sums[0] - 1))
+                weight = times(1 if quadrant & 1 else east, 1 if quadrant & 2 else south)
+                turned = _reduced(turned + times(weight, sums[1] - 1))
     int64s(address)[0], int64s(address)[1] = upright + 1, turned + 1
     return address

@@ -1,4 +1,4 @@
-"""HashLife: the middle of a node, some generations on, remembered in the node's record.
+"""HashLife works out the middle of a node some generations on, and remembers it in the node.
 
 A node of level n has 4 x 4 grandchildren, and so nine overlapping nodes of level n - 1:
 
@@ -43,14 +43,17 @@ from lifecore.kernels.trees.nodes import (
 
 BASE_LEVEL = LEAF_LEVEL + 1
 FRAME = 26  # ids that one level of the recursion holds: 9 + 4 nodes, and their middles
-MIDDLES = 13
+MIDDLES = 13  # where the middles begin in a frame
 ODD_STEP = -1  # in place of a log2
 BASE_WORK, NODE_WORK = 2, 5  # in the units of `Meter`
 
 
 @helper
 def step_base(store: Header, node: int, generations: int, rule: int) -> int:
-    """Write the middle of a level 5 node to the first free record, and return its address."""
+    """Writes a level 5 node's middle, some generations on, to the first free record.
+
+    Returns the address of that record.
+    """
     nw, ne, sw, se = quadrants(store, node)
     out = record(store, store.count)
     west, east = record(store, nw), record(store, ne)
@@ -60,7 +63,7 @@ def step_base(store: Header, node: int, generations: int, rule: int) -> int:
 
 @entry
 def middle(store: Header, node: int, level: int) -> int:
-    """The middle of a node as it is now."""
+    """Returns the middle of a node as it is now."""
     if level == BASE_LEVEL:
         step_base(store, node, level - BASE_LEVEL, store.rule)
         return join_leaf(store)
@@ -71,12 +74,14 @@ def middle(store: Header, node: int, level: int) -> int:
 
 @helper
 def frame_of(store: Header, level: int) -> int:
+    """Returns the address of the ids that one level of the recursion holds."""
     address: int = store.frames + 4 * FRAME * level
     return address
 
 
 @helper
 def _split_in_nine(store: Header, node: int, level: int, frame: int) -> None:
+    """Writes the nine overlapping nodes of stage one to the frame."""
     nine = int32s(frame)
     nw, ne, sw, se = quadrants(store, node)
     _, b, e, f = quadrants(store, nw)
@@ -97,6 +102,7 @@ def _split_in_nine(store: Header, node: int, level: int, frame: int) -> None:
 
 @helper
 def _join_in_four(store: Header, level: int, frame: int) -> None:
+    """Joins the nine middles in the frame into the four nodes of stage two."""
     for quadrant in range(4):
         near = int32s(frame + 4 * (MIDDLES + quadrant + (quadrant >> 1)))
         expect(store, near[0] + 0, near[1] + 0, near[3] + 0, near[4] + 0)
@@ -108,6 +114,7 @@ def _join_in_four(store: Header, level: int, frame: int) -> None:
 
 @helper
 def _remembered(store: Header, node: int, level: int, log2: int) -> int:
+    """Returns the result that a node holds for a step of 2**log2 generations, or UNKNOWN."""
     if log2 >= level - 2:
         return int(atomic_load32(record(store, node) + 4 * FULL))
     partial: int = atomic_load(record(store, node) + 4 * PARTIAL)  # with its step, in one word
@@ -116,7 +123,7 @@ def _remembered(store: Header, node: int, level: int, log2: int) -> int:
 
 @helper
 def _in_turn(store: Header, turn: int) -> int:
-    """Which of the 13 nodes this thread takes on a turn: odd threads go backwards."""
+    """Returns which of the 13 nodes this thread takes on a turn. Odd threads go backwards."""
     first, count = (0, 9) if turn < 9 else (9, 4)
     place: int = turn - first
     if store.thread > 1:
@@ -126,7 +133,7 @@ def _in_turn(store: Header, turn: int) -> int:
 
 @entry
 def step(store: Header, node: int, level: int, log2: int) -> int:
-    """The middle of a node after 2**log2 generations, or after a full step if that is less."""
+    """Returns the middle of a node after 2**log2 generations, or a full step if that is less."""
     if level == BASE_LEVEL:
         store.work += BASE_WORK
         step_base(store, node, 1 << min(max(log2, 0), 3), rule_after(store.rule, log2 >> 63))
@@ -163,7 +170,10 @@ def step(store: Header, node: int, level: int, log2: int) -> int:
 
 @brief
 def fit_root(store: Header, log2: int, wider: int) -> None:
-    """Size the root so that its middle holds all that light can reach in 2**log2 generations."""
+    """Resizes the root so that its middle holds all that light can reach in 2**log2 generations.
+
+    It is then made `wider` levels larger.
+    """
     root, level = store.root + 0, store.level + 0
     while level > BASE_LEVEL:
         outer = 0
@@ -189,9 +199,10 @@ def fit_root(store: Header, log2: int, wider: int) -> None:
 
 @entry
 def sample(store: Header, log2: int, fee: int, pay: int, out: OutNumbers) -> int:
-    """Step the root again and again, noting its population, while it stays within its level.
+    """Steps the root again and again, noting its population, while it stays within its level.
 
-    Each step costs a `fee` more work, and raises the limit by its `pay`. Returns their number.
+    Each step costs a `fee` more work, and raises the work limit by `pay`. Returns the number of
+    steps.
     """
     highest = store.level + 0
     for done in range(len(out)):

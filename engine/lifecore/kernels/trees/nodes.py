@@ -1,4 +1,4 @@
-"""The node store: every distinct square of cells, once.
+"""The node store holds every distinct square of cells just once.
 
 A node is an integer, and 0 is the empty square of any size. A node of level n is 2**n cells a side
 and owns one 32-byte record, so that a look-up and its result share a cache line:
@@ -47,17 +47,19 @@ LEAF_LEVEL = 4
 FULL, POPULATION, PARTIAL = 4, 5, 6
 UNKNOWN = -1  # also what a kernel returns when it runs out of room or work
 MOST_COUNTED = 1 << 60
-_BATCH = 64
+_PREFETCHED_SLOTS = 64
 
 
 @helper
 def record(store: Header, node: int) -> int:
+    """Returns the address of a node's record."""
     address: int = store.records + 32 * node
     return address
 
 
 @helper
 def quadrants(store: Header, node: int) -> tuple[int, int, int, int]:
+    """Returns a node's four children: nw, ne, sw and se."""
     words = int32s(record(store, node))
     return words[0] + 0, words[1] + 0, words[2] + 0, words[3] + 0
 
@@ -77,13 +79,13 @@ def _leaf_hash(words: Any) -> int:
 
 @helper
 def expect(store: Header, nw: int, ne: int, sw: int, se: int) -> None:
-    """Start fetching the slot that `join` will want."""
+    """Starts fetching the slot that `join` will want for these quadrants."""
     prefetch(store.slots + 4 * (_node_hash(nw | ne << 32, sw | se << 32) & store.slot_mask))
 
 
 @helper
 def _publish(store: Header, slot: int, tag: int, level: int) -> bool:
-    """Enter the first free record in an empty slot, unless another thread takes the slot first."""
+    """Enters the first free record in an empty slot. Returns False if another thread took it."""
     if store.threads == 1:
         int32s(store.slots)[slot] = tag | store.count
     elif not claim(store.slots + 4 * slot, tag | store.count):
@@ -95,11 +97,12 @@ def _publish(store: Header, slot: int, tag: int, level: int) -> bool:
 
 @helper
 def join(store: Header, level: int, nw: int, ne: int, sw: int, se: int) -> int:
-    """The node of `level` with these quadrants."""
+    """Returns the node of `level` with these quadrants, making it if it is new."""
     north, south = nw | ne << 32, sw | se << 32
     if north | south == 0:
         return 0
-    mask, hashed = store.slot_mask, _node_hash(north, south)
+    mask = store.slot_mask
+    hashed = _node_hash(north, south)
     slot, tag = hashed & mask, hashed & ~mask
     while True:
         entered: int = atomic_load32(store.slots + 4 * slot)
@@ -118,11 +121,12 @@ def join(store: Header, level: int, nw: int, ne: int, sw: int, se: int) -> int:
 
 @helper
 def join_leaf(store: Header) -> int:
-    """The leaf whose rows have just been written to the first free record."""
+    """Returns the leaf whose rows have just been written to the first free record."""
     new = int64s(record(store, store.count))
     if new[0] | new[1] | new[2] | new[3] == 0:
         return 0
-    mask, hashed = store.slot_mask, _leaf_hash(new)
+    mask = store.slot_mask
+    hashed = _leaf_hash(new)
     slot, tag = hashed & mask, hashed & ~mask
     while True:
         entered: int = atomic_load32(store.slots + 4 * slot)
@@ -139,16 +143,16 @@ def join_leaf(store: Header) -> int:
 
 @entry
 def fill_slots(store: Header) -> None:
-    """Enter every node in an empty table."""
+    """Enters every node in the table of slots, which must be empty."""
     slots, mask = int32s(store.slots), store.slot_mask
     hashes = int32s(store.marks)  # worked out ahead, so that many slots are fetched at once
-    for first in range(1, store.count, _BATCH):
-        for i in range(min(_BATCH, store.count - first)):
+    for first in range(1, store.count, _PREFETCHED_SLOTS):
+        for i in range(min(_PREFETCHED_SLOTS, store.count - first)):
             words = int64s(record(store, first + i))
             is_leaf = int16s(store.levels)[first + i] == LEAF_LEVEL
             hashes[i] = _leaf_hash(words) if is_leaf else _node_hash(words[0], words[1])
             prefetch(store.slots + 4 * (hashes[i] & mask))
-        for i in range(min(_BATCH, store.count - first)):
+        for i in range(min(_PREFETCHED_SLOTS, store.count - first)):
             slot = hashes[i] & mask
             while slots[slot]:
                 slot = (slot + 1) & mask
@@ -159,7 +163,7 @@ def fill_slots(store: Header) -> None:
 
 @entry
 def adopt(store: Header, leaves: Rows, nodes: Rows, ids: OutNumbers) -> None:
-    """Enter a quadtree's leaves and nodes, and note the id that each gets."""
+    """Enters a quadtree's leaves and nodes in the store, and writes the id of each to `ids`."""
     for i in range(len(leaves)):
         for word in range(4):
             int64s(record(store, store.count))[word] = leaves[i, word]
@@ -171,19 +175,22 @@ def adopt(store: Header, leaves: Rows, nodes: Rows, ids: OutNumbers) -> None:
 
 @entry
 def reach(store: Header, roots: Numbers, with_results: bool, found: OutNumbers) -> int:
-    """List in `found` the nodes that can be reached from `roots`, and return their number."""
-    marks, count, visited = int32s(store.marks), 0, 0
+    """Lists in `found` the nodes that can be reached from `roots`, and returns their number."""
+    marks = int32s(store.marks)
+    count = visited = 0
     marks[0] = 1
     for i in range(len(roots)):
         if not marks[roots[i]]:
-            marks[roots[i]], found[count] = 1, roots[i]
+            marks[roots[i]] = 1
+            found[count] = roots[i]
             count += 1
     while visited < count:
         if int16s(store.levels)[found[visited]] > LEAF_LEVEL:
             for word in range(PARTIAL + 1 if with_results else 4):
                 linked = int32s(record(store, found[visited]))[word]
                 if linked > 0 and not marks[linked]:
-                    marks[linked], found[count] = 1, linked
+                    marks[linked] = 1
+                    found[count] = linked
                     count += 1
         visited += 1
     marks[0] = 0
@@ -201,7 +208,7 @@ def leaf_population(address: int) -> int:
 
 @brief
 def population(store: Header, node: int, level: int) -> int:
-    """The live cells in a node, or MOST_COUNTED if there are more."""
+    """Returns the number of live cells in a node, or MOST_COUNTED if there are more."""
     if level == LEAF_LEVEL or node == 0:
         return leaf_population(record(store, node))
     words = int32s(record(store, node))
@@ -218,7 +225,7 @@ def population(store: Header, node: int, level: int) -> int:
 
 @helper
 def _partition(blocks: OutRows, start: int, stop: int, axis: int, middle: int) -> int:
-    """Move the blocks before `middle` on `axis` to the front, and return where the rest begin."""
+    """Moves the blocks before `middle` on `axis` to the front, and returns where the rest begin."""
     for i in range(start, stop):
         if blocks[i, axis] < middle:
             for column in range(3):
@@ -229,7 +236,10 @@ def _partition(blocks: OutRows, start: int, stop: int, axis: int, middle: int) -
 
 @entry
 def build(store: Header, blocks: OutRows, start: int, stop: int, level: int, x: int, y: int) -> int:
-    """The node with its corner at block (x, y) that holds these blocks, which it reorders."""
+    """Returns the node with its corner at block (x, y) that holds `blocks[start:stop]`.
+
+    It reorders those blocks, and returns UNKNOWN if the store runs out of room.
+    """
     if start == stop:
         return 0
     if store.count > store.room:
@@ -257,7 +267,7 @@ def build(store: Header, blocks: OutRows, start: int, stop: int, level: int, x: 
 def unbuild(
     store: Header, node: int, level: int, x: int, y: int, window: Rows, out: OutRows, count: int
 ) -> int:
-    """Append a node's blocks to the `count` in `out`. Returns the new count; stops when full.
+    """Appends a node's blocks to the `count` in `out` until that is full. Returns the new count.
 
     Leaves that lie wholly outside the `window`, a low and a high corner, are left out.
     """
@@ -274,7 +284,8 @@ def unbuild(
             child = int32s(record(store, node))[quadrant] + 0
             count = unbuild(store, child, level - 1, left, top, window, out, count)
             continue
-        rows, bits = int8s(record(store, node) + 16 * (quadrant >> 1) + (quadrant & 1)), 0
+        rows = int8s(record(store, node) + 16 * (quadrant >> 1) + (quadrant & 1))
+        bits = 0
         for row in range(8):
             bits |= (rows[2 * row] & 255) << 8 * row
         out[count, 0], out[count, 1], out[count, 2] = left, top, bits
@@ -284,8 +295,10 @@ def unbuild(
 
 @brief
 def square_at(store: Header, x: int, y: int, level: int, grain: int) -> int:
-    """The node of `level` with its corner at (x, y), counted from the root's corner in squares of
-    the level `grain`."""
+    """Returns the node of `level` that has its corner at (x, y) in the root.
+
+    The coordinates count squares of the level `grain` from the root's corner.
+    """
     if level > grain:
         half = 1 << level - 1 - grain
         nw = square_at(store, x, y, level - 1, grain)
