@@ -1,1 +1,1 @@
-"""The two engines, HashLife and tiles, with their memory, threads and counted work."""
+"""This package holds the engines that step patterns, with their memory, threads and work."""

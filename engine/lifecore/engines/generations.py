@@ -1,4 +1,4 @@
-"""Running cells one generation at a time, to list them or to see them come back."""
+"""These functions run cells on tiles for a short time, to list them or to see them come back."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +18,14 @@ _BYTES_PER_CELL = 128  # of each phase, while it is being split or measured
 def first_return(
     cells: Cells, rule: Rule, longest: int, meter: Meter
 ) -> tuple[int, int, int] | None:
-    """The period and shift of `cells`, in reading order, if they recur within `longest`."""
-    grid, scratch, shift = (
-        Grid.of(cells, rule, meter.memory),
-        np.empty_like(cells),
-        np.zeros(2, np.int64),
-    )
+    """Returns the period and the x and y shift with which some cells first recur.
+
+    The cells must be in reading order. Returns None if they do not recur within `longest`
+    generations.
+    """
+    grid = Grid.of(cells, rule, meter.memory)
+    scratch = np.empty_like(cells)
+    shift = np.zeros(2, np.int64)
     while not grid.probe(meter, probes.recur, cells, longest, scratch, shift):
         if grid.generation == longest or not grid.population:
             return None
@@ -33,9 +35,11 @@ def first_return(
 def phases_of(
     cells: Cells, rule: Rule, count: int, meter: Meter
 ) -> tuple[Cells, NDArray[np.int64]]:
-    """The cells of the first `count` generations, one after another, and where each starts."""
+    """Returns the cells of the first `count` generations in one array, and where each starts."""
     grid = Grid.of(cells, rule, meter.memory)
-    starts, phase, phases = np.zeros(count + 1, np.int64), 0, NO_CELLS.copy()
+    starts = np.zeros(count + 1, np.int64)
+    phases = NO_CELLS.copy()
+    phase = 0
     while phase < count:
         if starts[phase] + grid.population > len(phases):
             expected = int(starts[phase]) + grid.population * (count - phase)
@@ -48,8 +52,13 @@ def phases_of(
 
 
 def after(cells: Cells, rule: Rule, generations: int, meter: Meter) -> Cells:
-    """In no particular order. For a few cells and a short time, this has the least overhead."""
+    """Returns the cells that many generations on, in no particular order.
+
+    For a few cells and a short time, this way has the least overhead.
+    """
     grid = Grid.of(cells, rule, meter.memory)
-    while left := generations - grid.generation:
-        grid.run(left // min(left, PASS), min(left, PASS), meter)
+    while grid.generation != generations:
+        remaining = generations - grid.generation
+        length = min(remaining, PASS)
+        grid.run(remaining // length, length, meter)
     return to_cells(grid.blocks())

@@ -1,4 +1,4 @@
-"""HashLife: advancing a store's root by a power of two, on one thread or several."""
+"""This module advances a store's root by a power of two, on one thread or several."""
 
 import ctypes
 import math
@@ -17,27 +17,36 @@ from lifecore.kernels.trees import hashlife, nodes
 from lifecore.rule import Rule
 from lifecore.shapes.quadtree import MAX_LEVEL
 
-_ALONE = 40_000  # work that a step does before other threads are worth waking
+_WORK_BEFORE_THREADS = 40_000  # a step does this much before others are worth waking
 _SQUARE_WORK = 100  # to put a square together from 16 x 16 others
-_HELPERS_SHARE = 1 << 16  # ids given to another thread at a time
+_IDS_PER_HELPER = 1 << 16  # ids given to another thread at a time
 
 
 class HashLife(Store):
+    """A HashLife is a store that can also advance its root, and take checksums of it."""
+
     def __init__(self, rule: Rule, memory: int) -> None:
         super().__init__(rule, memory)
         self._halt = aligned_zeros(8, np.int64)
         self._helpers: list[tuple[Any, NDArray[np.int32]]] = []  # headers and frames
         self._helped_after = 0  # collections; the next one takes back the helpers' ids
-        self.state.threads, self.state.halt = 1, self._halt.ctypes.data
+        self.state.threads = 1
+        self.state.halt = self._halt.ctypes.data
 
     def step(self, log2: int, meter: Meter, allowance: float = math.inf, jobs: int = 1) -> bool:
-        """Advance the root 2**log2 generations; False if that takes more than `allowance`."""
-        start, result = meter.spent, nodes.UNKNOWN
-        while result == nodes.UNKNOWN and (left := start + allowance - meter.spent) > 0:
+        """Advances the root 2**log2 generations.
+
+        Returns False, with the pattern where it was, if that takes more work than `allowance`.
+        """
+        start = meter.spent
+        result = nodes.UNKNOWN
+        while result == nodes.UNKNOWN:
+            work_left = start + allowance - meter.spent
+            if work_left <= 0:
+                break
             alone = jobs == 1 or meter.spent == start
-            root, level = self._prepare(
-                log2, min(SLICE if jobs == 1 or not alone else _ALONE, left)
-            )
+            work = _WORK_BEFORE_THREADS if alone and jobs != 1 else SLICE
+            root, level = self._prepare(log2, min(work, work_left))
             if not root:
                 result = 0
             elif alone:
@@ -52,7 +61,10 @@ class HashLife(Store):
     def sample(
         self, log2: int, count: int, meter: Meter, allowance: float, pay: float
     ) -> list[int]:
-        """The populations after up to `count` steps, each of which adds `pay` to the allowance."""
+        """Takes up to `count` steps of 2**log2 generations, and returns the population after each.
+
+        Each step adds `pay` to the `allowance` of work.
+        """
         self._prepare(log2, min(allowance, SLICE))
         out = np.empty(count, np.int64)
         done = hashlife.sample(self.state, log2, ROUND_TRIP, int(min(pay, SLICE // count)), out)
@@ -61,14 +73,18 @@ class HashLife(Store):
         return populations
 
     def _step_together(self, root: int, level: int, log2: int, jobs: int) -> int:
-        """One slice of a step. The first thread to finish, or to run out, halts the others."""
-        share = min(_HELPERS_SHARE, self.capacity // (8 * jobs))
+        """Runs one slice of a step on several threads, and returns its result or UNKNOWN.
+
+        The first thread to finish, or to run out, halts the others.
+        """
+        share = min(_IDS_PER_HELPER, self.capacity // (8 * jobs))
         reserve = NODES_PER_LEVEL * level
         if self._helped_after != self.collections:
-            self._helpers, self._helped_after = [], self.collections
+            self._helpers = []
+            self._helped_after = self.collections
         while len(self._helpers) < jobs - 1:
             self._helpers.append((nodes.HEADER.new(), np.zeros_like(self.frames)))
-        heads = []
+        headers = []
         for thread, (state, frames) in enumerate(self._helpers[: jobs - 1], 1):
             count, end = state.count, state.end
             if count + 2 * reserve > end:
@@ -77,30 +93,34 @@ class HashLife(Store):
                 ids = self.reserve(share)
                 count, end = ids.start, ids.stop
             ctypes.pointer(state)[0] = self.state
-            state.count, state.room, state.end = count, end - reserve, end
-            state.thread, state.threads, state.frames = thread, jobs, frames.ctypes.data
-            heads.append(state)
+            state.count, state.end = count, end
+            state.room = end - reserve
+            state.thread, state.threads = thread, jobs
+            state.frames = frames.ctypes.data
+            headers.append(state)
 
         results = []
 
-        def step(head: Any) -> None:
-            results.append(hashlife.step(head, root, level, log2))
+        def step(header: Any) -> None:
+            results.append(hashlife.step(header, root, level, log2))
             self._halt[0] = 1
 
         self.state.threads = jobs
-        with helped(step, heads):
+        with helped(step, headers):
             step(self.state)
-        self.state.threads, self._halt[0] = 1, 0
+        self.state.threads = 1
+        self._halt[0] = 0
         return max(results)
 
     def step_around(self, log2: int, x: int, y: int, level: int, meter: Meter) -> tuple[int, int]:
-        """Step only a square of that level around a point, and keep its middle as the root.
+        """Steps only a square of that level around a point, and keeps its middle as the root.
 
-        Returns where the point now is: within a 32nd of the square's side from its centre.
+        Returns where the point now is, which is within a 32nd of the square's side from its centre.
         """
-        grain, (_, whole) = level - 4, self._prepare(level, 0)
+        grain = level - 4  # the square is put together from 16 x 16 nodes of this level
+        _, root_level = self._prepare(level, 0)
         column, row = (n + (1 << grain - 1) >> grain for n in (x, y))
-        corner = (1 << whole - 1) - (1 << level - 1) >> grain
+        corner = (1 << root_level - 1) - (1 << level - 1) >> grain
         self.root = nodes.square_at(self.state, corner + column, corner + row, level, grain), level
         result = nodes.UNKNOWN
         while result == nodes.UNKNOWN:
@@ -112,7 +132,7 @@ class HashLife(Store):
         return x - (column << grain), y - (row << grain)
 
     def checksum(self, log2: int, meter: Meter, draw: int) -> int:
-        """The sum in `kernels.trees.checksum`, over the root's next 2**log2 generations."""
+        """Returns the sum in `kernels.trees.checksum` over the root's next 2**log2 generations."""
         from lifecore.kernels.trees import checksum  # which a plain run need not load
 
         total = nodes.UNKNOWN
@@ -125,7 +145,7 @@ class HashLife(Store):
         return total * corner % PRIME
 
     def fingerprint(self, meter: Meter) -> int:
-        """A hash of the root's cells that is the same wherever they lie."""
+        """Returns a hash of the root's cells that is the same wherever they lie."""
         from lifecore.kernels.trees import checksum
 
         root, level = self._prepare(0, SLICE)
@@ -135,6 +155,7 @@ class HashLife(Store):
         return int((upright - 1) * (turned - 1) * checksum.over_side(level) % PRIME)
 
     def _prepare(self, log2: int, work: float, wider: int = 0) -> tuple[int, int]:
+        """Sizes the root for a step, makes room and sets the work limit. Returns the root."""
         level = max(self.state.level, log2 + 1) + 2 + wider
         if level > MAX_LEVEL:
             raise TooLargeError(f"the pattern or the run is past the limit of 2^{MAX_LEVEL - 4}")

@@ -1,4 +1,4 @@
-"""A small box of a later generation, from only those cells whose light reaches it."""
+"""This module finds a small box of a later generation by running only its past light cone."""
 
 import numpy as np
 
@@ -9,12 +9,15 @@ from lifecore.shapes.cells import Cells, inside
 
 RADIUS = 64
 _LEAST_LOG2 = (4 * RADIUS).bit_length() - 1
-_WHOLE = -1  # the key under which the root is kept meanwhile
+_SAVED_ROOT_KEY = -1  # the key under which the root is kept meanwhile
 
 
 def cells_near(store: HashLife, generations: int, x: int, y: int, meter: Meter) -> Cells:
-    """The cells within RADIUS of (x, y), from there, that long after the root."""
-    store.saved[_WHOLE] = store.root
+    """Returns the cells within RADIUS of (x, y), that many generations after the store's root.
+
+    Their coordinates count from (x, y). The root is left as it was.
+    """
+    store.saved[_SAVED_ROOT_KEY] = store.root
     try:
         for log2 in reversed(range(generations.bit_length())):
             if generations >> log2 & 1:
@@ -26,4 +29,4 @@ def cells_near(store: HashLife, generations: int, x: int, y: int, meter: Meter) 
         meter.charge(ROUND_TRIP + len(blocks) // BLOCKS_LISTED)
         return inside(to_cells(blocks), low, high) - (x, y)
     finally:
-        store.root = store.saved.pop(_WHOLE)
+        store.root = store.saved.pop(_SAVED_ROOT_KEY)

@@ -1,4 +1,4 @@
-"""Rules as the kernels take them: interpreted at first, and compiled when that seems worth it.
+"""A program is a rule as the kernels take it: interpreted at first, and compiled if it runs long.
 
 Both ways give the same cells for the same counted work, so no answer depends on which is in use.
 What is compiled is kept beside the kernels, and later runs start with it.
@@ -19,48 +19,55 @@ from lifecore.rule import LIFE, Rule
 # A rule is compiled after so many generations of a square, times the number of rules that this
 # process has met before it. So a lone rule is compiled at once, and a batch of rules pays only for
 # those that run long enough. Fewer speeds up long runs, and slows down such a batch.
-_WAIT, _MOST_RULES_COUNTED = 10_000, 10
+_GENERATIONS_BEFORE_COMPILING = 10_000
+_MOST_RULES_COUNTED = 10
 _MOST_KEPT = 500  # compiled rules, of a few kilobytes each
 
 _rules_met = count()
 
 
 class Program:
-    """Kernels take its `address`, which is good for as long as it is held."""
+    """Kernels apply a rule through its program's `address`, which is good while it is held."""
 
     def __init__(self, rule: Rule, even: int = 0) -> None:
-        """That for a blinking rule's odd generations is given the address of the `even` one."""
-        self.address, self._rule = 0, rule
+        """Makes a rule's program.
+
+        If it is for a blinking rule's odd generations, `even` is the address of the other program.
+        """
+        self.address = 0  # which stands for Life
+        self._rule = rule
         self._odd: Program | None = None
-        self._wait: float = np.inf  # generations of a square, until it is compiled
-        self._is_claimed = threading.Lock()  # by the one thread that compiles
+        self._until_compiled: float = np.inf  # generations of a square
+        self._compiling_lock = threading.Lock()  # taken for good by the one thread that compiles
         if np.array_equal(rule.outcomes, LIFE.outcomes) and not rule.blinks:
             return
         self._name = f"rule-{sha256(rule.outcomes.tobytes()).hexdigest()[:32]}"
-        if code := machine_code.stored(self._name):
+        code = machine_code.stored(self._name)
+        if code:
             self._words = np.zeros(steppers.NEXT + 1, np.int64)
             self._use(code)
         else:
             self._words = steppers.program(circuit_for(rule, in_haste=True))
-            self._wait = _WAIT * min(next(_rules_met), _MOST_RULES_COUNTED)
+            earlier_rules = min(next(_rules_met), _MOST_RULES_COUNTED)
+            self._until_compiled = _GENERATIONS_BEFORE_COMPILING * earlier_rules
         self.address = self._words.ctypes.data
         if rule.blinks and not even:
             self._odd = Program(rule.after(1), self.address)
         self._words[steppers.NEXT] = even or (self._odd or self).address
 
     def note(self, generations: int) -> None:
-        """Hear that squares were stepped about so many times."""
+        """Notes that squares were stepped so many times, and compiles the rule when that is due."""
         if self._odd:
             self._odd.note(generations)
-        self._wait -= generations
-        if self._wait < 0 and self._is_claimed.acquire(blocking=False):
+        self._until_compiled -= generations
+        if self._until_compiled < 0 and self._compiling_lock.acquire(blocking=False):
             code = steppers.object_code(circuit_for(self._rule))
             self._use(code)
             machine_code.store(self._name, code)
             machine_code.keep_newest("rule-*", _MOST_KEPT)
 
     def _use(self, code: bytes) -> None:
-        """Kernels that are running on other threads change over at their next square."""
+        """Switches to compiled code. Kernels on other threads change over at their next square."""
         self._linker = machine_code.new_linker()
         self._words[steppers.STEPPER] = machine_code.load(code, steppers.NAME, self._linker)
 

@@ -1,4 +1,4 @@
-"""The reference stepper: slow, obvious, and sharing nothing with the engines but the rule."""
+"""The reference stepper is slow and obvious, and shares nothing with the engines but the rule."""
 
 import numpy as np
 from scipy.sparse import coo_array, diags_array
@@ -8,7 +8,7 @@ from lifecore.shapes.cells import Cells, bounds, in_order
 
 
 def step(cells: Cells, rule: Rule, generations: int = 1) -> Cells:
-    """The cells that many generations on, by multiplying sparse matrices."""
+    """Returns the cells that many generations on, in reading order."""
     for _ in range(generations):
         cells = _on_grid(cells, rule, rule.grid) if rule.grid else _on_plane(cells, rule)
         rule = rule.after(1)
@@ -16,6 +16,7 @@ def step(cells: Cells, rule: Rule, generations: int = 1) -> Cells:
 
 
 def _on_plane(cells: Cells, rule: Rule) -> Cells:
+    """Returns the next generation, numbering neighbourhoods by products of sparse matrices."""
     left, top, width, height = bounds(cells)
     corner = np.array([left - 1, top - 1])
     x, y = (cells - corner).T
@@ -30,7 +31,10 @@ def _on_plane(cells: Cells, rule: Rule) -> Cells:
 
 
 def _on_grid(cells: Cells, rule: Rule, grid: BoundedGrid) -> Cells:
-    """Copy cells across the seams, step, and drop what is off the grid."""
+    """Returns the next generation on a bounded grid.
+
+    It copies cells across the seams, steps, and drops what is off the grid.
+    """
     reach = int(np.abs(cells).max(initial=0)) + 2  # further than any cell along an endless side
     corner = np.where(grid.sides, grid.corner, -reach)
     alive = set(map(tuple, cells.tolist()))

@@ -1,4 +1,4 @@
-"""Other threads that help with one pattern."""
+"""This module lets other threads help with one pattern."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,18 +7,18 @@ from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
-_REST_PER_LOSS = 16  # more loses less on a busy machine, but is slower to use a freed core
+_PAUSE_PER_SECOND_LOST = 16  # more suits a busy machine, but is slower to use a freed core
 
 
 @cache
 def _threads() -> ThreadPoolExecutor:
-    """Kept, since a new thread starts on its maker's core and takes a while to be moved."""
+    """Returns the one pool. It is kept, since a new thread is slow to leave its maker's core."""
     return ThreadPoolExecutor(thread_name_prefix="lifecore")
 
 
 @contextmanager
 def helped(task: Callable[[T], object], arguments: Iterable[T]) -> Iterator[None]:
-    """Offer `task` to a thread for each argument. On the way out, wait for those that began."""
+    """Offers `task` to a thread for each argument, and on leaving waits for those that began."""
     futures = [_threads().submit(task, argument) for argument in arguments]
     try:
         yield
@@ -28,22 +28,25 @@ def helped(task: Callable[[T], object], arguments: Iterable[T]) -> Iterator[None
                 future.result()
 
 
-class Pacer:
-    """Sends helpers away for a while when they slow things down.
+class ThreadGovernor:
+    """A governor sends helper threads away for a while when they slow things down.
 
     Threads that share a pass wait for each other, which is costly if they turn out to share a core,
     as on a busy or virtual machine. Only the clock can tell; no result depends on it.
     """
 
     def __init__(self) -> None:
-        self._alone = 0.0  # seconds for a unit of work on one thread
-        self._rest = 0.0  # seconds for which to stay on one thread
+        self._seconds_per_work = 0.0  # seconds for a unit of work on one thread
+        self._pause = 0.0  # seconds for which to stay on one thread
 
     def jobs(self, wanted: int) -> int:
-        return wanted if self._alone and self._rest <= 0 else 1
+        """Returns the number of threads to use next, which is either `wanted` or 1."""
+        return wanted if self._seconds_per_work and self._pause <= 0 else 1
 
     def record(self, jobs: int, work: int, seconds: float) -> None:
+        """Notes that so many threads took `seconds` to do some work."""
         if jobs == 1:
-            self._alone, self._rest = seconds / max(work, 1), max(self._rest - seconds, 0)
+            self._seconds_per_work = seconds / max(work, 1)
+            self._pause = max(self._pause - seconds, 0)
         else:
-            self._rest = _REST_PER_LOSS * (seconds - self._alone * work)
+            self._pause = _PAUSE_PER_SECOND_LOST * (seconds - self._seconds_per_work * work)

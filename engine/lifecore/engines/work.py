@@ -1,4 +1,4 @@
-"""Work, counted the same way on every machine. A unit is about one pass over one tile.
+"""Work is counted the same way on every machine. A unit is about one pass over one tile.
 
 Kernels count their own. The costs here are those of what Python and NumPy do between kernels.
 """
@@ -21,22 +21,23 @@ MEMORY = 640 << 20  # bytes for one pattern at effort 1
 
 
 class OutOfWorkError(Exception):
-    """The budget is spent."""
+    """A meter raises this when its budget is spent."""
 
 
 def check_effort(effort: float) -> float:
-    """`effort`, if it is a factor by which a budget can be multiplied."""
+    """Returns `effort`, or raises PatternError unless it is positive and finite."""
     if not 0 < effort < math.inf:
         raise PatternError(f"the effort must be a positive number, not {effort}")
     return effort
 
 
 def memory_for(effort: float) -> int:
+    """Returns the bytes that one pattern may hold at an effort."""
     return int(MEMORY * math.sqrt(max(effort, 1)))
 
 
 class Meter:
-    """The limits of one job: the work that it may do, and the bytes of `memory` that it may hold.
+    """A meter holds one job's limits: the work that it may do, and the bytes that it may hold.
 
     The job charges its work here, and is stopped when it has had its budget or `stop` is set.
     """
@@ -50,6 +51,7 @@ class Meter:
         self._stop = stop
 
     def charge(self, work: int) -> None:
+        """Counts some work, and raises an error if the job is cancelled or over its budget."""
         self.spent += work
         if self._stop and self._stop.is_set():
             raise CancelledError
@@ -57,14 +59,15 @@ class Meter:
             raise OutOfWorkError
 
     def foresee(self, work: float) -> None:
-        """Give up now on what will plainly run out of work later."""
+        """Raises OutOfWorkError now if so much more work would exceed the budget."""
         if self.spent + work > self.budget:
             raise OutOfWorkError
 
     @contextmanager
     def within(self, budget: float) -> Iterator[None]:
-        """Use another budget for a while. Work that it refuses is not done, and so not counted."""
-        usual, self.budget = self.budget, budget
+        """Uses another budget for a while. Work that it refuses is not done, so not counted."""
+        usual = self.budget
+        self.budget = budget
         try:
             yield
         except OutOfWorkError:
@@ -74,9 +77,12 @@ class Meter:
             self.budget = usual
 
     def another(self) -> "Meter":
-        """One with the same budget, of which nothing is spent."""
+        """Returns a meter with the same limits, on which nothing has been spent."""
         return Meter(self.budget, self._stop, self.memory)
 
     def free(self) -> "Meter":
-        """A meter for work that is paid for in another way, which can still be cancelled."""
+        """Returns a meter with no limit on work, which can still be cancelled.
+
+        It is for work that is paid for in another way.
+        """
         return Meter(math.inf, self._stop, self.memory)

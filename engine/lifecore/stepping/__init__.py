@@ -1,1 +1,1 @@
-"""Running a pattern on whichever engine is doing less work."""
+"""This package runs a pattern on whichever engine is doing less work."""

@@ -1,4 +1,4 @@
-"""Advancing a pattern's cells or tree, with a store that is kept from one call to the next."""
+"""This module advances cells or a tree, with a store that is kept from one call to the next."""
 
 from collections import deque
 
@@ -13,18 +13,20 @@ from lifecore.stepping.universe import Universe
 DEFAULT_MEMORY = 2 << 30
 _BYTES_PER_CELL = 64  # while a list of cells is sorted
 
-_idle: deque[HashLife] = deque(maxlen=1)
+_idle_store: deque[HashLife] = deque(maxlen=1)
 
 
 def tree_of(cells: Cells) -> Quadtree:
+    """Returns some cells as a quadtree that is centred on (0, 0)."""
     store = HashLife(LIFE, DEFAULT_MEMORY)
     store.load_blocks(to_blocks(cells))
     return store.tree(0, 0)
 
 
 def _take_store(rule: Rule, memory: int) -> HashLife:
+    """Returns the idle store if it has this rule and memory, or else a new one."""
     try:
-        store = _idle.pop()  # while we hold it, other threads make their own
+        store = _idle_store.pop()  # while we hold it, other threads make their own
     except IndexError:
         return HashLife(rule, memory)
     return store if (store.rule, store.memory) == (rule, memory) else HashLife(rule, memory)
@@ -33,7 +35,10 @@ def _take_store(rule: Rule, memory: int) -> HashLife:
 def advance(
     shape: Cells | Quadtree, rule: Rule, generations: int, jobs: int, memory: int | None
 ) -> Cells | Quadtree:
-    """On a bounded grid, `shape` is cells."""
+    """Returns a pattern that many generations on, as cells or as a quadtree.
+
+    On a bounded grid, `shape` must be cells.
+    """
     memory = memory or DEFAULT_MEMORY
     if rule.grid:
         from lifecore.stepping.bounded import advance_on_grid  # whose kernels few runs need
@@ -59,5 +64,5 @@ def advance(
         after = to_cells_in_order(universe.blocks())
     else:
         after = universe.to_store().tree(x, y)
-    _idle.append(store)
+    _idle_store.append(store)
     return after

@@ -1,4 +1,4 @@
-"""Advancing cells on a bounded grid, with a short cut once they repeat."""
+"""This module advances cells on a bounded grid, with a short cut once they repeat."""
 
 from lifecore.engines.board import Board
 from lifecore.engines.work import Meter
@@ -10,13 +10,19 @@ _FIRST_SPAN = 4096  # generations; longer spends less on new boards, and sees re
 
 
 def advance_on_grid(cells: Cells, rule: Rule, generations: int, memory: int, meter: Meter) -> Cells:
-    """Spans double, so any period is met. In a tube they need room, and grow with the pattern."""
+    """Returns the cells that many generations on, running them for one span after another.
+
+    On a finite grid the spans double, so that any period is met. In a tube a longer span needs more
+    room, so they grow only with the pattern.
+    """
     assert rule.grid
-    span, axis = _FIRST_SPAN, rule.grid.endless_axis
+    span = _FIRST_SPAN
+    axis = rule.grid.endless_axis
     while generations:
         board = Board(cells, rule, min(span, generations), memory, meter)
         is_back = board.run()
-        cells, generations = board.cells(), generations - board.generation
+        cells = board.cells()
+        generations -= board.generation
         rule = rule.after(board.generation)
         if is_back:
             generations %= board.generation
@@ -25,7 +31,10 @@ def advance_on_grid(cells: Cells, rule: Rule, generations: int, memory: int, met
 
 
 class BoundedUniverse(PlainUniverse):
-    """The store only holds the cells, and a board steps them."""
+    """This universe is on a bounded grid.
+
+    Its store only holds the cells, and a board steps them.
+    """
 
     def advance(self, generations: int, lookahead: int = 0) -> None:
         with self._moving():

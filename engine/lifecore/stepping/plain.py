@@ -1,4 +1,4 @@
-"""A running pattern on HashLife alone."""
+"""A plain universe runs a pattern on HashLife alone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,21 +23,25 @@ NOWHERE = -1  # the generation of a universe that an error has stopped, until it
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """A generation to come back to: its blocks, or None when the store has saved its root."""
+    """A checkpoint is a generation to come back to.
+
+    Its `blocks` are None if the store has saved its root instead.
+    """
 
     generation: int
     blocks: NDArray[np.int64] | None
 
 
 class PlainUniverse:
-    """The store may take `memory` bytes."""
+    """A plain universe holds a running pattern in a store, which may take `memory` bytes."""
 
     def __init__(
         self, rule: Rule, memory: int, meter: Meter, store: HashLife | None = None
     ) -> None:
         self.rule, self.memory, self.meter = rule, memory, meter
         self.generation = 0
-        self._store, self._most_blocks = store, memory // _BYTES_PER_BLOCK
+        self._store = store
+        self._most_blocks = memory // _BYTES_PER_BLOCK
 
     @property
     def is_on_tiles(self) -> bool:
@@ -45,42 +49,50 @@ class PlainUniverse:
 
     @property
     def population(self) -> int:
-        """The population, or 2**60 if it is more."""
+        """Returns the population, or 2**60 if it is more."""
         return self.to_store().population
 
     def load_cells(self, cells: Cells) -> None:
         self._load_blocks(to_blocks(cells))
 
     def load_tree(self, tree: Quadtree) -> None:
-        """Start from `tree`, with its centre on (0, 0)."""
+        """Replaces the pattern with `tree`, centred on (0, 0)."""
         self._forget()
         self.to_store().load_tree(tree)
 
     def to_store(self) -> HashLife:
+        """Returns the HashLife store that holds the pattern, making it on first use."""
         if self.generation == NOWHERE:
             raise RuntimeError("an error has left the universe between two generations")
         self._store = self._store or HashLife(self.rule, self.memory)
         return self._store
 
     def advance(self, generations: int, lookahead: int = 0) -> object:
-        """By one step for each binary digit, however much further the caller expects to go."""
+        """Runs so many generations, by one step for each binary digit. It ignores `lookahead`."""
         end = self.generation + generations
         with self._moving():
             while self.generation < end:
-                self.to_store().step(log2 := self._next_step(end - self.generation), self.meter)
+                log2 = self._next_step(end - self.generation)
+                self.to_store().step(log2, self.meter)
                 self.generation += 1 << max(log2, 0)
         return None
 
     def _next_step(self, ahead: int) -> int:
-        """Its log2: the lowest binary digit, but for a blinking background's odd generations."""
+        """Returns the log2 of the next step, which is the lowest binary digit of `ahead`.
+
+        Where the background blinks, an odd generation is left by ODD_STEP, and entered only at the
+        end.
+        """
         if not self.rule.is_in_step(self.generation):
             return ODD_STEP
         ahead = ahead - ahead % self.rule.background_period or 1
         return (ahead & -ahead).bit_length() - 1
 
     def checksum(self, log2: int, draw: int) -> int:
-        """Advance 2**log2 generations from a multiple of that, and return the checksum of all but
-        the last."""
+        """Advances 2**log2 generations, and returns the checksum of all but the one it ends on.
+
+        The present generation must be a multiple of 2**log2.
+        """
         store = self.to_store()
         total = store.checksum(log2, self.meter, draw)
         with self._moving():
@@ -89,8 +101,9 @@ class PlainUniverse:
         return total
 
     def blocks(self, window: NDArray[np.int64] = EVERYWHERE) -> NDArray[np.int64]:
-        """All of them, or at least those in a window of blocks."""
-        if (blocks := self._listed(window)) is None:
+        """Returns all the pattern's blocks, or at least those in a window of blocks."""
+        blocks = self._listed(window)
+        if blocks is None:
             raise TooLargeError("the pattern is too large or too wide to list its cells")
         self.meter.charge(len(blocks) // BLOCKS_LISTED)
         return blocks
@@ -99,6 +112,7 @@ class PlainUniverse:
         return to_cells(self.blocks())
 
     def save(self) -> Checkpoint:
+        """Returns a checkpoint from which `restore` can bring back the present generation."""
         if self.is_on_tiles:
             return Checkpoint(self.generation, self.blocks())
         store = self.to_store()
@@ -116,7 +130,10 @@ class PlainUniverse:
 
     @contextmanager
     def _moving(self) -> Iterator[None]:
-        """An error may come when the cells have moved and `generation` has not."""
+        """Marks the universe as NOWHERE if an error comes while the pattern is being moved.
+
+        The cells may by then have moved when `generation` has not.
+        """
         try:
             yield
         except BaseException:
@@ -131,4 +148,4 @@ class PlainUniverse:
         self.to_store().load_blocks(blocks)
 
     def _forget(self) -> None:
-        """Drop whatever holds the pattern outside the store."""
+        """Drops whatever holds the pattern outside the store."""

@@ -35,7 +35,7 @@ def test_a_compiled_rule_agrees_with_the_reference(family):
 def test_compiling_changes_no_answer(monkeypatch):
     soup, found = Pattern.random(9, 9, seed=1, rule="B2/S"), []
     for wait in (math.inf, 10):
-        monkeypatch.setattr(programs, "_WAIT", wait)
+        monkeypatch.setattr(programs, "_GENERATIONS_BEFORE_COMPILING", wait)
         monkeypatch.setattr(programs, "_rules_met", iter([1]))
         programs.program_for.cache_clear()
         found.append(analyze(soup, effort=0.01))

@@ -67,7 +67,7 @@ def test_a_pattern_that_leaves_its_box_is_refused():
 
 
 def test_a_replay_knows_when_it_is_in_vain(counter, monkeypatch):
-    monkeypatch.setattr("lifecore.engines.replay._PATIENCE", 40)
+    monkeypatch.setattr("lifecore.engines.replay._MOST_RUNS_PER_REPLAY", 40)
 
     def after_a_while(pattern):
         replay = Replay(pattern.cells, history_of(pattern).phases, 1 << 28, Meter())

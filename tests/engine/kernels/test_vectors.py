@@ -13,7 +13,8 @@ from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
 from lifecore.kernels.lists.blocks import to_blocks
 
-programs._WAIT = 10**9  # so the first rule after Life is compiled, and the next interpreted
+# The first rule after Life is compiled, and the next interpreted.
+programs._GENERATIONS_BEFORE_COMPILING = 10**9
 for rule in ("Life", "tlife", "B2-a/S12", "Life:K44*,41"):
     soup = Pattern.random(40, 40, 0.4, seed=1, rule=rule)
     expected = Pattern.from_cells(reference.step(soup.cells, soup.rule, 16), rule)
