@@ -1,1 +1,6 @@
-"""Periodic objects: their phases, their statistics and codes, and how they split."""
+"""Still lifes, oscillators and spaceships: finding them, splitting them and measuring them.
+
+`clusters` cuts a pattern into groups of cells that keep apart. A group that repeats has an `orbit`,
+which lists its phases, and orbits at their places make a `constellation`. `splitting` divides an
+orbit into the objects that a `census` counts.
+"""

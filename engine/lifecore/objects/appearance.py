@@ -1,5 +1,7 @@
-"""What depends on how the parts of a still life, oscillator or spaceship lie: its box and code,
-and its symmetries in space and time."""
+"""This module finds the box, apgcode, symmetry and mod of a still life, oscillator or spaceship.
+
+Unlike the figures in `statistics`, these depend on how the parts lie relative to each other.
+"""
 
 from functools import lru_cache
 
@@ -13,41 +15,52 @@ from lifecore.objects.orbit import Orbit, apgcode
 from lifecore.rule.symmetry_names import symmetry_name
 
 _MOST_CELLS = 5_000_000  # in all phases that are drawn to find the apgcode
-_MOST_BOXES = 5_000_000  # of all kinds of part in all phases of a ship
+_MOST_BOXES = 5_000_000  # a ship's period, times the number of its distinct orbits
 _LONGEST_PERIOD = (1 << 62) - 1
 
 
 class Appearance:
-    """`whole` has parts that all move alike."""
+    """This compares and encodes the phases of a constellation whose parts all move alike."""
 
     def __init__(self, whole: Constellation) -> None:
-        self._whole, self._period, first = whole, whole.period, whole.orbits[0]
-        self._rule, self._moves = first.rule, first.moves
-        self._times = _times_of_likeness(self._period)
+        self._whole = whole
+        self._period = whole.period
+        self._rule = whole.orbits[0].rule
+        self._moves = whole.orbits[0].moves
+        self._times = _possible_mods(self._period)
         self._cells, self._starts = whole.phases(self._times)
         slots = np.zeros(2 << whole.most_cells.bit_length(), np.int64)
         found = np.empty(len(self._times), np.int64)
         turns.congruences(self._cells, self._starts, self._rule.symmetries, slots, found)
-        self._likenesses: list[int] = found.tolist()
+        # For each time, a bit for each of the rule's symmetries that takes its phase to the first.
+        self._congruences: list[int] = found.tolist()
 
     def symmetry(self) -> str:
-        """The rule keeps any symmetry that it has itself, so every phase has those of the first."""
-        if (own := self._likenesses[0]) == 1:
+        """Returns Catagolue's name for the symmetry of the pattern.
+
+        Only the rule's own symmetries count. The rule preserves those, so the first phase is
+        enough.
+        """
+        own = self._congruences[0]
+        if own == 1:  # only the identity
             return "C1"
         kept = [turn for n, turn in enumerate(self._rule.symmetries.tolist()) if own >> n & 1]
         return symmetry_name(self._cells[: self._starts[1]], kept, self._rule)
 
     def mod(self) -> int:
+        """Returns the first time at which the pattern recurs, allowing turns and reflections."""
         if self._period > _LONGEST_PERIOD:
             raise NotEstablishedError("its period is past 2^62")
-        for n in range(1, len(self._likenesses)):
-            if self._likenesses[n] and self._rule.is_in_step(self._times[n]):
+        for n in range(1, len(self._congruences)):
+            if self._congruences[n] and self._rule.is_in_step(self._times[n]):
                 return int(self._times[n])
         return self._period
 
     def apgcode(self) -> str:
-        """The code of all the parts together."""
-        whole, period, code = self._whole, self._period, None
+        """Returns the apgcode of all the parts taken as one object."""
+        whole = self._whole
+        period = self._period
+        code = None
         if len(whole.orbits) == 1:
             return whole.orbits[0].apgcode
         # Every phase has a cell in each part's box, so it spans at least the gaps between boxes.
@@ -63,7 +76,7 @@ class Appearance:
 
 
 def envelope(whole: Constellation) -> tuple[int, int]:
-    """The width and height around all phases. A ship's box goes along with it."""
+    """Returns the width and height of a box that holds every phase, and moves with a ship."""
     if whole.orbits[0].moves:
         return _greatest_box(whole)
     width, height, _, _ = _spans(whole)
@@ -71,6 +84,10 @@ def envelope(whole: Constellation) -> tuple[int, int]:
 
 
 def _spans(whole: Constellation) -> list[int]:
+    """Returns the width and height around all the parts' boxes, and then the gaps between them.
+
+    A gap runs along x or y, from where the first box ends to where the last one starts.
+    """
     spans = np.empty(4, np.int64)
     wholes.spans(whole.model, spans)
     found: list[int] = spans.tolist()
@@ -78,14 +95,18 @@ def _spans(whole: Constellation) -> list[int]:
 
 
 @lru_cache(maxsize=256)
-def _times_of_likeness(period: int) -> NDArray[np.int64]:
-    """0, and all that may be the mod: a symmetry that is done 2, 3, 4 or 6 times is none."""
-    shares = (6, 4, 3, 2) if period <= _LONGEST_PERIOD else ()
-    return np.array([0, *(period // share for share in shares if period % share == 0)], np.int64)
+def _possible_mods(period: int) -> NDArray[np.int64]:
+    """Returns 0, and then each time short of the period that could be the mod.
+
+    A turn or reflection comes back to the identity after 2, 3, 4 or 6 repeats, so the period is the
+    mod times one of those, or is the mod itself.
+    """
+    orders = (6, 4, 3, 2) if period <= _LONGEST_PERIOD else ()
+    return np.array([0, *(period // order for order in orders if period % order == 0)], np.int64)
 
 
 def _greatest_box(ship: Constellation) -> tuple[int, int]:
-    """The greatest width and the greatest height of any phase."""
+    """Returns the greatest width and the greatest height of any phase of a ship."""
     if ship.period * len(ship.copies) > _MOST_BOXES:
         raise NotEstablishedError("its parts have too long a common period")
     places: dict[Orbit, list[int]] = {}

@@ -1,4 +1,8 @@
-"""Lists of cells as sets, and as the sorted keys on which kernels compare them."""
+"""These functions treat lists of cells as sets.
+
+Kernels compare cells by their *keys*. The key of (x, y) is the one integer x + y * 2^32, so sorted
+keys are in reading order.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -22,6 +26,7 @@ def to_keys(cells: Cells) -> Keys:
 
 
 def to_cells(keys: Keys | Sequence[int]) -> Cells:
+    """Returns the cells that some keys stand for."""
     keys = np.asarray(keys, np.int64)
     cells = np.empty((len(keys), 2), np.int64)
     cells[:, 1] = keys + (1 << 31) >> 32
@@ -52,8 +57,10 @@ def differences(cells: Cells, others: Cells) -> Cells:
 
 
 def are_among(cells: Cells, others: Cells) -> bool:
+    """Tells whether every one of the cells is also among the others."""
     return not len(absent(to_keys(cells), 0, to_keys(others)))
 
 
 def are_same(cells: Cells, others: Cells) -> bool:
+    """Tells whether two lists hold the same cells, in any order."""
     return len(cells) == len(others) and np.array_equal(to_keys(cells), to_keys(others))

@@ -1,4 +1,7 @@
-"""Counting objects by kind and direction."""
+"""A census counts objects by *species*, which is an apgcode together with its motion.
+
+So gliders that fly in different directions are counted apart.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -9,7 +12,7 @@ from lifecore.objects.remembering import remembered
 from lifecore.objects.splitting import split
 
 Species = tuple[str, int, int, int]  # apgcode, period, dx, dy
-WORK_PER_CELL = 2  # of each phase, to split it
+WORK_PER_CELL = 2  # the charge for splitting an orbit, for each cell of each phase
 
 
 def species_of(thing: Orbit) -> Species:
@@ -17,17 +20,17 @@ def species_of(thing: Orbit) -> Species:
 
 
 def count_objects(orbits: Mapping[Orbit, int], meter: Meter) -> Counter[Species]:
-    """The objects in so many copies of each orbit."""
+    """Returns the number of objects of each species, given how many copies each orbit has."""
     meter.charge(sum([orbit.size for orbit in orbits]) * WORK_PER_CELL)
     counts: Counter[Species] = Counter()
     for orbit, copies in orbits.items():
-        for kind in _kinds_in(orbit):
-            counts[kind] = counts.get(kind, 0) + copies
+        for species in _species_in(orbit):
+            counts[species] = counts.get(species, 0) + copies
     return counts
 
 
 @remembered
-def _kinds_in(orbit: Orbit) -> list[Species]:
+def _species_in(orbit: Orbit) -> list[Species]:
     return [species_of(thing) for thing in things_in(orbit)]
 
 

@@ -1,4 +1,10 @@
-"""Cutting a pattern into clusters that keep apart for a while, and finding which are periodic."""
+"""This module cuts a pattern into clusters, and finds which of them are periodic.
+
+A pattern's *envelope* is every cell that is alive at some time in a span of generations. A
+*cluster* is a group of cells whose share of the envelope is not near any other's, so that it acts
+for that span as it would alone. A cluster's *sketch* is its 16 x 16 bitmap, by which the orbits of
+common objects are looked up without running them.
+"""
 
 from functools import cached_property, lru_cache
 
@@ -18,22 +24,26 @@ from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, in_order
 
 _BYTES_PER_POINT = 80  # while points are linked
 SKETCH = np.dtype("V32")
-_TOO_LARGE = b"\xff" * 32
-_OF_A_SKETCH = np.array([(x, y) for y in range(SKETCH_SIDE) for x in range(SKETCH_SIDE)])
-_BRIEF = 5000  # generations of a tile; a longer sweep is worth giving up the GIL for
-_FIRST_PART = 8  # of a long sweep, after which one that would take too long is given up
-_DOUBT = 1.25  # by which the rest of a sweep may be cheaper than its beginning
-MOST_KNOWN = 12_000
+_TOO_LARGE = b"\xff" * 32  # the sketch of a cluster that does not fit in one
+_SKETCH_CELLS = np.array([(x, y) for y in range(SKETCH_SIDE) for x in range(SKETCH_SIDE)])
+_LONGEST_SHORT_SWEEP = 5000  # generations times tiles; a longer one is worth giving up the GIL for
+_TRIAL_DIVISOR = 8  # a long sweep is given up after an eighth, if the rest would take too long
+_ESTIMATE_MARGIN = 1.25  # by which the rest of a sweep may be cheaper than its beginning
+MOST_KNOWN = 12_000  # orbits that are remembered for one rule
 _SHORT_PERIOD = 30  # longer orbits are too rare, and too large, to be worth remembering
 
 
 @lru_cache(maxsize=64)
 def _known_orbits(rule: Rule) -> dict[bytes, Orbit]:
-    """Small orbits by their sketches. Finding one is never charged, so this changes no budget."""
+    """Returns the cache of a rule's small orbits, keyed by their sketches.
+
+    Finding such an orbit is never charged to a meter, so the cache changes no budget.
+    """
     return {}
 
 
 def is_remembered(sketch: bytes, period: int) -> bool:
+    """Tells whether an orbit with this sketch and period is small enough to be cached."""
     return sketch != _TOO_LARGE and period <= _SHORT_PERIOD
 
 
@@ -45,17 +55,22 @@ def envelope(
     velocity: Velocity = AT_REST,
     head_start: tuple[int, int] = (0, 0),
 ) -> Cells:
-    """Every cell that is alive in the first `span` generations, as seen moving at `velocity`.
+    """Returns every cell that is alive in the first `span` generations.
 
-    That motion is rounded down, after `head_start` over the velocity's time is added to it.
+    The cells are seen from a frame that moves at `velocity`. Its position is rounded down, after
+    `head_start` divided by the velocity's time is added to it.
     """
-    grid, marks = Grid.of(cells, rule, meter.memory), Grid.of(NO_CELLS, rule, meter.memory)
-    sweep = probes.long_sweep if span * grid.tile_count > _BRIEF else probes.sweep
-    start, stop = meter.spent, span // _FIRST_PART if sweep is probes.long_sweep else span
+    grid = Grid.of(cells, rule, meter.memory)
+    marks = Grid.of(NO_CELLS, rule, meter.memory)
+    is_long = span * grid.tile_count > _LONGEST_SHORT_SWEEP
+    sweep = probes.long_sweep if is_long else probes.sweep
+    stop = span // _TRIAL_DIVISOR if is_long else span
+    spent_before = meter.spent
     while grid.generation < span:
         grid.probe(meter, sweep, marks.ready(), stop, *velocity, *head_start)
         stop = span
-        meter.foresee((meter.spent - start) * (span / max(grid.generation, 1) - 1) / _DOUBT)
+        work_left = (meter.spent - spent_before) * (span / max(grid.generation, 1) - 1)
+        meter.foresee(work_left / _ESTIMATE_MARGIN)
     blocks = marks.blocks()
     if cell_count(blocks) * _BYTES_PER_POINT > meter.memory:
         raise TooManyCellsError("the pattern covers too many cells to list")
@@ -63,13 +78,20 @@ def envelope(
 
 
 def linked(cells: Cells, used: Cells, meter: Meter, near: int = NEAR) -> NDArray[np.int64]:
-    """A label for each of the cells, then for each of their envelope's, from 0 as they come."""
+    """Returns a group's label for each of the `cells`, and then for each of the `used` cells.
+
+    The used cells are the envelope. Cells within `near` of each other are in one group, and the
+    groups are numbered from 0 in the order in which they first come.
+    """
     meter.charge(len(cells) + len(used))
     return link(np.concatenate([cells, used]), within(near))
 
 
 class Clusters:
-    """`cells`, in groups that each act as they do alone for `span` generations."""
+    """This holds some cells in groups, and finds each group's orbit when it is asked for.
+
+    Each group is run alone, for at most `span` generations.
+    """
 
     def __init__(
         self,
@@ -79,12 +101,16 @@ class Clusters:
         span: int,
         meter: Meter,
     ) -> None:
-        """`labels` number the groups from 0, and leave no number out."""
-        most = len(cells)
-        self.cells, self.labels, self.rule, self.span = cells, labels, rule, span
+        """Groups the cells by their `labels`, which count from 0 and leave no number out."""
+        self.cells = cells
+        self.labels = labels
+        self.rule = rule
+        self.span = span
         self._meter = meter
-        self.envelope, self.envelope_labels = cells, labels
-        corners, sketches = np.empty((most, 2), np.int64), np.empty((most, 4), np.int64)
+        self.envelope = cells
+        self.envelope_labels = labels
+        corners = np.empty((len(cells), 2), np.int64)
+        sketches = np.empty((len(cells), 4), np.int64)
         count = sketch(cells, labels, corners, sketches)
         self.corners = corners[:count]
         self._sketches: list[bytes] = np.ndarray(count, SKETCH, sketches).tolist()
@@ -102,37 +128,47 @@ class Clusters:
         meter: Meter,
         velocity: Velocity = AT_REST,
     ) -> "Clusters":
-        """The finest groups whose envelopes over the span are not NEAR each other."""
+        """Returns the finest clusters whose envelopes over the span are not NEAR each other."""
         used = envelope(cells, rule, span, meter, velocity)
         labels = linked(cells, used, meter)
         clusters = cls(cells, labels[: len(cells)], rule, span, meter)
-        clusters.envelope, clusters.envelope_labels = used, labels[len(cells) :]
+        clusters.envelope = used
+        clusters.envelope_labels = labels[len(cells) :]
         return clusters
 
     def __len__(self) -> int:
         return len(self.corners)
 
     def orbit(self, cluster: int) -> Orbit | None:
-        """The cluster's orbit, from its corner; None if it is unlisted or outlasts the span."""
+        """Returns a cluster's orbit, with its cells counted from the cluster's corner.
+
+        Returns None if the cluster does not recur within the span, or has too many phases to list.
+        """
         key = self._sketches[cluster]
-        if orbit := self._known.get(key):
+        orbit = self._known.get(key)
+        if orbit is not None:
             return orbit if orbit.period <= self.span else None
         if cluster not in self._orbits:
             self._orbits[cluster] = self._find(cluster, key)
         return self._orbits[cluster]
 
     def orbits(self) -> list[Orbit] | None:
-        """Those of all the clusters, if each has one."""
+        """Returns the orbit of every cluster, or None if any cluster lacks one."""
         orbits = []
         for cluster, known in enumerate(map(self._known.get, self._sketches)):
-            if not (orbit := known or self.orbit(cluster)) or orbit.period > self.span:
+            orbit = known or self.orbit(cluster)
+            if orbit is None or orbit.period > self.span:
                 return None
             orbits.append(orbit)
         return orbits
 
     def _find(self, cluster: int, key: bytes) -> Orbit | None:
-        cells, trial, orbit = self._cells_of(cluster, key), self._meter.free(), None
-        if found := first_return(cells, self.rule, self.span, trial):
+        """Runs a cluster alone to find its orbit. The work is charged unless it is a small one."""
+        cells = self._cells_of(cluster, key)
+        trial = self._meter.free()
+        orbit = None
+        found = first_return(cells, self.rule, self.span, trial)
+        if found:
             period, dx, dy = found
             try:
                 orbit = Orbit(self.rule, *phases_of(cells, self.rule, period, trial), dx, dy)
@@ -147,14 +183,14 @@ class Clusters:
         return orbit
 
     def _cells_of(self, cluster: int, key: bytes) -> Cells:
-        """From its corner, and in reading order."""
+        """Returns a cluster's cells in reading order, counted from its corner."""
         if key == _TOO_LARGE:
             return in_order(self.cells[self.members(cluster)] - self.corners[cluster])
         bits = np.unpackbits(np.frombuffer(key, np.uint8), bitorder="little")
-        return _OF_A_SKETCH.compress(bits, axis=0)
+        return _SKETCH_CELLS.compress(bits, axis=0)
 
     def members(self, cluster: int) -> NDArray[np.intp]:
-        """Where the cluster's cells are in `cells`."""
+        """Returns the indices in `cells` of one cluster's cells."""
         order, starts = self._by_cluster
         return order[starts[cluster] : starts[cluster + 1]]
 

@@ -1,4 +1,9 @@
-"""Many orbits, each at its place and running on its own."""
+"""A *constellation* is a set of orbits, each at its own place, which are called its *parts*.
+
+Unlike the constellations of Life's lexicon, it may hold spaceships. Each part is taken to run as if
+it were alone, so the whole can be drawn at any time without stepping it. `keeps_apart` checks that
+the parts really never touch.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
@@ -16,41 +21,53 @@ from lifecore.objects.lanes import lanes
 from lifecore.objects.orbit import Orbit
 from lifecore.shapes.cells import Cells
 
-_USUAL_MEETINGS = 64
-_FEW_PAIRS, _PAIRS_PER_SORT = 200_000, 100  # in all and for each part, that are quicker all tried
+_USUAL_MEETINGS = 64  # for which room is made at first
+# Up to so many pairs, plus so many for each part, trying them all is quicker than finding lanes.
+_FEW_PAIRS = 200_000
+_PAIRS_PER_PART = 100
 
 
 class Constellation:
-    """Part i is `orbits[i]`, in its first phase at time 0, with its origin at `corners[i]`.
+    """A constellation holds some orbits, and the place of each.
 
-    It stays in a box moving at `velocities[i]`, with corners `lows[i]` and `highs[i]` at time 0.
+    Part i is `orbits[i]`, in its first phase at time 0, with its origin at `corners[i]`. It stays
+    in a box that moves at `velocities[i]`, and has the corners `lows[i]` and `highs[i]` at time 0.
+    `copies` counts the parts that have each orbit, and `most_cells` bounds the population.
     """
 
     def __init__(self, orbits: Sequence[Orbit], corners: Cells, model: Cells | None = None) -> None:
-        """The `model` is the same as kernels take it, if the caller has that."""
-        copies: dict[Orbit, int] = {}
-        self.orbits, self.corners, self.copies = orbits, corners, copies
+        """Places each orbit at its corner.
+
+        The `model` is the form that kernels take: a row for each part, of its orbit's address and
+        its corner. It is built here unless the caller already has it.
+        """
+        self.orbits = orbits
+        self.corners = corners
         if model is None:
             model = np.empty((len(orbits), 3), np.int64)
-            model[:, 0], model[:, 1:] = [orbit.address for orbit in orbits], corners
+            model[:, 0] = [orbit.address for orbit in orbits]
+            model[:, 1:] = corners
         self.model = model
-        most_cells = ships = 0
+        copies: dict[Orbit, int] = {}
+        most_cells = ship_count = 0
         for orbit in orbits:
             copies[orbit] = copies.get(orbit, 0) + 1
             most_cells += orbit.most_cells
-            ships += orbit.moves
-        self.most_cells, self._ships = most_cells, ships
+            ship_count += orbit.moves
+        self.copies = copies
+        self.most_cells = most_cells
+        self._ship_count = ship_count
         self._meetings: dict[int, list[list[int]]] = {}
 
     @classmethod
     def of(cls, placed: Sequence[tuple[Orbit, Cells | Sequence[int]]]) -> "Constellation":
-        """From each orbit with its corner."""
+        """Returns a constellation made from pairs of an orbit and its corner."""
         corners = np.array([corner for _, corner in placed], np.int64).reshape(-1, 2)
         return cls([orbit for orbit, _ in placed], corners)
 
     @classmethod
     def in_place(cls, *orbits: Orbit) -> "Constellation":
-        """Of orbits whose cells are already where they belong."""
+        """Returns a constellation of orbits whose cells are already where they belong."""
         return cls.of([(orbit, (0, 0)) for orbit in orbits])
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -77,50 +94,69 @@ class Constellation:
         return self.corners + self._boxes[:, 2:]
 
     def population(self, time: int) -> int:
-        return sum([n * o.populations.item(time % o.period) for o, n in self.copies.items()])
+        total = 0
+        for orbit, copies in self.copies.items():
+            total += copies * orbit.populations.item(time % orbit.period)
+        return total
 
     def draw(self, time: int) -> Cells:
-        """Every part's cells, one part after another."""
+        """Returns the cells of all the parts at some time, one part after another."""
         out = np.empty((self.most_cells, 2), np.int64)
         return out[: parts.draw(self.model, time, out)]
 
     def phases(self, times: NDArray[np.int64]) -> tuple[Cells, NDArray[np.int64]]:
-        """Its cells at each of some times, one after another, and where each starts."""
+        """Returns the cells at each of some times in one array, and where each time's begin."""
         cells = np.empty((len(times) * self.most_cells, 2), np.int64)
         starts = np.empty(len(times) + 1, np.int64)
         wholes.draw_phases(self.model, times, cells, starts)
         return cells[: starts[-1]], starts
 
     def meetings(self, near: int, meter: Meter) -> list[list[int]]:
-        """(first time, last time, a, b) whenever a ship's box is that near to another part's."""
-        if self._ships and near not in self._meetings:
-            if not parts.is_in_range(self.model, near):
-                raise TooLargeError("its ships are too slow and far apart to follow")
-            find, pairs = partial(parts.meetings, self.model), self._ships * len(self.orbits)
-            if pairs > _PAIRS_PER_SORT * len(self.orbits) + _FEW_PAIRS:
-                ranges, order = lanes(self.velocities, self.lows, self.highs, near, meter)
-                find = partial(parts.meetings_in_lanes, self.model, ranges, order)
-                pairs = int((ranges[:, 2] - ranges[:, 1]).sum())
-            count = _USUAL_MEETINGS
-            while near not in self._meetings:
-                meter.charge(pairs // CELLS_MERGED + 4 * count)
-                found = np.empty((count, 4), np.int64)
-                if (count := find(near, found)) <= len(found):
-                    self._meetings[near] = found[:count].tolist()
-        return self._meetings.get(near, [])
+        """Returns the intervals in which a ship's box is within `near` of another part's.
+
+        Each is a list of the first time, the last time and the numbers of the two parts.
+        """
+        if not self._ship_count:
+            return []
+        if near not in self._meetings:
+            self._meetings[near] = self._find_meetings(near, meter)
+        return self._meetings[near]
+
+    def _find_meetings(self, near: int, meter: Meter) -> list[list[int]]:
+        if not parts.is_in_range(self.model, near):
+            raise TooLargeError("its ships are too slow and far apart to follow")
+        find = partial(parts.meetings, self.model)
+        pairs = self._ship_count * len(self.orbits)
+        if pairs > _PAIRS_PER_PART * len(self.orbits) + _FEW_PAIRS:
+            ranges, order = lanes(self.velocities, self.lows, self.highs, near, meter)
+            find = partial(parts.meetings_in_lanes, self.model, ranges, order)
+            pairs = int((ranges[:, 2] - ranges[:, 1]).sum())
+        count = _USUAL_MEETINGS
+        while True:  # the kernel counts what does not fit, so a second try has room
+            meter.charge(pairs // CELLS_MERGED + 4 * count)
+            rows = np.empty((count, 4), np.int64)
+            count = find(near, rows)
+            if count <= len(rows):
+                found: list[list[int]] = rows[:count].tolist()
+                return found
 
     def keeps_apart(self, near: int, meter: Meter) -> bool:
-        """Whether no two parts ever have cells that are that near."""
+        """Tells whether the cells of different parts always stay more than `near` apart."""
         meetings = np.array(self.meetings(near, meter), np.int64).reshape(-1, 4)
-        room, found = 2 << self.most_cells.bit_length(), parts.NO_ROOM
-        while found == parts.NO_ROOM:
+        room = 2 << self.most_cells.bit_length()
+        while True:
             table = np.empty((room, 3), np.int64), np.empty(2 * room, np.int64)
-            found, room = parts.keep_apart(self.model, meetings, within(near), *table), 2 * room
-        return bool(found)
+            verdict = parts.keep_apart(self.model, meetings, within(near), *table)
+            if verdict != parts.NO_ROOM:
+                return bool(verdict)
+            room *= 2
 
 
 def merged(intervals: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Returns the same times in as few intervals as can be, each given by its first and last."""
+    """Returns the fewest intervals that cover the same times as some others.
+
+    Each interval is given by its first time and its last.
+    """
     found: list[tuple[int, int]] = []
     for first, last in sorted(intervals):
         if found and first <= found[-1][1] + 1:

@@ -1,4 +1,4 @@
-"""Running some objects together, to see which of them meet.
+"""This module runs some objects together, to see which of them meet.
 
 Two objects *meet* when cells that descend from them are NEAR each other in one generation. Until
 then no cell has neighbours from both, so each has done just what it would do alone.
@@ -22,7 +22,7 @@ _CELLS_AT_ONCE = 1 << 20  # over all the generations that are listed in one go
 
 
 class Contact(NamedTuple):
-    """The first meeting of two groups of objects, with the object of each whose cells met."""
+    """A contact is the first meeting of two groups. It names the object of each that met."""
 
     generation: int
     one: int
@@ -30,14 +30,19 @@ class Contact(NamedTuple):
 
 
 class Contacts:
-    """A run of `count` objects, which are known by their numbers. It starts empty."""
+    """This runs `count` numbered objects together, and lists their contacts in `found`.
+
+    The run starts empty, and objects can be added at any generation.
+    """
 
     def __init__(self, count: int, generation: int, rule: Rule, meter: Meter) -> None:
         self.generation = generation
         self.found: list[Contact] = []
-        self.cells, self.labels = NO_CELLS, np.empty(0, np.int64)
-        self._parents = np.arange(count)
-        self._rule, self._meter = rule, meter
+        self.cells = NO_CELLS
+        self.labels = np.empty(0, np.int64)  # for each cell, an object from which it descends
+        self._parents = np.arange(count)  # a union-find forest of the objects that have met
+        self._rule = rule
+        self._meter = meter
 
     def add(self, cells: Cells, labels: NDArray[np.int64]) -> None:
         """Puts in some cells, each with the number of its object."""

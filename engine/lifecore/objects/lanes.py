@@ -1,4 +1,4 @@
-"""Which of many moving boxes could ever be near each other.
+"""This module finds which of many moving boxes could ever be near each other.
 
 Measured across the line along which one box moves relative to another, the gap between them never
 changes. So of all the boxes of one velocity, a ship can meet only those in its *lane*.
@@ -13,21 +13,36 @@ from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.kernels.lists.geometry import TIME
 from lifecore.shapes.cells import Cells, furthest
 
-_ASKEW = 2, -3  # for boxes in company any direction will do, and few are lined up along this
+# For boxes with the same velocity any direction will do, and few are lined up along this one.
+_ARBITRARY_DIRECTION = 2, -3
 
 
 def lanes(
     velocities: NDArray[np.int64], lows: Cells, highs: Cells, near: int, meter: Meter
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Rows of a moving box and a range, and the list of boxes to which the ranges refer."""
-    kinds, labels = np.unique(velocities, axis=0, return_inverse=True)
-    fleets = [(kind, np.flatnonzero(labels.ravel() == n)) for n, kind in enumerate(kinds.tolist())]
-    rows, orders, listed = [], [], 0
-    for own, ships in (fleet for fleet in fleets if any(fleet[0][:TIME])):
+    """Returns the lanes of all the moving boxes, and the list of boxes to which they refer.
+
+    There is a row for each moving box and each velocity. It has the box's number, and the start and
+    stop of a slice of the list. The slice includes all that could come within `near` of the box at
+    that velocity.
+    """
+    distinct, labels = np.unique(velocities, axis=0, return_inverse=True)
+    fleets = [
+        (velocity, np.flatnonzero(labels.ravel() == label))
+        for label, velocity in enumerate(distinct.tolist())
+    ]
+    rows = []
+    orders = []
+    listed = 0
+    for own, ships in fleets:
+        if not any(own[:TIME]):
+            continue
         for other, boxes in fleets:
             meter.charge(ROUND_TRIP + (len(ships) + len(boxes)) // CELLS_LISTED)
-            x, y = (own[axis] * other[TIME] - other[axis] * own[TIME] for axis in (0, 1))
-            across = np.array((-y // gcd(x, y), x // gcd(x, y)) if x or y else _ASKEW)
+            # The direction of their relative motion.
+            x = own[0] * other[TIME] - other[0] * own[TIME]
+            y = own[1] * other[TIME] - other[1] * own[TIME]
+            across = np.array((-y // gcd(x, y), x // gcd(x, y)) if x or y else _ARBITRARY_DIRECTION)
             starts, ends = _extents(lows[boxes], highs[boxes], across)
             firsts, lasts = _extents(lows[ships] - near, highs[ships] + near, across)
             order = starts.argsort(kind="stable")
@@ -40,4 +55,5 @@ def lanes(
 
 
 def _extents(lows: Cells, highs: Cells, along: Cells) -> tuple[Cells, Cells]:
+    """Returns where each box begins and ends along a direction."""
     return -furthest(lows, highs, -along), furthest(lows, highs, along)

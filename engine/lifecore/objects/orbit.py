@@ -1,4 +1,7 @@
-"""An object that repeats when it is alone, with all its phases."""
+"""An *orbit* is a group of cells that repeats when it is alone, listed in all its phases.
+
+It may be one still life, oscillator or spaceship, or several that lie close and move alike.
+"""
 
 from functools import cached_property
 from math import gcd
@@ -17,19 +20,28 @@ AT_REST = 0, 0, 1
 
 
 class Orbit:
-    """Phase p is `cells[starts[p] : starts[p + 1]]`; after the last comes the first, moved."""
+    """An orbit holds every phase of a periodic object, and how far it moves in a period.
+
+    Phase p is `cells[starts[p] : starts[p + 1]]`. After the last phase comes the first again, moved
+    by (dx, dy).
+    """
 
     def __init__(
         self, rule: Rule, cells: Cells, starts: NDArray[np.int64], dx: int, dy: int
     ) -> None:
-        self.rule, self.dx, self.dy, self.moves = rule, dx, dy, bool(dx or dy)
-        self.cells, self.starts = np.ascontiguousarray(cells), np.ascontiguousarray(starts)
+        self.rule = rule
+        self.dx, self.dy = dx, dy
+        self.moves = bool(dx or dy)
+        self.cells = np.ascontiguousarray(cells)
+        self.starts = np.ascontiguousarray(starts)
         self.populations: NDArray[np.int64] = starts[1:] - starts[:-1]
-        self.period, self.most_cells = len(starts) - 1, int(self.populations.max())
+        self.period = len(starts) - 1
+        self.most_cells = int(self.populations.max())  # in any one phase
         self.size = len(cells)  # over all phases
         self.velocity = velocity_of(dx, dy, self.period)
+        # Kernels read the orbit through the address of this record, whose zeros are filled in next.
         self._record = np.array([self.period, dx, dy, 0, 0, *self.velocity, 0, 0, 0, 0], np.int64)
-        self.address = complete_record(self._record, self.starts, self.cells)  # for kernels
+        self.address = complete_record(self._record, self.starts, self.cells)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Orbit, (self.rule, self.cells, self.starts, self.dx, self.dy)
@@ -38,15 +50,16 @@ class Orbit:
         return self.cells[self.starts[phase] : self.starts[phase + 1]]
 
     def at(self, time: int) -> Cells:
-        """Its cells at any time, before its first phase or after."""
+        """Returns the object's cells at any time, which may be negative."""
         periods, phase = divmod(time, self.period)
         return np.add(self.phase(phase), (self.dx * periods, self.dy * periods))
 
     def after(self, time: int) -> "Orbit":
-        """The same object, with that time as its first phase."""
-        turns, phase = divmod(time, self.period)
-        cut, shift = self.starts[phase], np.array([self.dx, self.dy])
-        cells = np.concatenate([self.cells[cut:], self.cells[:cut] + shift]) + turns * shift
+        """Returns the orbit of the same object, with the given time as its first phase."""
+        periods, phase = divmod(time, self.period)
+        cut = self.starts[phase]
+        shift = np.array([self.dx, self.dy])
+        cells = np.concatenate([self.cells[cut:], self.cells[:cut] + shift]) + periods * shift
         starts = np.append(self.starts[phase:-1], self.starts[: phase + 1] + self.size) - cut
         return Orbit(self.rule.after(time), cells, starts, self.dx, self.dy)
 
@@ -57,14 +70,14 @@ class Orbit:
         return np.repeat(np.arange(self.period), self.populations)
 
     def closed(self) -> tuple[Cells, NDArray[np.int64]]:
-        """The cells and their phases, up to and including the return of the first phase."""
+        """Returns the cells of one period and the next generation, and the phase of each cell."""
         again = self.phase(0) + np.array([self.dx, self.dy])
         phases = np.concatenate([self.phase_of_each_cell(), np.full(len(again), self.period)])
         return np.concatenate([self.cells, again]), phases
 
     @property
     def box(self) -> tuple[int, int, int, int]:
-        """Left, top, right and bottom of a box that holds the object if it moves at its speed."""
+        """Returns the left, top, right and bottom of a box that holds the object as both move."""
         left, top, right, bottom = self._record[LOW:].tolist()
         return left, top, right, bottom
 
@@ -75,11 +88,17 @@ class Orbit:
 
 
 def velocity_of(dx: int, dy: int, time: int) -> Velocity:
+    """Returns a displacement and the time that it takes, in lowest terms."""
     common = gcd(dx, dy, time)
     return dx // common, dy // common, time // common
 
 
 def apgcode(code: str | None, period: int, population: int, moves: bool) -> str:
-    """An apgcode from its Wechsler string, or from None for an object too large to have one."""
-    kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{population}"
-    return f"x{kind}_{code}" if code else f"ov_{kind}"
+    """Returns the apgcode for a Wechsler string, which is None if the object is too large."""
+    if moves:
+        prefix = f"q{period}"
+    elif period > 1:
+        prefix = f"p{period}"
+    else:
+        prefix = f"s{population}"
+    return f"x{prefix}_{code}" if code else f"ov_{prefix}"

@@ -1,4 +1,4 @@
-"""The order in which a person reads things that are laid out on a page."""
+"""This module puts boxes in the order in which a person would read them on a page."""
 
 from collections.abc import Sequence
 

@@ -12,10 +12,11 @@ SMALL = 2000  # cells over all phases; a larger orbit would hold too much memory
 
 
 def remembered(measure: Callable[[Orbit], T]) -> Callable[[Orbit], T]:
+    """Wraps a function of an orbit so that its results for small orbits are cached."""
     recall = lru_cache(maxsize=12_000)(measure)
 
     @wraps(measure)
-    def of(orbit: Orbit) -> T:
+    def cached_if_small(orbit: Orbit) -> T:
         return recall(orbit) if orbit.size < SMALL else measure(orbit)
 
-    return of
+    return cached_if_small

@@ -1,6 +1,7 @@
-"""The figures of a still life, oscillator or spaceship that add up over its parts.
+"""This module measures the heat, volatility, population and rule range of a periodic pattern.
 
-No cell is in two parts, or has neighbours in two, so a period of 10**10 is no obstacle.
+These figures are found for each part of a constellation and then combined, because no cell is in
+two parts or has neighbours in two. So a common period of 10**10 is no obstacle.
 """
 
 from fractions import Fraction
@@ -23,12 +24,15 @@ from lifecore.shapes.cells import bounds
 
 _MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
 
-_Copies = tuple[tuple[Orbit, int], ...]
+_Copies = tuple[tuple[Orbit, int], ...]  # each orbit, with how many parts have it
 _ratio = lru_cache(maxsize=4096)(Fraction)  # which takes ten times as long to make as to recall
 
 
 class Activity(NamedTuple):
-    """Over one period. Of a ship, only the heat means anything."""
+    """An activity counts what a pattern's cells do in one period.
+
+    For a ship, only the heat means anything.
+    """
 
     period: int
     changes: int  # births and deaths
@@ -69,33 +73,45 @@ def _activity_of(orbit: Orbit) -> Activity:
 
 
 def activity(whole: Constellation) -> Activity:
-    period, changes, active, rotor, strict = whole.period, 0, 0, 0, 0
+    """Returns the activity of a whole constellation over its common period."""
+    period = whole.period
+    changes = active = rotor = strict = 0
     for orbit, copies in whole.copies.items():
         own_period, own_changes, own_active, own_rotor, own_strict = _activity_of(orbit)
         active += copies * own_active
         if own_changes:
             changes += copies * own_changes * (period // own_period)
             rotor += copies * own_rotor
-            strict += copies * own_strict * (own_period == period)
+            if own_period == period:
+                strict += copies * own_strict
     return Activity(period, changes, active, rotor, strict)
 
 
 def population_range(whole: Constellation) -> tuple[int, int]:
-    """Least and greatest. Groups of parts with coprime periods reach their extremes together."""
+    """Returns the least and the greatest population of a constellation.
+
+    Parts whose periods share a factor are grouped. The groups' periods are then coprime, so every
+    combination of their phases occurs, and their extremes can be added.
+    """
     groups: dict[int, _Copies] = {}
-    steady = 0
+    constant_population = 0
     for orbit, copies in whole.copies.items():
         if orbit.most_cells * orbit.period == len(orbit.cells):
-            steady += copies * orbit.most_cells
+            constant_population += copies * orbit.most_cells
             continue
         related = [period for period in groups if gcd(period, orbit.period) > 1]
-        members = [member for period in related for member in groups.pop(period)]
-        groups[lcm(orbit.period, *related)] = (orbit, copies), *members
-    least = greatest = steady
+        members = [(orbit, copies)]
+        for period in related:
+            members += groups.pop(period)
+        groups[lcm(orbit.period, *related)] = tuple(members)
+    least = greatest = constant_population
     for period, group in groups.items():
-        is_small = all(len(orbit.cells) < SMALL for orbit, _ in group)
-        low, high = (_remembered_extremes if is_small else _extremes)(group, period)
-        least, greatest = least + low, greatest + high
+        if all(len(orbit.cells) < SMALL for orbit, _ in group):
+            low, high = _remembered_extremes(group, period)
+        else:
+            low, high = _extremes(group, period)
+        least += low
+        greatest += high
     return least, greatest
 
 
@@ -113,10 +129,13 @@ _remembered_extremes = lru_cache(maxsize=1024)(_extremes)
 
 @remembered
 def _transitions_of(orbit: Orbit) -> int:
+    """Returns the transitions that occur in an orbit, as bits of an integer."""
     left, top, width, height = bounds(orbit.cells)
     x, y = orbit.cells.T
     rows = orbit.phase_of_each_cell() * (height + 2) + (y - top)  # each phase under the last
-    keys, rule, used = rows * (width + 2) + (x - left), orbit.rule, 0
+    keys = rows * (width + 2) + (x - left)
+    rule = orbit.rule
+    used = 0
     for phase in range(rule.background_period):
         seen = np.zeros(512, np.int64)
         own = keys[orbit.phase_of_each_cell() % 2 == phase] if rule.blinks else keys
@@ -127,7 +146,7 @@ def _transitions_of(orbit: Orbit) -> int:
 
 
 def rule_range(whole: Constellation) -> tuple[str, str]:
-    """The least and greatest isotropic rule in which it goes through the same phases."""
+    """Returns the least and greatest isotropic rules that give a constellation the same phases."""
     used = ranges.transitions(np.zeros(1, np.intp), whole.orbits[0].rule)  # B0 sets the background
     for orbit in whole.copies:
         used |= _transitions_of(orbit)
