@@ -1,4 +1,4 @@
-"""The errors that lifecore raises on purpose."""
+"""These are the errors that lifecore raises on purpose."""
 
 
 class PatternError(ValueError):
@@ -10,7 +10,7 @@ class TooLargeError(PatternError):
 
 
 class TooManyCellsError(TooLargeError):
-    """Refused before anything was done, so whatever was running can go on."""
+    """A request was refused before anything was done, so whatever was running can go on."""
 
 
 class NotEstablishedError(Exception):

@@ -1,1 +1,1 @@
-"""The values that users get back: what a pattern becomes, and what a diagram is for."""
+"""These are the values that users get back: what a pattern becomes, and what a diagram is for."""

@@ -1,4 +1,4 @@
-"""What a pattern ends as."""
+"""An analysis says what a pattern ends as, and gives the figures of that ending."""
 
 import json
 import operator
@@ -51,14 +51,20 @@ CLAIMS_OF_CYCLES = *CLAIMS, "expansion_factor", "min_population"
 
 
 def claims_of(fate: object) -> tuple[str, ...]:
+    """Returns the names of the attributes that a certificate vouches for, given the fate."""
     if fate in ("sawtooth", "aperiodic"):
         return CLAIMS_OF_CYCLES
-    return CLAIMS_OF_GROWTH if fate in ("linear_growth", "quadratic_growth") else CLAIMS
+    if fate in ("linear_growth", "quadratic_growth"):
+        return CLAIMS_OF_GROWTH
+    return CLAIMS
 
 
 @dataclass(frozen=True)
 class PlacedObject:
-    """An object of an ending. At `stabilizes_at` it is `pattern`, whose corner is (x, y)."""
+    """A placed object is one object of an ending, with where and when it appears.
+
+    At the generation `stabilizes_at` it is `pattern`, whose corner is (x, y).
+    """
 
     apgcode: str
     x: int
@@ -72,7 +78,10 @@ class PlacedObject:
 
 @dataclass(frozen=True)
 class Analysis:
-    """A pattern's fate. The attributes are the columns of the same names in the patterns table."""
+    """An analysis holds a pattern's fate and the figures of its ending.
+
+    The attributes are the columns of the same names in the patterns table.
+    """
 
     pattern: Pattern = field(repr=False)
     fate: Fate
@@ -123,31 +132,37 @@ class Analysis:
 
     @cached_property
     def objects(self) -> tuple[PlacedObject, ...] | None:
-        """Those that the census counts, the earliest first. None if they are not known."""
+        """Returns the objects that the census counts, earliest first, or None if not known."""
         return self.whereabouts() if self.whereabouts else None
 
     @property
     def certificate(self) -> str | None:
-        """JSON from which `verify` checks the ending with no search; None if it is unsettled."""
+        """Returns the JSON from which `verify` checks the ending, or None if it is unsettled."""
         if not self.proof:
             return None
         claims = {name: getattr(self, name) for name in claims_of(self.fate)}
         data = {"version": CERTIFICATE_VERSION, "claims": claims, "proof": self.proof()}
-        return json.dumps(data, separators=(",", ":"), default=_plain)
+        return json.dumps(data, separators=(",", ":"), default=_json_value)
 
     @property
     def canonical_digest(self) -> str:
-        """That of generation 0."""
+        """Returns the canonical digest of the pattern at generation 0."""
         return self.pattern.canonical_digest
 
     @property
     def speed(self) -> str | None:
-        """`c/4`, `2c/5` or `(2,1)c/6`, reduced; None for what does not move as one."""
+        """Returns the speed in lowest terms, such as `c/4`, `2c/5` or `(2,1)c/6`.
+
+        Returns None for a pattern that does not move as one.
+        """
         return speed(self.dx or 0, self.dy or 0, self.period) if self.period else None
 
     @property
     def direction(self) -> Literal["orthogonal", "diagonal", "oblique"] | None:
-        """The kind of line along which the pattern, or the parts that produce, move."""
+        """Returns the kind of line along which the pattern moves, or None if it does not.
+
+        For a growing pattern, this is the motion of the parts that produce.
+        """
         if not (self.dx or self.dy):
             return None
         if not (self.dx and self.dy):
@@ -155,7 +170,10 @@ class Analysis:
         return "diagonal" if abs(self.dx) == abs(self.dy) else "oblique"
 
     def population_at(self, generation: int) -> int:
-        """The population at any generation: from the ending if it has begun, else by running."""
+        """Returns the population at any generation.
+
+        It is worked out from the ending if that has begun, and otherwise the pattern is run.
+        """
         known = self.population_law(generation) if self.population_law else None
         return self.pattern.advance(generation).population if known is None else known
 
@@ -165,5 +183,5 @@ class Analysis:
         return (self.html or analysis_html)(self)
 
 
-def _plain(value: Any) -> Any:
+def _json_value(value: Any) -> Any:
     return str(value) if isinstance(value, Fraction) else operator.index(value)

@@ -1,4 +1,4 @@
-"""A row of a census."""
+"""A census lists the objects that a pattern leaves, with a row for each species."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from lifecore.objects.census import Species
 
 @dataclass(frozen=True)
 class CensusEntry:
-    """One kind of object that a pattern leaves, flying one way."""
+    """A census entry counts the objects that share an apgcode and fly the same way."""
 
     apgcode: str
     period: int
@@ -23,18 +23,23 @@ class CensusEntry:
 def census(
     counts: Mapping[Species, int] | None, output: Mapping[Species, Fraction] | None = None
 ) -> tuple[CensusEntry, ...]:
-    """The commonest first. `output` is what a growing pattern adds; None is no count at all."""
+    """Returns the rows of a census, with the commonest species first.
+
+    `output` is what a growing pattern adds in each period. If `counts` is None, the rows have no
+    counts.
+    """
     known = {**dict.fromkeys(output or (), 0), **(counts or {})}
-    rows = sorted([(-count, kind) for kind, count in known.items()])
-    if output or counts is None:
-        made = output or {}
-        return tuple(
-            CensusEntry(*kind, None if counts is None else -minus, made.get(kind))
-            for minus, kind in rows
-        )
-    return tuple(map(_entry, rows))
+    rows = sorted([(-count, species) for species, count in known.items()])
+    if counts is not None and not output:
+        return tuple(map(_entry, rows))
+    made = output or {}
+    return tuple(
+        CensusEntry(*species, None if counts is None else -minus_count, made.get(species))
+        for minus_count, species in rows
+    )
 
 
 @lru_cache(maxsize=4096)
 def _entry(row: tuple[int, Species]) -> CensusEntry:
-    return CensusEntry(*row[1], -row[0])
+    minus_count, species = row
+    return CensusEntry(*species, -minus_count)

@@ -1,4 +1,4 @@
-"""Reading the JSON of a certificate that anyone may have written, within the memory allowed."""
+"""Anyone may have written a certificate, so its JSON is read within a limit on memory."""
 
 import json
 from typing import Any
@@ -11,6 +11,7 @@ _BYTES_PER_VALUE = 200  # more than Python takes for any list, number or key
 
 
 def most_characters(effort: float) -> int:
+    """Returns the length of the longest certificate that is read at some effort."""
     return memory_for(effort) // _BYTES_PER_CHARACTER
 
 
@@ -24,6 +25,7 @@ def check_size(certificate: str, effort: float) -> None:
 
 
 def loaded(certificate: object, effort: float) -> Any:
+    """Returns a certificate's parsed JSON, or raises CertificateError if it cannot be read."""
     if certificate is None:
         raise CertificateError("there is no certificate, as for a pattern that is unsettled")
     if not isinstance(certificate, str):

@@ -1,4 +1,4 @@
-"""What a pattern is for."""
+"""A mechanism says what a pattern is for, such as a synthesis, a reflector or a fuse."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
@@ -15,7 +15,7 @@ ENDLESS: tuple[Kind, ...] = get_args(Endless)
 
 
 class Hints(NamedTuple):
-    """What a pattern's source says of it that its live cells do not show."""
+    """Hints are what a pattern's source says of it that its live cells do not show."""
 
     tile: tuple[int, int] | None = None  # the width and height, if it is the tile of an agar
     marked: Pattern | None = None  # dead cells that its file marks, as LifeHistory's state 4 does
@@ -26,7 +26,10 @@ NO_HINTS = Hints()
 
 @dataclass(frozen=True)
 class Mechanism:
-    """The attributes are the columns of the same names in the mechanisms table."""
+    """A mechanism holds what a pattern is for, and the figures of how it works.
+
+    The attributes are the columns of the same names in the mechanisms table.
+    """
 
     kind: Kind
     inputs: tuple[str, ...] | None = None

@@ -1,1 +1,1 @@
-"""The two forms that cells take outside the engines: a list, and a quadtree."""
+"""Outside the engines, cells take one of two *shapes*: a list of cells, or a quadtree."""

@@ -1,4 +1,7 @@
-"""Lists of cells: arrays with a row of (x, y) for each."""
+"""A list of cells is an array with a row of (x, y) for each live cell.
+
+*Reading order* is row by row from the top, and from left to right within a row.
+"""
 
 from collections.abc import Sequence
 
@@ -18,12 +21,15 @@ NO_CELLS: Cells = np.empty((0, 2), np.int64)
 
 
 def furthest(lows: Cells, highs: Cells, along: Cells) -> Cells:
-    """How far boxes with these corners reach along a direction, or along each column of some."""
+    """Returns how far each box reaches along a direction, given its low and high corners.
+
+    If `along` is a matrix, each of its columns is a direction.
+    """
     return np.asarray(highs @ np.maximum(along, 0) + lows @ np.minimum(along, 0))
 
 
 def in_order(cells: Cells) -> Cells:
-    """The cells in reading order, each once."""
+    """Returns the cells in reading order, without repeats."""
     x, y = cells[:, 0], cells[:, 1]
     if ((y[1:] > y[:-1]) | (y[1:] == y[:-1]) & (x[1:] > x[:-1])).all():
         return cells
@@ -38,18 +44,18 @@ def in_order(cells: Cells) -> Cells:
 
 
 def in_order_by_phase(cells: Cells, phases: NDArray[np.int64]) -> Cells:
-    """Cells that are each in some phase, phase by phase and then in reading order."""
+    """Returns cells sorted by their `phases`, and in reading order within each."""
     return cells[np.lexsort((*cells.T, phases))]
 
 
 def inside(cells: Cells, low: Cells | Sequence[int], high: Cells | Sequence[int]) -> Cells:
-    """The rows whose x and y are in the box with these corners."""
+    """Returns the rows whose x and y are in the box from `low` to `high`, edges included."""
     x, y = cells[:, 0], cells[:, 1]
     return cells.compress((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]), axis=0)
 
 
 def bounds(cells: Cells) -> tuple[int, int, int, int]:
-    """Left, top, width and height; zeros for no cells."""
+    """Returns the left, top, width and height of some cells, or zeros if there are none."""
     if not len(cells):
         return 0, 0, 0, 0
     x, y = cells[:, 0], cells[:, 1]
@@ -60,8 +66,11 @@ def bounds(cells: Cells) -> tuple[int, int, int, int]:
 def in_space_and_time(
     cells: Cells, starts: NDArray[np.int64], box: tuple[int, int, int, int]
 ) -> NDArray[np.int64]:
-    """A number for each cell of some phases, which lie in a box: its place in the box, in reading
-    order, and the box's area for each earlier phase."""
+    """Returns one number for each cell of some phases, all of which lie in a box.
+
+    The number is the cell's place in the box in reading order, plus the box's area for each earlier
+    phase. The cells of phase p begin at `starts[p]`.
+    """
     left, top, width, height = box
     if width * height * len(starts) >> 62:
         raise TooManyCellsError("it is too wide to list")
@@ -72,7 +81,7 @@ def in_space_and_time(
 def of_space_and_time(
     numbers: NDArray[np.int64], box: tuple[int, int, int, int]
 ) -> tuple[Cells, NDArray[np.int64]]:
-    """The cells that those numbers stand for, and the phase of each."""
+    """Returns the cells and phases that numbers from `in_space_and_time` stand for."""
     left, top, width, height = box
     rows = numbers // width
     phases = rows // height

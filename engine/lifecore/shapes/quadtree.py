@@ -1,4 +1,8 @@
-"""A pattern as a tree of distinct squares: a plain value, apart from any store."""
+"""A quadtree holds a pattern as a tree of distinct squares, as HashLife does.
+
+It is a plain value that belongs to no engine's store. Its figures are found one level at a time, so
+the cells are never listed.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +23,7 @@ HalfPlane = tuple[int, int, int]  # a, b and c, for the points with ax + by + c 
 
 @dataclass(frozen=True, eq=False)
 class Quadtree:
-    """A square 2**level cells a side, with its corner at (`left`, `top`).
+    """A quadtree is a square 2**level cells a side, with its corner at (`left`, `top`).
 
     `leaves` has 16 rows for each 16 x 16 leaf; bit i of a row is column i. `nodes` has rows of
     (level, nw, ne, sw, se). Id 0 is empty, the leaves count from 1, and the nodes follow them.
@@ -37,7 +41,7 @@ class Quadtree:
         return int(self.nodes[-1, 0])
 
     def _levels(self) -> Iterator[tuple[int, NDArray[np.intp], NDArray[np.int32]]]:
-        """Each level from the lowest up, with the ids of its nodes and their quadrants."""
+        """Yields each level from the lowest up, with the ids of its nodes and their quadrants."""
         order = np.argsort(self.nodes[:, 0].astype(np.int16), kind="stable")
         levels, starts = np.unique(self.nodes[order, 0], return_index=True)
         for level, rows in zip(levels.tolist(), np.split(order, starts[1:]), strict=True):
@@ -45,6 +49,7 @@ class Quadtree:
                 yield level, rows + 1 + len(self.leaves), self.nodes[rows, 1:]
 
     def _per_id(self, of_empty: int, of_leaves: NDArray[Any], fits_int64: bool) -> NDArray[Any]:
+        """Returns an array with a value for each id, in which the nodes are yet to be filled in."""
         values = np.full(1 + len(self.leaves) + len(self.nodes), of_empty, np.int64)
         values[1 : 1 + len(self.leaves)] = of_leaves
         return values if fits_int64 else values.astype(object)
@@ -63,7 +68,11 @@ class Quadtree:
         return self.known_population or int(self._populations[-1])
 
     def _margin(self, lines: NDArray[np.bool_], near: list[int], far: list[int]) -> int:
-        """The empty cells between one side and the pattern, given the leaves' lines from there."""
+        """Returns the number of empty lines between one side of the tree and its live cells.
+
+        `lines` says which lines of each leaf are occupied, starting from that side. `near` lists
+        the two quadrants on that side, and `far` the other two.
+        """
         margins = self._per_id(0, lines.argmax(axis=1), self.level < 62)
         empty = self._populations == 0
         for level, ids, quadrants in self._levels():
@@ -74,7 +83,7 @@ class Quadtree:
 
     @cached_property
     def bounds(self) -> tuple[int, int, int, int]:
-        """Left, top, width and height of the live cells."""
+        """Returns the left, top, width and height of the live cells, or zeros if there are none."""
         if not self.population:
             return 0, 0, 0, 0
         rows = self.leaves != 0
@@ -87,16 +96,15 @@ class Quadtree:
         return self.left + left, self.top + top, side - left - right, side - top - bottom
 
     def least(self, a: int, b: int) -> int:
-        """The least value of ax + by among the live cells, where a and b are -1, 0 or 1."""
+        """Returns the least value of ax + by over the live cells. Both a and b are -1, 0 or 1."""
         left, top, width, height = self.bounds
         if not (a and b):
             return min(a * left + b * top, a * (left + width - 1) + b * (top + height - 1))
         nowhere = 8 << self.level  # for empty squares
         in_leaves = np.full(len(self.leaves), 2 << LEAF_LEVEL)
         for x, y in np.ndindex(16, 16):
-            np.minimum(
-                in_leaves, a * x + b * y, out=in_leaves, where=self.leaves[:, y] >> x & 1 > 0
-            )
+            is_alive = (self.leaves[:, y] >> x) & 1 > 0
+            np.minimum(in_leaves, a * x + b * y, out=in_leaves, where=is_alive)
         values = self._per_id(0, in_leaves, self.level < 58)
         for level, ids, quadrants in self._levels():
             steps = np.array([0, a, b, a + b], values.dtype) << level - 1
@@ -106,10 +114,10 @@ class Quadtree:
         return int(values[-1]) + a * self.left + b * self.top
 
     def fingerprint(self, turn: Sequence[int] = (1, 0, 0, 1)) -> int:
-        """The sum of A**x B**y over the cells, from their box's corner, modulo a 255-bit prime.
+        """Returns a hash of the cells that is the same however they are cut into squares.
 
-        It is the same however the cells are cut into squares. With a `turn` of a, b, c and d, each
-        cell is first taken to (ax + by, cx + dy).
+        It is the sum of A**x B**y over the cells, counted from their box's corner, modulo a 255-bit
+        prime. With a `turn` of a, b, c and d, each cell is first taken to (ax + by, cx + dy).
         """
         a, b, c, d = turn
         bases = _power(a, c), _power(b, d)
@@ -121,13 +129,14 @@ class Quadtree:
         for level, ids, quadrants in self._levels():
             east, south = (pow(n, 1 << level - 1, _PRIME) for n in bases)
             sums[ids] = sums[quadrants] @ np.array([1, east, south, east * south], object) % _PRIME
-        x, y = (m * self.left + n * self.top - self.least(m, n) for m, n in ((a, b), (c, d)))
+        x = a * self.left + b * self.top - self.least(a, b)
+        y = c * self.left + d * self.top - self.least(c, d)
         return int(sums[-1]) * _power(x, y) % _PRIME
 
     def squares(
         self, level: int, window: tuple[int, int, int, int]
     ) -> tuple[NDArray[Any], NDArray[np.int32]]:
-        """The corners and ids of the live squares of `level` that meet a box of cells."""
+        """Returns the corners and ids of the live squares of `level` that meet a box of cells."""
         left, top, width, height = window
         fits_int64 = max(*map(abs, (*window, self.left, self.top)), 1 << self.level) < 1 << 61
         corners = np.array([(self.left, self.top)], np.int64 if fits_int64 else object)
@@ -144,8 +153,11 @@ class Quadtree:
         return corners, ids
 
     def may_meet(self, region: Sequence[HalfPlane], tolerance: int) -> bool:
-        """False only if no live cell is in all the half-planes. True only if one is in a square
-        that meets them all, and is no wider than `tolerance` or a leaf."""
+        """Tells whether a live cell may lie in a region, which is an intersection of half-planes.
+
+        If the answer is False, none does. If it is True, some live cell is in a square that meets
+        every half-plane, and is no wider than `tolerance` or a leaf.
+        """
         first_node = 1 + len(self.leaves)
         squares = [(first_node + len(self.nodes) - 1, self.left, self.top, 1 << self.level)]
         while squares:
@@ -164,7 +176,11 @@ class Quadtree:
     def samples(
         self, zoom: int, window: tuple[int, int, int, int]
     ) -> tuple[NDArray[Any], NDArray[Any]]:
-        """Points in a box of cells, with populations, fine enough for pixels 2**zoom a side."""
+        """Returns points that stand for the cells in a window, and the population of each.
+
+        The points are single cells or the corners of squares, fine enough for pixels 2**zoom cells
+        a side. Some may lie just outside the window.
+        """
         if zoom >= LEAF_LEVEL + 1:
             corners, ids = self.squares(min(zoom, self.level) - 1, window)
             return corners, self._populations[ids]

@@ -1,1 +1,1 @@
-"""The parts that know nothing of Life: cores, worker processes, and the version of the source."""
+"""These modules know nothing of Life. They count cores, start workers and hash the source."""

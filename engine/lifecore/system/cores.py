@@ -1,4 +1,4 @@
-"""How many cores there are, and how many are asked for."""
+"""These functions say how many cores there are, and how many threads to use."""
 
 import operator
 import os
@@ -7,12 +7,14 @@ from lifecore.errors import PatternError
 
 
 def cores() -> int:
-    """How many this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Returns the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def thread_count(jobs: int | None, most: int | None = None) -> int:
-    """`jobs`, or by default one for each core, up to `most`."""
+    """Returns `jobs` if it is given, and otherwise the number of cores, up to `most`."""
     if jobs is None:
         return min(cores(), most or cores())
     if operator.index(jobs) < 1:

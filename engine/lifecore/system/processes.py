@@ -1,4 +1,4 @@
-"""Other processes, which start alike on every system and end when their parent does.
+"""Worker processes start alike on every system, and end when their parent does.
 
 Python's own pools either fork a process that has threads, or run the user's script again. loky's
 does neither.
@@ -19,9 +19,9 @@ from typing import Any
 import loky
 import psutil
 
-_MOST = 60  # that Windows can wait for at once
-_RARELY = 100_000  # objects between collections; tasks make many, and hardly any cycles
-_LOOK_SECONDS = 0.1
+_MOST_WORKERS = 60  # that Windows can wait for at once
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # tasks make many objects, and hardly any cycles
+_LOOK_SECONDS = 0.1  # between a worker's checks that its parent is alive
 
 # loky replaces a worker that has grown by 300 MB, as one does that keeps a store. No task is lost.
 warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
@@ -58,13 +58,16 @@ class _Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
 
 
 def process_pool(count: int) -> Any:
-    """An executor whose `shutdown` also takes `kill_workers`. They start with the first task."""
+    """Returns an executor with up to `count` workers, which start with the first task.
+
+    Its `shutdown` also takes `kill_workers`.
+    """
     if sys.platform != "win32":
         with _shielded():  # loky would start this with the first worker, which lifts the mask
             resource_tracker.ensure_running()
     with _shielded():
         return _Pool(
-            min(count, _MOST),
+            min(count, _MOST_WORKERS),
             context=loky.backend.get_context("loky"),
             initializer=serve,
             initargs=(os.getpid(),),
@@ -73,9 +76,9 @@ def process_pool(count: int) -> Any:
 
 
 def serve(parent: int) -> None:
-    """Make this process one that only works for another, and ends with it."""
+    """Makes this process a worker, which ignores Ctrl-C and ends when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # that is the parent's business
-    gc.set_threshold(_RARELY)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
