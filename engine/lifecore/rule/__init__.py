@@ -1,4 +1,7 @@
-"""Two-state rules on the 3 x 3 neighbourhood, and the grids they run on. See docs/rules.md."""
+"""This package reads two-state rules on the 3 x 3 neighbourhood, and the grids they run on.
+
+docs/rules.md lists the spellings that it accepts.
+"""
 
 from lifecore.rule.grids import BoundedGrid
 from lifecore.rule.rule import LIFE, Rule, parse_with_states

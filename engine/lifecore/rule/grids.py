@@ -1,4 +1,4 @@
-"""Golly's bounded grids: how they are spelt, where they lie, and how their edges are joined."""
+"""This module says how Golly's bounded grids are spelt, placed, and joined at their edges."""
 
 import re
 from dataclasses import dataclass
@@ -16,10 +16,11 @@ _SUFFIX = re.compile(rf"([PTKCS]){_SIDE}(?:,(?=.){_SIDE}|,?)")
 
 @dataclass(frozen=True)
 class BoundedGrid:
-    """A plane, torus, Klein bottle, cross-surface or sphere. A side of 0 is endless.
+    """A bounded grid is a plane, torus, Klein bottle, cross-surface or sphere.
 
-    What crosses the top or bottom edge has its x mirrored if `twists[0]`, and moved by `shifts[0]`.
-    The second of each is likewise for y at the left and right edges.
+    Its `topology` is the initial of one of those words, and a side of 0 is endless. What crosses
+    the top or bottom edge has its x mirrored if `twists[0]`, and moved by `shifts[0]`. `twists[1]`
+    and `shifts[1]` do the same to y at the left and right edges.
     """
 
     topology: str
@@ -30,32 +31,42 @@ class BoundedGrid:
 
     @classmethod
     def parse(cls, suffix: str) -> "BoundedGrid | None":
-        """From what follows a rule's colon; None if that sets no bounds."""
-        if (suffix := suffix.upper()) in ("", "K", "C", "S"):
+        """Returns the grid that follows a rule's colon, or None if that text sets no bounds."""
+        suffix = suffix.upper()
+        if suffix in ("", "K", "C", "S"):
             return None
-        if not (found := _SUFFIX.fullmatch(suffix)):
+        found = _SUFFIX.fullmatch(suffix)
+        if not found:
             raise PatternError("its grid is not spelt like T30,20, P30,0, K30*,20, C30,20 or S30")
-        topology, width = found[1], int(found[2] or 0)
+        topology = found[1]
+        width = int(found[2] or 0)
         height = width if found[5] is None else int(found[5] or 0)
         twists = bool(found[3]), bool(found[6])
-        x, y = (int(n) if n and n[1:] else 0 for n in found.group(4, 7))
-        if fault := _fault(topology, width, height, twists, (x, y)):
+        x, y = (int(shift) if shift and shift[1:] else 0 for shift in found.group(4, 7))
+        fault = _fault(topology, width, height, twists, (x, y))
+        if fault:
             raise PatternError(fault)
-        x, y = (int(np.fmod(n, side)) if n else 0 for n, side in ((x, width), (y, height)))
+        x = int(np.fmod(x, width)) if x else 0
+        y = int(np.fmod(y, height)) if y else 0
         if topology == "K":  # where all shifts are alike, and one along an odd side is none
             twists = twists[0], not twists[0]
             x, y = int(x and width % 2 == 0), int(y and height % 2 == 0)
-        twists = (True, True) if topology == "C" else twists
+        elif topology == "C":
+            twists = True, True
         return cls(topology, width, height, twists, (x, y)) if width or height else None
 
     def __str__(self) -> str:
         if self.topology == "S":
             return f"S{self.width}"
-        across, down = (
-            f"{side}{'*' * (twist and self.topology == 'K')}{f'{shift:+}' if shift else ''}"
-            for side, twist, shift in zip(self.sides, self.twists, self.shifts, strict=True)
-        )
-        return f"{self.topology}{across},{down}"
+        return f"{self.topology}{self._spelt_side(0)},{self._spelt_side(1)}"
+
+    def _spelt_side(self, axis: int) -> str:
+        text = str(self.sides[axis])
+        if self.twists[axis] and self.topology == "K":
+            text += "*"
+        if self.shifts[axis]:
+            text += f"{self.shifts[axis]:+}"
+        return text
 
     @property
     def sides(self) -> tuple[int, int]:
@@ -63,16 +74,16 @@ class BoundedGrid:
 
     @property
     def corner(self) -> tuple[int, int]:
-        """The top left cell, with 0 along an endless side."""
+        """Returns the grid's top left cell, with 0 along an endless side."""
         return -(self.width // 2), -(self.height // 2)
 
     @property
     def endless_axis(self) -> int | None:
-        """0 for a tube or strip that runs along x, 1 along y, and None for a finite grid."""
+        """Returns 0 for a grid that is endless along x, 1 along y, and None for a finite one."""
         return self.sides.index(0) if 0 in self.sides else None
 
     def holds(self, box: tuple[int, int, int, int]) -> bool:
-        """Whether the box with this left, top, width and height is on the grid."""
+        """Tells whether the box with this left, top, width and height is on the grid."""
         return all(
             not side or first <= start <= first + side - length
             for first, side, start, length in zip(
@@ -81,7 +92,7 @@ class BoundedGrid:
         )
 
     def check(self, box: tuple[int, int, int, int]) -> None:
-        """Refuse cells with this bounding box, unless it is on the grid."""
+        """Raises PatternError unless a pattern's bounding box is on the grid."""
         if not self.holds(box):
             raise PatternError(
                 f"cells lie outside the grid {self}: they have {_extent(box)}, "
@@ -89,9 +100,10 @@ class BoundedGrid:
             )
 
     def seams(self, length: int = 0) -> tuple[Cells, Cells]:
-        """The cells just off the grid that stand for cells on it, and those that they stand for.
+        """Returns the cells just off the grid that stand for cells on it, and then those cells.
 
-        Both count from the corner. An endless side is cut to `length`, with nothing past its ends.
+        Both are counted from the corner. An endless side is cut to `length`, with nothing past its
+        ends.
         """
         width, height = self.width or length, self.height or length
         across, down = np.arange(-1, width + 1), np.arange(height)
@@ -108,7 +120,7 @@ class BoundedGrid:
         return np.stack([x, y], axis=1)[is_joined], sources[is_joined]
 
     def _over(self, axis: int, places: Cells, crossings: Cells, side: int) -> Cells:
-        """What becomes of places along an edge when that edge is crossed."""
+        """Returns where places along an edge end up, given which way each crosses that edge."""
         if self.twists[axis]:
             return np.where(crossings, side - 1 - places - self.shifts[axis], places) % side
         return (places + crossings * self.shifts[axis]) % side
@@ -124,13 +136,14 @@ def _extent(box: tuple[int, ...]) -> str:
 def _fault(
     topology: str, width: int, height: int, twists: tuple[bool, bool], shifts: tuple[int, int]
 ) -> str:
+    """Returns the reason why no grid has these measures, or an empty string if one does."""
     if max(width, height, *map(abs, shifts)) > MAX_SIDE:
         return f"its grid is past the limit of {MAX_SIDE:,} cells a side"
     if not (width and height) and (topology in "KCS" or any(shifts)):
         return "only a plane, or a torus without a shift, can have an endless side"
     if topology == "S" and width != height:
         return "a sphere is as high as it is wide"
-    if sum(twists) > (topology == "K"):
+    if sum(twists) > (1 if topology == "K" else 0):
         return "only a Klein bottle has a twist, and only one"
     may_shift = twists if topology == "K" else (topology == "T",) * 2
     if all(shifts) or any(n and not may for n, may in zip(shifts, may_shift, strict=True)):

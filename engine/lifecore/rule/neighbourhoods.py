@@ -1,4 +1,4 @@
-"""The 512 neighbourhoods of a cell, their symmetries, and the letters that name them.
+"""This module lists a cell's 512 neighbourhoods, their symmetries, and their Hensel letters.
 
 A neighbourhood is a number, with a bit for each live cell:
 
@@ -22,8 +22,9 @@ VON_NEUMANN = N | W | E | S
 HEXAGONAL = VON_NEUMANN | NW | SE
 MOORE = HEXAGONAL | NE | SW
 
-# One neighbourhood of each kind with up to four neighbours. With more, these are the dead ones.
-_EXAMPLES: tuple[dict[str, int], ...] = (
+# One neighbourhood for each letter, by the number of live neighbours. Where more than half of the
+# neighbours are alive, the same examples give the dead ones.
+_SQUARE_EXAMPLES: tuple[dict[str, int], ...] = (
     {"": 0},
     {"c": NE, "e": N},
     {"a": N | NE, "c": NE | SE, "e": N | E, "i": N | S, "k": N | SE, "n": NE | SW},
@@ -40,7 +41,7 @@ _EXAMPLES: tuple[dict[str, int], ...] = (
         **{"z": N | NE | S | SW},
     },
 )
-_ON_HEXAGONS: tuple[dict[str, int], ...] = (
+_HEXAGONAL_EXAMPLES: tuple[dict[str, int], ...] = (
     {"": 0},
     {"": N},
     {"m": N | SE, "o": N | E, "p": N | S},
@@ -49,16 +50,22 @@ _ON_HEXAGONS: tuple[dict[str, int], ...] = (
 
 
 def _with_mirrors(turn: Symmetry, order: int) -> tuple[Symmetry, ...]:
-    turns = [np.linalg.matrix_power(np.reshape(turn, (2, 2)), n) for n in range(order)]
-    return tuple(tuple(m.ravel().tolist()) for turned in turns for m in (turned, turned[::-1]))
+    """Returns each power of a rotation, followed by its mirror image."""
+    symmetries = []
+    for power in range(order):
+        rotation = np.linalg.matrix_power(np.reshape(turn, (2, 2)), power)
+        symmetries.append(tuple(rotation.ravel().tolist()))
+        symmetries.append(tuple(rotation[::-1].ravel().tolist()))
+    return tuple(symmetries)
 
 
-OF_SQUARE, OF_HEXAGON = _with_mirrors((0, -1, 1, 0), 4), _with_mirrors((1, -1, 1, 0), 6)
+OF_SQUARE = _with_mirrors((0, -1, 1, 0), 4)
+OF_HEXAGON = _with_mirrors((1, -1, 1, 0), 6)
 
 
 @cache
 def images(symmetry: Symmetry, neighbours: int) -> NDArray[np.int64]:
-    """What a symmetry makes of each neighbourhood, of which only these `neighbours` count."""
+    """Returns the image of each neighbourhood under a symmetry, keeping only some `neighbours`."""
     a, b, c, d = symmetry
     bit_at = {offset: bit for bit, offset in OFFSETS.items()}
     moved = ALL & CENTRE
@@ -70,14 +77,16 @@ def images(symmetry: Symmetry, neighbours: int) -> NDArray[np.int64]:
 
 @cache
 def kinds(count: int, neighbours: int = MOORE) -> dict[str, NDArray[np.int64]]:
-    """A dead cell's neighbourhoods with so many live neighbours, by letter in alphabetical order.
+    """Returns a dead cell's neighbourhoods that have `count` live neighbours, by letter.
 
-    Where there are no letters, all are under the empty one.
+    The letters are in alphabetical order. Where there are none, all are under the empty string.
     """
     if neighbours == VON_NEUMANN:
         return {"": ALL[(np.bitwise_count(ALL & neighbours) == count) & (ALL & CENTRE == 0)]}
-    examples, turns = (_EXAMPLES, OF_SQUARE) if neighbours == MOORE else (_ON_HEXAGONS, OF_HEXAGON)
-    dead, counted = neighbours.bit_count() - count, images(turns[0], neighbours)
+    examples = _SQUARE_EXAMPLES if neighbours == MOORE else _HEXAGONAL_EXAMPLES
+    turns = OF_SQUARE if neighbours == MOORE else OF_HEXAGON
+    dead = neighbours.bit_count() - count
+    counted = images(turns[0], neighbours)  # each neighbourhood, less the cells that do not count
     flip = neighbours if count > dead else 0
     return {
         letter: ALL[np.isin(counted, [images(turn, neighbours)[example ^ flip] for turn in turns])]

@@ -1,4 +1,4 @@
-"""The range of isotropic rules that agree on some neighbourhoods.
+"""This module finds the range of isotropic rules that agree on some neighbourhoods.
 
 *Transitions* are some neighbourhoods with all their turns and reflections, as bits of an integer.
 """
@@ -19,7 +19,7 @@ def _lattice(rule: Rule) -> tuple[int, tuple[Symmetry, ...]]:
 
 
 def transitions(neighbourhoods: NDArray[np.intp], rule: Rule) -> int:
-    """Those that an isotropic rule of the same lattice cannot tell from these neighbourhoods."""
+    """Returns the transitions of some neighbourhoods, on the lattice that a rule uses."""
     neighbours, turns = _lattice(rule)
     alike = np.zeros(512, np.bool_)
     for turn in turns:
@@ -29,7 +29,7 @@ def transitions(neighbourhoods: NDArray[np.intp], rule: Rule) -> int:
 
 @lru_cache(maxsize=4096)
 def rule_range(used: int, rule: Rule) -> tuple[str, str]:
-    """The least and the greatest rule that do as `rule` does in the transitions `used`."""
+    """Returns the least and greatest rules that agree with `rule` on the `used` transitions."""
     neighbours, turns = _lattice(rule)
     if len(rule.symmetries) < len(turns):
         raise NotEstablishedError("its rule is not isotropic")

@@ -1,4 +1,4 @@
-"""The one definition of a rule, which everything that steps or splits cells follows."""
+"""This is the one definition of a rule, which everything that steps or splits cells follows."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -27,7 +27,7 @@ _LONGEST_SPELLING = 200
 
 @dataclass(frozen=True)
 class Rule:
-    """What each of the 512 neighbourhoods makes of its middle cell, and on which grid.
+    """A rule says what each of the 512 neighbourhoods makes of its middle cell, and on which grid.
 
     Make one with `parse`. Rules with the same table and grid are equal, however they are spelt.
 
@@ -42,34 +42,41 @@ class Rule:
 
     @classmethod
     def parse(cls, text: "str | Rule") -> "Rule":
-        """Read a rule as Golly spells it: `B3/S23`, `23/3`, `B2-a/S12`, `Seeds`, `Life:T8,8`."""
+        """Reads a rule as Golly spells it: `B3/S23`, `23/3`, `B2-a/S12`, `Seeds`, `Life:T8,8`."""
         return text if isinstance(text, Rule) else parse_with_states(text)[0]
 
     @cached_property
     def blinks(self) -> bool:
+        """Tells whether the background changes state in every generation."""
         return self.table[0] > self.table[-1]
 
     @cached_property
     def background_period(self) -> int:
-        """The generations after which the background is back. It divides every period."""
+        """Returns the period of the background, which divides every pattern's period."""
         return 2 if self.blinks else 1
 
     def is_in_step(self, *times: int) -> bool:
-        """Whether the background is back after each of those times."""
+        """Tells whether each of the times is a multiple of the background's period."""
         return not any(time % self.background_period for time in times)
 
     def background(self, generation: int) -> int:
-        """1 for alive and 0 for dead."""
+        """Returns the state of the background in a generation: 1 for alive and 0 for dead."""
         return (generation + self.is_odd) % 2 if self.blinks else self.table[0]
 
     @cached_property
     def outcomes(self) -> Table:
-        """The table as it acts on a pattern's cells, from generation 0 to 1."""
+        """Returns the table as it acts from generation 0 to 1 on a pattern's cells.
+
+        Both its neighbourhoods and its results have a 1 for a cell that differs from the
+        background.
+        """
         table = np.frombuffer(self.table, np.uint8)
-        return table[:: -1 if self.background(0) else 1] ^ np.uint8(self.background(1))
+        if self.background(0):
+            table = table[::-1]  # which complements every neighbourhood
+        return table ^ np.uint8(self.background(1))
 
     def after(self, generations: int) -> "Rule":
-        """The rule of a pattern that is that much older. It differs only in `is_odd`."""
+        """Returns the rule for a pattern that many generations on. Only `is_odd` can differ."""
         return self._a_generation_on if self.blinks and generations % 2 else self
 
     @cached_property
@@ -78,26 +85,31 @@ class Rule:
 
     @cached_property
     def neighbours(self) -> int:
-        """The bits of the hexagonal or von Neumann neighbours if just those matter, else of all."""
+        """Returns the bits of the rule's neighbours: HEXAGONAL, VON_NEUMANN or MOORE.
+
+        It is one of the first two only if exactly those neighbours affect the outcome.
+        """
         heeded = sum(bit for bit in BITS if (self.outcomes != self.outcomes[ALL ^ bit]).any())
-        return heeded & ~CENTRE if heeded & ~CENTRE in (HEXAGONAL, VON_NEUMANN) else MOORE
+        heeded &= ~CENTRE
+        return heeded if heeded in (HEXAGONAL, VON_NEUMANN) else MOORE
 
     @cached_property
     def symmetries(self) -> NDArray[np.int64]:
-        """A row for each turn or reflection that leaves the table as it is, the identity first."""
+        """Returns a row for each turn or reflection that preserves the rule, the identity first."""
         among = OF_HEXAGON if self.neighbours == HEXAGONAL else OF_SQUARE
         tables = (self.outcomes[images(symmetry, self.neighbours)] for symmetry in among)
         return np.array(among, np.int64)[[(one == self.outcomes).all() for one in tables]]
 
     def unbounded(self) -> "Rule":
-        """The same table on the endless plane."""
+        """Returns the same rule on the endless plane."""
         return replace(self, grid=None)
 
     def __str__(self) -> str:
         return f"{self.spelling}:{self.grid}" if self.grid else self.spelling
 
     def __repr__(self) -> str:
-        return f"Rule.parse('{self}')" + ".after(1)" * self.is_odd
+        text = f"Rule.parse('{self}')"
+        return f"{text}.after(1)" if self.is_odd else text
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (Rule.after, (self.after(1), 1)) if self.is_odd else (Rule.parse, (str(self),))
@@ -105,7 +117,10 @@ class Rule:
 
 @lru_cache(maxsize=64)
 def parse_with_states(text: str) -> tuple[Rule, int]:
-    """A rule, and how many states its cells are written in. The odd ones are alive."""
+    """Returns a rule, and the number of states in which a file of that rule writes its cells.
+
+    There are more than two for a History or Super rule. The odd states are alive.
+    """
     if len(text) > _LONGEST_SPELLING:
         raise PatternError(f"rule {text[:60]!r} is longer than any that is known")
     name, _, suffix = "".join(text.split()).partition(":")

@@ -1,4 +1,4 @@
-"""From the ways in which people spell a rule, to its table and Golly's canonical spelling."""
+"""This module turns the many spellings of a rule into its table and Golly's canonical spelling."""
 
 import re
 from base64 import b64decode
@@ -105,33 +105,37 @@ _OTHER_FAMILIES = {
 _ANY_FAMILY = re.compile(r"[bsw]\d|\d+[bs/]|[bs]?/[bs\d/]|[bs]/$|r\d+,|(?-i:MAP)\S{6}", re.I)
 
 
-def _plain(name: str) -> str:
-    """Less what only parts its words. Marks at either end make another name, such as `Conway--`."""
+def _name_key(name: str) -> str:
+    """Returns a name in lower case, without the spaces and marks between its words.
+
+    Marks at either end are kept, since they make another name, such as `Conway--`.
+    """
     return re.sub(r"(?<=[^-_'])[-\s_']+(?=[^-_'])", "", name.lower().replace("&", "and").strip())
 
 
-_BY_NAME = {_plain(name): spelling for name, spelling in NAMES.items()}
+_BY_NAME = {_name_key(name): spelling for name, spelling in NAMES.items()}
 
 
 def split_states(text: str) -> tuple[str, int]:
-    """A rule without `History` or `Super`, and the number of states that its cells come in."""
+    """Returns a rule without `History` or `Super`, and how many states its cells come in."""
     found = _VARIANT.fullmatch(text)
     return (found[1], _STATES[found[2].lower()]) if found and found[2] else (text, 2)
 
 
 def is_rule_name(text: str) -> bool:
-    """Whether the text is a known name, with or without a variant, a grid, or marks after it."""
-    return _plain(split_states(text.partition(":")[0].strip())[0]).rstrip("-+") in _BY_NAME
+    """Tells whether text is a rule's name, perhaps with a variant, grid or marks after it."""
+    name, _ = split_states(text.partition(":")[0].strip())
+    return _name_key(name).rstrip("-+") in _BY_NAME
 
 
 def looks_like_rule(text: str) -> bool:
-    """Whether the text begins as a rule is spelt, be it one that `Rule.parse` refuses."""
+    """Tells whether text begins as a rule is spelt, even one that `Rule.parse` refuses."""
     return bool(_ANY_FAMILY.match(text.replace(" ", "")))
 
 
 def read(text: str) -> tuple[Table, str]:
-    """The table and canonical spelling of a rule that has no spaces, variant or grid."""
-    text = _BY_NAME.get(_plain(text), text)
+    """Returns the table and canonical spelling of a rule that has no spaces, variant or grid."""
+    text = _BY_NAME.get(_name_key(text), text)
     lower = text.lower()
     if lower.startswith("map"):
         return _from_map(text[3:].removesuffix("=="))
@@ -140,7 +144,7 @@ def read(text: str) -> tuple[Table, str]:
     if found := re.fullmatch(_OF_RANGE_ONE, lower):
         return _from_ranges(*found.groups(""))
     if found := re.fullmatch(r"1,(\d),(\d),(\d),(\d)", lower):  # as Evans spells it
-        return _from_ranges("1", "{2}-{3}".format(*found.groups()), f"{found[1]}-{found[2]}", "m")
+        return _from_ranges("1", f"{found[3]}-{found[4]}", f"{found[1]}-{found[2]}", "m")
     if found := re.fullmatch(_AS_GENERATIONS, lower):
         lower = "".join(found.groups(""))
     for form in _FORMS:
@@ -151,7 +155,7 @@ def read(text: str) -> tuple[Table, str]:
 
 
 def _from_map(digits: str) -> tuple[Table, str]:
-    """Base 64 for the outcomes in order."""
+    """Reads the digits of a MAP rule, which are its outcomes in base 64."""
     if len(digits) not in _MAP_CELLS or not re.fullmatch(r"[A-Za-z0-9+/]+", digits):
         raise PatternError("MAP is followed by 86, 22 or 6 digits of base 64")
     outcomes = np.unpackbits(np.frombuffer(b64decode(f"{digits}=="), np.uint8))
@@ -159,7 +163,7 @@ def _from_map(digits: str) -> tuple[Table, str]:
 
 
 def _map_places(length: int) -> NDArray[np.int64]:
-    """Where each neighbourhood's outcome is, in a MAP rule of so many digits."""
+    """Returns the index of each neighbourhood's outcome in a MAP rule of `length` digits."""
     places = np.zeros_like(ALL)
     for bit in _MAP_CELLS[length]:
         places = 2 * places + (ALL & bit != 0)
@@ -167,19 +171,26 @@ def _map_places(length: int) -> NDArray[np.int64]:
 
 
 def _from_wolfram(number: int) -> tuple[Table, str]:
-    """Each row is the one above it, a step on in the elementary rule. No cell dies."""
+    """Reads one of Wolfram's elementary rules.
+
+    Each row becomes the next step of the row above it, except that no cell dies.
+    """
     if number > 255 or number % 2:
         raise PatternError("Wolfram's rules are run only for even numbers up to 254")
     return ((number >> (ALL >> 6) | ALL // CENTRE) & 1).astype(np.uint8), f"W{number}"
 
 
-def _from_ranges(middle: str, survival: str, birth: str, kind: str) -> tuple[Table, str]:
-    """With a `middle` of 1, a cell counts itself."""
-    suffix = {"n": "v", "h": "h"}.get(kind, "")
+def _from_ranges(middle: str, survival: str, birth: str, neighbourhood: str) -> tuple[Table, str]:
+    """Reads a rule whose births and survivals are ranges of counts, as in Larger than Life.
+
+    If `middle` is "1", a cell counts itself.
+    """
+    suffix = {"n": "v", "h": "h"}.get(neighbourhood, "")
 
     def digits(ranges: str, own: int) -> str:
-        ends = re.findall(r"(\d)(?:(?:\.\.|-)(\d))?", ranges)
-        counts = {n for low, high in ends for n in range(int(low), int(high or low) + 1)}
+        counts: set[int] = set()
+        for low, high in re.findall(r"(\d)(?:(?:\.\.|-)(\d))?", ranges):
+            counts.update(range(int(low), int(high or low) + 1))
         most = _SUFFIXES[suffix].bit_count()
         if max(counts, default=0) > most + (middle == "1"):
             raise PatternError(f"its cells have only {most} neighbours")
@@ -189,7 +200,8 @@ def _from_ranges(middle: str, survival: str, birth: str, kind: str) -> tuple[Tab
 
 
 def _from_counts(birth: str, survival: str, suffix: str) -> tuple[Table, str]:
-    table, neighbours = np.zeros(512, np.uint8), _SUFFIXES[suffix]
+    table = np.zeros(512, np.uint8)
+    neighbours = _SUFFIXES[suffix]
     for centre, half in ((0, birth), (CENTRE, survival)):
         for count, letters in _letters(re.sub("[bs]", "", half), neighbours).items():
             for letter in letters:
@@ -198,12 +210,13 @@ def _from_counts(birth: str, survival: str, suffix: str) -> tuple[Table, str]:
 
 
 def spell(table: Table, neighbours: int) -> str:
-    """The canonical spelling of an isotropic table in which only these neighbours count."""
-    halves, alive = ["", ""], _as_bits(table)
+    """Returns the canonical spelling of an isotropic table in which only `neighbours` count."""
+    halves = ["", ""]  # the births, and the survivals
+    alive = _as_bits(table)
     for half, centre in enumerate((0, CENTRE)):
         for count in range(neighbours.bit_count() + 1):
-            named = _kinds_as_bits(count, neighbours, centre)
-            present = {letter for letter, kind in named if alive & kind}
+            named = _letters_as_bits(count, neighbours, centre)
+            present = {letter for letter, bits in named if alive & bits}
             absent = {letter for letter, _ in named} - present
             halves[half] += _shortest(count, present, absent)
     suffix = next(letter for letter, these in _SUFFIXES.items() if these == neighbours)
@@ -215,13 +228,14 @@ def _as_bits(table: Table) -> int:
 
 
 @cache
-def _kinds_as_bits(count: int, neighbours: int, centre: int) -> list[tuple[str, int]]:
+def _letters_as_bits(count: int, neighbours: int, centre: int) -> list[tuple[str, int]]:
+    """Returns each letter of a count, with its neighbourhoods as bits of an integer."""
     named = kinds(count, neighbours).items()
-    return [(letter, sum({1 << n for n in (kind | centre).tolist()})) for letter, kind in named]
+    return [(letter, sum({1 << n for n in (group | centre).tolist()})) for letter, group in named]
 
 
 def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
-    """The kinds of neighbourhood that the births, or the survivals, have for each count."""
+    """Returns the letters that one half of a rule, births or survivals, has for each count."""
     chosen: dict[int, set[str]] = {}
     for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", half):
         count = int(digit)
@@ -230,7 +244,8 @@ def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
         known = set(kinds(count, neighbours))
         if letters == "o" and neighbours == HEXAGONAL and known == {""}:
             letters, minus = "", ""  # some write the only kind of 0, 1, 5 or 6 so
-        if unknown := set(letters) - known:
+        unknown = set(letters) - known
+        if unknown:
             raise PatternError(f"it has no neighbourhood {count}{min(unknown)}")
         if half.count(digit) > 1 and re.search(rf"{digit}-?[a-z]", half) and (minus or not letters):
             raise PatternError(f"it says two things of {count} neighbours")
@@ -240,6 +255,7 @@ def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
 
 
 def _shortest(count: int, present: set[str], absent: set[str]) -> str:
+    """Spells one count by the letters that it has or those that it lacks, whichever is shorter."""
     if not (present and absent):
         return str(count) if present else ""
     spellings = ("".join(sorted(present)), "-" + "".join(sorted(absent)))
