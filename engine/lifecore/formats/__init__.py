@@ -1,4 +1,6 @@
-"""Pattern files. Content decides the format; docs/formats.md says what each reader accepts.
+"""This package reads and writes pattern files. A file's content decides its format, not its name.
+
+docs/formats.md says what each reader accepts.
 
 `files` is the front that users call, and the only module here that knows `Pattern`. The others
 take and give cells or trees. `Pattern` imports those, so the front is loaded when first asked for.

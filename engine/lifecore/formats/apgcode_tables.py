@@ -1,4 +1,4 @@
-"""CSV tables in which some column holds apgcodes, and perhaps another their rules."""
+"""This module reads CSV tables in which one column holds apgcodes, and perhaps another rules."""
 
 import csv
 import re
@@ -13,24 +13,35 @@ from lifecore.formats import hash_lines
 from lifecore.formats.apgcodes import ANY_CODE, Line
 
 _CODE = re.compile(rf"{ANY_CODE}[\w/-]*", re.I)
-_SIGN = re.compile(rf"""[,;\t][ "']*+(?:apgcode|rule|{ANY_CODE})""", re.I)
-_FRONT, _FIRST_ROWS = 1 << 13, 25  # characters and rows within which a table shows what it is
+_SIGN_OF_A_TABLE = re.compile(rf"""[,;\t][ "']*+(?:apgcode|rule|{ANY_CODE})""", re.I)
+# A table must show what it is within so many characters and rows.
+_FIRST_CHARACTERS = 1 << 13
+_FIRST_ROWS = 25
 
 
 class Layout(NamedTuple):
+    """A layout says where a table keeps its codes and its rules."""
+
     delimiter: str
     above: int  # rows before the first of data
-    codes: int
-    rules: int | None
+    codes: int  # the column that holds them
+    rules: int | None  # likewise, if there is one
 
 
 def layout_of(text: str, start: int) -> Layout | None:
-    """None if it is no table, or is as well read as a list with a code first on each line."""
-    if _SIGN.search(front := text[start : start + _FRONT]):
-        for delimiter in ",;\t":
-            with suppress(csv.Error):
-                if layout := _layout(front, delimiter):
-                    return layout if layout.codes or layout.rules else None
+    """Returns the layout of a table, or None if the text is not one.
+
+    It also returns None for a table that can as well be read as a list, with a code first on each
+    line and no column of rules.
+    """
+    front = text[start : start + _FIRST_CHARACTERS]
+    if not _SIGN_OF_A_TABLE.search(front):
+        return None
+    for delimiter in ",;\t":
+        with suppress(csv.Error):
+            layout = _layout(front, delimiter)
+            if layout:
+                return layout if layout.codes or layout.rules else None
     return None
 
 
@@ -40,27 +51,30 @@ def _layout(front: str, delimiter: str) -> Layout | None:
     for number, row in enumerate(islice(_reader(front, delimiter), _FIRST_ROWS)):
         names = [_bare(field).lower() for field in row]
         if "apgcode" in names:
-            return Layout(delimiter, number + 1, names.index("apgcode"), _rules_in(names))
+            return Layout(delimiter, number + 1, names.index("apgcode"), _rule_column(names))
         codes = [place for place, name in enumerate(names) if _CODE.fullmatch(name)]
         if codes and is_all_table:
-            return Layout(delimiter, number, codes[0], _rules_in(header))
+            return Layout(delimiter, number, codes[0], _rule_column(header))
         if _is_data(row):
-            header, is_all_table = names, is_all_table and len(row) > 1
+            header = names
+            is_all_table = is_all_table and len(row) > 1
     return None
 
 
 def split(text: str, start: int, layout: Layout) -> Iterator[Line]:
+    """Yields each row of data in a table, as a line of a list."""
     rule = hash_lines.rule(hash_lines.split(text[:start])[0], "r")
-    rows, before = _reader(text[start:], layout.delimiter), text.count("\n", 0, start)
+    rows = _reader(text[start:], layout.delimiter)
+    lines_before = text.count("\n", 0, start)
     try:
         for row in filter(_is_data, islice(rows, layout.above, None)):
             fields = dict(enumerate(map(_bare, row)))
             code = fields.pop(layout.codes, "")
             own_rule = "" if layout.rules is None else fields.get(layout.rules)
             remark = layout.delimiter.join(fields.values())
-            yield Line(before + rows.line_num, code, remark, own_rule or rule)
+            yield Line(lines_before + rows.line_num, code, remark, own_rule or rule)
     except csv.Error as error:
-        raise PatternError(f"line {before + rows.line_num}: {error}") from None
+        raise PatternError(f"line {lines_before + rows.line_num}: {error}") from None
 
 
 def _reader(text: str, delimiter: str) -> Any:
@@ -75,5 +89,5 @@ def _is_data(row: list[str]) -> bool:
     return any(map(str.strip, row)) and not row[0].startswith(("#", "!"))
 
 
-def _rules_in(names: list[str]) -> int | None:
+def _rule_column(names: list[str]) -> int | None:
     return names.index("rule") if "rule" in names else None

@@ -1,4 +1,4 @@
-"""Apgcodes, such as `xq4_153`, and lists that have one at the start of each line."""
+"""This module reads apgcodes, such as `xq4_153`, and lists that begin each line with one."""
 
 import re
 from collections.abc import Iterator
@@ -35,6 +35,8 @@ _NEXT_BAND = 32
 
 
 class Line(NamedTuple):
+    """A line of a list or table holds one code, and whatever else is said beside it."""
+
     number: int
     code: str
     remark: str
@@ -42,22 +44,25 @@ class Line(NamedTuple):
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether the first line of data, or the one after a table's header, begins with a code."""
+    """Tells whether the first line of data, or the first under a header, begins with a code."""
     return bool(_OPENING.match(text, start))
 
 
 def split(text: str, start: int) -> Iterator[Line]:
+    """Yields each line of data in a list that `recognises` has accepted."""
     opening = _OPENING.match(text, start)
     assert opening
     rule = hash_lines.rule(hash_lines.split(text[: opening.end()])[0], "r")
-    number, counted = 1, 0
+    number = 1
+    counted_to = 0
     for found in _LINE.finditer(text, text.rfind("\n", 0, opening.end()) + 1):
-        number, counted = number + text.count("\n", counted, found.start()), found.start()
+        number += text.count("\n", counted_to, found.start())
+        counted_to = found.start()
         yield Line(number, found[1], found[2].replace('"', "").strip(), rule)
 
 
 def read(line: Line, override: Rule | None) -> Contents:
-    """As in Catagolue's addresses, a slash and a rule may follow the code."""
+    """Reads one line's pattern. As on Catagolue, a slash and a rule may follow the code."""
     code, _, stated = line.code.partition("/")
     try:
         found = cells(code)
@@ -68,30 +73,39 @@ def read(line: Line, override: Rule | None) -> Contents:
 
 
 def cells(code: str) -> Cells:
-    """The phase that the code spells. Its period depends on the rule, and is not checked."""
+    """Returns the cells of the phase that an apgcode spells.
+
+    The period in the code depends on the rule, and is not checked.
+    """
     shown = repr(code if len(code) <= 60 else f"{code[:57]}...")
     if len(code) > LONGEST_CODE:
         raise TooLargeError(f"{shown} is past the limit of {LONGEST_CODE:,} letters in an apgcode")
-    for kind, meaning in _UNDRAWABLE.items():
-        if re.match(kind, code, re.I):
+    for opening, meaning in _UNDRAWABLE.items():
+        if re.match(opening, code, re.I):
             raise PatternError(f"{shown} stands for {meaning}, and does not hold its cells")
-    if not (found := _CODE.fullmatch(code.lower())):
+    found = _CODE.fullmatch(code.lower())
+    if not found:
         raise PatternError(f"{shown} is not an apgcode, such as xs4_33, xp2_7 or xq4_153")
-    kind, number, strips = found[1], int(found[2]), found[3]
+    is_still_life = found[1] == "s"
+    number = int(found[2])  # a still life's population, or else the period
+    strips = found[3]
     if not _STRIPS.fullmatch(strips):
         fault = "is of a rule with more states" if "_" in strips else "is cut off or misspelt"
         raise PatternError(f"the apgcode {shown} {fault}")
     decoded = _decoded(strips)
-    if kind == "s" and len(decoded) != number:
+    if is_still_life and len(decoded) != number:
         raise PatternError(f"the apgcode {shown} holds {len(decoded):,} cells, not {number:,}")
-    if kind != "s" and not (number and len(decoded)):
+    if not is_still_life and not (number and len(decoded)):
         raise PatternError(f"the apgcode {shown} has no {'cells' if number else 'period'}")
     return decoded
 
 
 def _decoded(strips: str) -> Cells:
-    """Each digit is a column of five cells, with the top one for 1. A `z` begins the next band."""
-    plain = _ZEROS.sub(lambda run: "0" * _length(run[0]), strips)
+    """Returns the cells of a string in extended Wechsler format.
+
+    Each digit is a column of five cells, with the top one for 1. A `z` begins the next band.
+    """
+    plain = _ZEROS.sub(lambda run: "0" * _count_of_zeros(run[0]), strips)
     columns = np.frombuffer(plain.encode().translate(_VALUES), np.uint8)
     band_ends = np.append(-1, np.flatnonzero(columns == _NEXT_BAND))
     places, rows = np.unpackbits(columns[:, None], axis=1, count=5, bitorder="little").nonzero()
@@ -99,5 +113,5 @@ def _decoded(strips: str) -> Cells:
     return in_order(np.stack([places - band_ends[bands] - 1, 5 * bands + rows], 1, dtype=np.int64))
 
 
-def _length(zeros: str) -> int:
+def _count_of_zeros(zeros: str) -> int:
     return {"w": 2, "x": 3}.get(zeros) or 4 + int(zeros[1], 36)

@@ -1,4 +1,4 @@
-"""Cutting a tree afresh around the origin, since a macrocell file has no other place for it."""
+"""A macrocell file cannot say where its root lies, so a tree is cut afresh around the origin."""
 
 from lifecore.errors import TooLargeError
 from lifecore.shapes.cutting import Ids, Leaves, cut
@@ -6,13 +6,16 @@ from lifecore.shapes.quadtree import MAX_LEVEL, Quadtree
 
 
 def corner(level: int) -> tuple[int, int]:
-    """Where Golly puts a root's corner: its south-east quarter starts at x = 0, y = 1."""
+    """Returns where Golly puts a root's corner. Its south-east quarter starts at x = 0, y = 1."""
     half = 1 << level - 1
     return -half, 1 - half
 
 
 def centred(tree: Quadtree) -> tuple[Leaves, list[Ids]]:
-    """The same cells, at least one, in a root at `corner`: its leaves, and the levels above."""
+    """Returns the leaves and levels of a tree that is cut afresh with its root at `corner`.
+
+    The tree must have at least one live cell.
+    """
     level = _level_to_hold(tree)
     (leaves,), levels = cut([tree], *corner(level), level)
     return leaves, levels

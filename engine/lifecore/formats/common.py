@@ -1,4 +1,4 @@
-"""What every reader gives, and the limits that bound its memory.
+"""This module defines what every reader returns, and the limits that bound its memory.
 
 Each format's module has `recognises(text, start)`, where `start` is the offset of the first
 line that is not a comment, and `read(text, override)`. Lines end in a bare line feed by then.
@@ -16,7 +16,7 @@ MAX_LINES = 2_000_000  # of those held one by one, at some 100 bytes each howeve
 
 
 class Notes(NamedTuple):
-    """What a file says of its pattern."""
+    """Notes are what a file says about its pattern, besides the cells and the rule."""
 
     comments: str = ""
     title: str = ""
@@ -28,9 +28,10 @@ NO_NOTES = Notes()
 
 
 class Contents(NamedTuple):
-    """A pattern as read. Cells are in reading order, and belong `shift` from where they are.
+    """The contents of a file are one pattern, as a reader returns it.
 
-    A shift of None is a file that does not say where they belong.
+    Its cells are in reading order, and have yet to be moved by `shift`. The shift is None if the
+    file does not say where they belong.
     """
 
     shape: Cells | Quadtree
@@ -42,7 +43,10 @@ class Contents(NamedTuple):
 
 
 def rule_and_states(stated: str | None, override: Rule | None) -> tuple[Rule, int]:
-    """The rule to run, and the number of states that the file's own rule writes its cells in."""
+    """Returns the rule to run, and the number of states in which the file writes its cells.
+
+    An `override` replaces the stated rule, which then need not be one that can be run.
+    """
     try:
         rule, states = parse_with_states(stated or "B3/S23")
     except PatternError:
@@ -53,18 +57,21 @@ def rule_and_states(stated: str | None, override: Rule | None) -> tuple[Rule, in
 
 
 def generation_to_write(notes: Notes, rule: Rule) -> int:
-    """Only its being odd tells a reader that a blinking background is alive."""
+    """Returns the generation to put in a file, one later if the background needs it.
+
+    Only an odd generation tells a reader that a blinking background is alive.
+    """
     return notes.generation + (notes.generation + rule.is_odd) % rule.background_period
 
 
 def check_count(count: int, limit: int, things: str) -> None:
-    """Refuse too many lines or nodes."""
+    """Refuses a count of lines, nodes or other `things` that is past its limit."""
     if count > limit:
         raise TooLargeError(f"the pattern is past the limit of {limit:,} {things}")
 
 
 def check_population(population: int) -> None:
-    """Refuse a list of cells that is too long to hold."""
+    """Refuses a list of cells that is too long to hold."""
     if population > MAX_CELLS:
         raise TooLargeError(
             f"the pattern has more than {MAX_CELLS:,} cells; only a macrocell file may have more"
@@ -72,6 +79,6 @@ def check_population(population: int) -> None:
 
 
 def check_span(distance: int) -> None:
-    """Refuse a cell that is too far out for a list of cells."""
+    """Refuses a cell that is too far out for a list of cells."""
     if distance >= MAX_SPAN:
         raise TooLargeError("the pattern spans 10^18 cells or more; only a macrocell file may")

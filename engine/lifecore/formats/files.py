@@ -1,4 +1,4 @@
-"""Between files and Patterns: choosing a reader, and writing with the notes kept."""
+"""This module turns files into Patterns by choosing a reader, and writes them with their notes."""
 
 import re
 from codecs import BOM_UTF8
@@ -28,7 +28,10 @@ class NotAPatternError(PatternError):
 
 @dataclass(frozen=True)
 class PatternFile:
-    """A pattern, and what its file says of it. `comments` has the title's and author's lines."""
+    """This holds a pattern and what its file says about it.
+
+    `comments` includes the lines that give the title and the author.
+    """
 
     pattern: Pattern
     comments: str = ""
@@ -39,12 +42,12 @@ class PatternFile:
     dividers: Pattern | None = None  # cells in that rule's boundary state
 
     def exhibits(self, gap: int | None = None) -> list["PatternFile"]:
-        """Returns its pattern's `exhibits`, none of which reaches across a divider."""
+        """Returns a file for each exhibit in the pattern. None reaches across a divider."""
         return [replace(self, pattern=one) for one in self.pattern.exhibits(gap, self.dividers)]
 
 
 def without_suffix(title: str) -> str:
-    """Many a title is a file's name."""
+    """Returns a title without a suffix such as `.rle`, since many titles are file names."""
     stem, dot, suffix = title.rpartition(".")
     return stem if stem and f"{dot}{suffix.lower()}" in SUFFIXES else title
 
@@ -61,9 +64,10 @@ def decode(data: bytes) -> str:
 
 
 def read(data: bytes | str, rule: Rule | str | None = None) -> PatternFile:
-    """Read a file that holds one pattern, or raise PatternError. `rule` replaces the file's own."""
+    """Reads a file that holds one pattern, or raises PatternError. `rule` replaces its own."""
     readings = _readings(data, rule)
-    if not (first := next(readings, None)):
+    first = next(readings, None)
+    if first is None:
         raise NotAPatternError("not a pattern: its table has no rows")
     if next(readings, None):
         raise PatternError("the file holds more than one pattern; read_all gives each of them")
@@ -73,34 +77,37 @@ def read(data: bytes | str, rule: Rule | str | None = None) -> PatternFile:
 def read_all(
     data: bytes | str, rule: Rule | str | None = None, dividers: bool = False
 ) -> Iterator[PatternFile | PatternError]:
-    """Each pattern in a file, or the error that it earned. The call raises NotAPatternError.
+    """Yields each pattern in a file, or in its place the error that reading it gave.
 
-    Cells in a History rule's boundary state are an error, unless they may be `dividers` or a rule
-    is given.
+    If the file is in no known format, the call itself raises NotAPatternError. Cells in a History
+    rule's boundary state are an error, unless they may be `dividers` or a rule is given.
     """
     allows_dividers = dividers or rule is not None
     return (_file_or_error(reading, allows_dividers) for reading in _readings(data, rule))
 
 
 def holds_several(data: bytes | str) -> bool:
-    """Whether a file has more than one pattern, sound or broken. None of them is read to tell."""
+    """Tells whether a file has more than one pattern, sound or broken, without reading any."""
     with suppress(PatternError):
         return len(list(islice(_readings(data, None), 2))) > 1
     return False
 
 
 def write_rle(file: PatternFile) -> str:
-    """RLE with the file's title, author, comments and generation."""
+    """Returns RLE text with the file's title, author, comments and generation."""
     return file.pattern.to_rle(_notes(file))
 
 
 def write_macrocell(file: PatternFile) -> str:
-    """A macrocell with the file's title, author, comments and generation."""
+    """Returns macrocell text with the file's title, author, comments and generation."""
     return macrocell.write(file.pattern.tree, file.pattern.rule, _notes(file))
 
 
 def write_cells(file: PatternFile) -> str:
-    """A picture in `.` and `O`, with the file's title, author and comments. It keeps no place."""
+    """Returns a picture in `.` and `O`, with the file's title, author and comments.
+
+    The pattern's position is not kept.
+    """
     pattern = file.pattern
     rle.check_size(pattern.population, pattern.width, pattern.height)
     return plaintext.write(pattern.cells_in_box(), *pattern.bounds[2:], pattern.rule, _notes(file))
@@ -136,14 +143,15 @@ def _file_or_error(
 
 
 def _readings(data: bytes | str, rule: Rule | str | None) -> Iterator[Callable[[], Contents]]:
-    """For each pattern in a file, the call that reads it."""
+    """Recognises a file's format, and returns a call that reads each of its patterns."""
     override = None if rule is None else Rule.parse(rule)
     text = _plain_lines(decode(data) if isinstance(data, bytes) else data)
     found = _FIRST_DATA.search(text)
     start = found.start(1) if found else len(text)
     if rle.recognises(text, start):
         return (partial(rle.read, parts, override) for parts in rle.split(text, start))
-    if layout := apgcode_tables.layout_of(text, start):
+    layout = apgcode_tables.layout_of(text, start)
+    if layout:
         lines = apgcode_tables.split(text, start, layout)
         return (partial(apgcodes.read, line, override) for line in lines)
     if apgcodes.recognises(text, start):
@@ -155,7 +163,10 @@ def _readings(data: bytes | str, rule: Rule | str | None) -> Iterator[Callable[[
 
 
 def _plain_lines(text: str) -> str:
-    """Without DOS's end mark or the byte-order marks of joined files, and with bare line feeds."""
+    """Returns text with bare line feeds, and without byte-order marks or DOS's end mark.
+
+    Files that have been joined can have byte-order marks anywhere.
+    """
     text = text.removesuffix("\x1a").replace("\ufeff", "")
     if "\r" in text:
         for line_end in ("\r\r\n", "\r\n", "\r"):

@@ -1,4 +1,8 @@
-"""Lines that begin with `#`: comments, titles, rules and settings. They are held without it."""
+"""Lines that begin with `#` hold a file's comments, title, rule and settings.
+
+Once `split` has taken them out of the text, they are passed around without the `#`. A line's *tag*
+is the letter that says what it holds, as in `#C` or `#N`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +24,7 @@ _LONGEST_LINE = 2000  # Golly takes what follows 10,000 bytes for a line of its 
 
 
 def split(text: str) -> tuple[list[str], str]:
-    """The `#` lines, and the text with those left blank."""
+    """Returns a text's `#` lines, and the text with those lines left blank."""
     if "#" not in text:
         return [], text
     parts = _LINE.split(text, MAX_LINES + 1)
@@ -29,16 +33,19 @@ def split(text: str) -> tuple[list[str], str]:
 
 
 def position(lines: Iterable[str]) -> tuple[int, int] | None:
-    """The corner that the last `#CXRLE Pos` gives."""
-    corners = [
-        (int(found[1]), int(found[2])) for found in filter(None, map(_POSITION.match, lines))
-    ]
-    return corners[-1] if corners else None
+    """Returns the corner that the last `#CXRLE Pos` line gives, or None if there is none."""
+    corner = None
+    for line in lines:
+        found = _POSITION.match(line)
+        if found:
+            corner = int(found[1]), int(found[2])
+    return corner
 
 
 def leading_rule(text: str) -> str:
-    """The rule with which some text begins, without any remark after it."""
-    if is_rule_name(name := _before_remark(text)):  # which may be several words
+    """Returns the rule with which some text begins, without any remark after it."""
+    name = _before_remark(text)
+    if is_rule_name(name):  # which may be several words
         return name
     return next(_RULE_WORDS.finditer(text))[0].rstrip(",;")
 
@@ -48,14 +55,23 @@ def _before_remark(text: str) -> str:
 
 
 def rule(lines: list[str], tags: str) -> str:
-    """The last rule in the lines, if any. `tags` are the letters that announce nothing else."""
-    return next(filter(None, (_rule_in(line, tags) for line in reversed(lines))), "")
+    """Returns the last rule that the lines give, or an empty string if they give none.
+
+    `tags` are the letters that, in the file's format, always announce a rule.
+    """
+    for line in reversed(lines):
+        spelling = _rule_in(line, tags)
+        if spelling:
+            return spelling
+    return ""
 
 
 def _rule_in(line: str, tags: str) -> str:
-    if not (tag := _RULE_TAG.match(line)) or _SETTING.match(line):
+    tag = _RULE_TAG.match(line)
+    if not tag or _SETTING.match(line):
         return ""
-    spelling = leading_rule(rest := line[tag.end() :])
+    rest = line[tag.end() :]
+    spelling = leading_rule(rest)
     is_announced = line[0] in tags and line[1].isspace()
     is_rule = is_announced or looks_like_rule(spelling) or is_rule_name(_before_remark(rest))
     # A name that we do not know is refused as a rule, unless the tag may begin a comment.
@@ -64,19 +80,22 @@ def _rule_in(line: str, tags: str) -> str:
 
 
 def comment(line: str) -> str:
-    """A line's text without its tag."""
-    return line[tag.end() :] if (tag := _TAG.match(line)) else line
+    """Returns a line's text without its tag."""
+    tag = _TAG.match(line)
+    return line[tag.end() :] if tag else line
 
 
 def notes(lines: list[str], rule_tags: str, generation: int = 0) -> Notes:
-    """The title, author and comments among the lines."""
+    """Returns the title, author and comments among the lines, leaving out rules and settings."""
     comments = []
     first: dict[str, str] = {}
     for line in lines:
         if _SETTING.match(line):
             continue
-        if tag := _TAG.match(line):
-            comments.append(text := line[tag.end() :])
+        tag = _TAG.match(line)
+        if tag:
+            text = line[tag.end() :]
+            comments.append(text)
             if tag[1] in "NOno" and text:
                 first.setdefault(tag[1].upper(), text.strip())
         elif not _rule_in(line, rule_tags):
@@ -85,17 +104,21 @@ def notes(lines: list[str], rule_tags: str, generation: int = 0) -> Notes:
 
 
 def write(notes: Notes, title_tag: str, author_tag: str) -> str:
-    """The title, author and comments. Every line gets a tag, so that none can be a setting."""
+    """Returns the title, author and comments as `#` lines.
+
+    Every line gets a tag, so that none can be taken for a setting.
+    """
     lines = [("#C", line) for line in notes.comments.splitlines()]
-    for tag, text in ((author_tag, notes.author), (title_tag, notes.title)):
-        if not (text := " ".join(text.splitlines())):
+    for tag, field in ((author_tag, notes.author), (title_tag, notes.title)):
+        text = " ".join(field.splitlines())
+        if not text:
             continue
         if ("#C", text) in lines:  # as it is in a file that was read
             lines[lines.index(("#C", text))] = tag, text
         else:
             lines.insert(0, (tag, text))
-    return "".join(
-        f"{tag} {line[at : at + _LONGEST_LINE]}".rstrip() + "\n"
-        for tag, line in lines
-        for at in range(0, len(line) or 1, _LONGEST_LINE)
-    )
+    written = []
+    for tag, line in lines:
+        for at in range(0, len(line) or 1, _LONGEST_LINE):
+            written.append(f"{tag} {line[at : at + _LONGEST_LINE]}".rstrip() + "\n")
+    return "".join(written)

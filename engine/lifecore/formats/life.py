@@ -1,4 +1,7 @@
-"""Life 1.05 (blocks of `.` and `*`, each placed by `#P x y`) and Life 1.06 (`x y` a line)."""
+"""This module reads Life 1.05 and Life 1.06.
+
+Life 1.05 has blocks of `.` and `*`, each placed by `#P x y`. Life 1.06 has `x y` on each line.
+"""
 
 import re
 
@@ -30,7 +33,7 @@ _ALPHABET = symbols.Alphabet(".", "*OoXx", "\n", "", has_counts=False)
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether the opening comments name the format, or a block is placed."""
+    """Tells whether the opening comments name the format, or a `#P` line places a block."""
     if "#" not in text:
         return False
     stop = len(text) if text.startswith((".", "*"), start) else start
@@ -38,15 +41,17 @@ def recognises(text: str, start: int) -> bool:
 
 
 def read(text: str, override: Rule | None) -> Contents:
-    """Read either version. They are told apart by their data, since files mislabel themselves."""
+    """Reads either version. They are told apart by their data, since files mislabel themselves."""
     lines, data = hash_lines.split(text)
     cells = _listed_cells(data) if re.match(r"\s*+[-+\d]", data) else _block_cells(text)
+    # `#N` means the normal rule, so it cancels any rule above it.
     resets = (n for n in reversed(range(len(lines))) if _NORMAL_RULE.match(lines[n]))
     rule, _ = rule_and_states(hash_lines.rule(lines[next(resets, 0) :], _RULE_TAGS), override)
     return Contents(in_order(cells), rule, hash_lines.notes(lines, _RULE_TAGS))
 
 
 def _listed_cells(data: str) -> Cells:
+    """Returns the cells of a Life 1.06 file, given its text without the `#` lines."""
     data = symbols.plain_spaces(data)
     check_population(data.count("\n"))
     if found := _NOT_A_PAIR.search(data):
@@ -58,10 +63,12 @@ def _listed_cells(data: str) -> Cells:
 
 
 def _block_cells(text: str) -> Cells:
+    """Returns the cells of a Life 1.05 file."""
     check_count(text.count("\n"), MAX_LINES, "lines")
     parts = ["", *_BLOCK.split(symbols.plain_spaces(text))]
     rows: list[str] = []
-    shifts, heights = [], []
+    shifts = []
+    heights = []
     x = y = 0
     for place, block in zip(parts[::2], parts[1::2], strict=True):
         if found := _PLACE.match(place):

@@ -1,4 +1,4 @@
-"""Golly's macrocell format: a quadtree, one node a line, children before their parent.
+"""Golly's macrocell format is a quadtree, with one node a line and children before their parent.
 
 A line is an 8 x 8 picture such as `.*$..*$***$`, or `level nw ne sw se` with the children's
 numbers, 0 for empty. Files with more states have no pictures, and list states at level 1.
@@ -24,7 +24,8 @@ from lifecore.rule import Rule
 from lifecore.shapes.cells import NO_CELLS
 from lifecore.shapes.quadtree import LEAF_LEVEL, MAX_LEVEL, MAX_NODES, Quadtree
 
-_MARK, _OUR_MARK = re.compile(r"\[M\d\]", re.I), "[M2] (lifelex)"
+_MARK = re.compile(r"\[M\d\]", re.I)
+_OUR_MARK = "[M2] (lifelex)"
 _LINE = re.compile(r"\S.*")
 _PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\s+".join([r"([0-9]{1,18})"] * 5))
@@ -37,17 +38,19 @@ _ROWS = [f"{row:08b}"[::-1].translate(_FROM_BITS).rstrip(".") + "$" for row in r
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether the data begins with the format's mark."""
+    """Tells whether the data begins with the format's mark, such as `[M2]`."""
     return bool(_MARK.match(text, start))
 
 
 def read(text: str, override: Rule | None) -> Contents:
-    """Read a macrocell file as a tree, without listing its cells."""
+    """Reads a macrocell file as a tree, without listing its cells."""
     check_count(text.count("\n"), MAX_NODES, "lines")
     settings, text = hash_lines.split(text)
     rule, states = rule_and_states(hash_lines.rule(settings, _RULE_TAGS), override)
-    notes = hash_lines.notes(settings, _RULE_TAGS, [0, *_numbers(_GENERATION, settings)][-1])
-    lines, nodes = _LINE.finditer(text), _Nodes(states, allows_boundary=bool(override))
+    generations = _numbers(_GENERATION, settings)
+    notes = hash_lines.notes(settings, _RULE_TAGS, generations[-1] if generations else 0)
+    nodes = _Nodes(states, allows_boundary=bool(override))
+    lines = _LINE.finditer(text)
     mark = next(lines)[0].rstrip()
     for line in lines:
         try:
@@ -68,7 +71,11 @@ def _numbers(setting: re.Pattern[str], lines: list[str]) -> list[int]:
 
 
 def _check_whole(levels: list[int], settings: list[str]) -> None:
-    """The last node is the root of all the others, or of those after a timeline's frames."""
+    """Refuses a file that has been cut off.
+
+    In a whole file, the last node is the root of all the others, or of those after a timeline's
+    frames.
+    """
     frames = _numbers(_FRAME, settings)
     if len(frames) < sum(_numbers(_TIMELINE, settings)):
         raise PatternError("the macrocell is cut off: its timeline lacks frames")
@@ -77,21 +84,25 @@ def _check_whole(levels: list[int], settings: list[str]) -> None:
 
 
 class _Nodes:
-    """The nodes read so far, by the file's numbers."""
+    """This holds the nodes that have been read so far, by their numbers in the file."""
 
     def __init__(self, states: int, allows_boundary: bool) -> None:
         self.levels = [0]
-        self._states, self._allows_boundary = states, allows_boundary
+        self._states = states
+        self._allows_boundary = allows_boundary
         # Below a leaf's level, the cells. From there on, a place among the leaves or the branches.
         self._values = [0]
-        self._leaves, self._branches = bytearray(), array("i")
+        self._leaves = bytearray()
+        self._branches = array("i")
 
     def add(self, line: str) -> None:
-        level, value = self._node(found) if (found := _NODE.fullmatch(line)) else _picture(line)
+        found = _NODE.fullmatch(line)
+        level, value = self._node(found) if found else _picture(line)
         self.levels.append(level)
         self._values.append(self._leaf(value) if level == LEAF_LEVEL else value)
 
     def _node(self, found: re.Match[str]) -> tuple[int, int]:
+        """Checks a line of five numbers, and returns its node's level and value."""
         level, *children = map(int, found.groups())
         if level > MAX_LEVEL:
             raise TooLargeError(f"is wider than the limit of 2^{MAX_LEVEL} cells")
@@ -114,7 +125,7 @@ class _Nodes:
         return len(self._leaves) // 32
 
     def tree(self, left: int, top: int) -> Quadtree:
-        """The last node as a Quadtree, which numbers its leaves first and has a branch on top."""
+        """Returns the last node as a Quadtree, whose ids put leaves first and end in a branch."""
         level, value = self.levels[-1], self._values[-1]
         if level <= LEAF_LEVEL:
             leaf = value if level == LEAF_LEVEL else self._leaf(value)
@@ -129,7 +140,7 @@ class _Nodes:
 
 
 def _picture(line: str) -> tuple[int, int]:
-    """The level and cells of an 8 x 8 picture."""
+    """Returns the level and the cells of an 8 x 8 picture."""
     if not _PICTURE.fullmatch(line):
         raise PatternError("is neither an 8 x 8 picture nor five numbers")
     bits = "".join([row.ljust(16, ".") for row in line.split("$")])
@@ -137,8 +148,9 @@ def _picture(line: str) -> tuple[int, int]:
 
 
 def write(tree: Quadtree, rule: Rule, notes: Notes = NO_NOTES) -> str:
-    """A macrocell file that has the cells where Golly will find them."""
-    generation = f"#G {number}\n" if (number := generation_to_write(notes, rule)) else ""
+    """Returns the text of a macrocell file that has the cells where Golly will find them."""
+    number = generation_to_write(notes, rule)
+    generation = f"#G {number}\n" if number else ""
     # Of a macrocell's comments, Golly shows and keeps only those that begin with `#C`.
     header = f"{_OUR_MARK}\n#R {rule}\n{generation}{hash_lines.write(notes, '#C#N', '#C#O')}"
     if not tree.population:

@@ -1,4 +1,4 @@
-"""MCell (`.mcl`): nothing but `#` lines, with runs such as `.A$..A$3A` after `#L`."""
+"""An MCell file (`.mcl`) has nothing but `#` lines, with runs such as `.A$..A$3A` after `#L`."""
 
 import re
 
@@ -15,20 +15,23 @@ _HALF_A_RUN = re.compile(rf"[{_PREFIXES}](?![A-X])|\d$", re.MULTILINE)
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether the first line names the format."""
+    """Tells whether the first line names the format."""
     return bool(_SIGNATURE.match(text))
 
 
 def read(text: str, override: Rule | None) -> Contents:
-    """Read a pattern of the game `Life`."""
+    """Reads an MCell file. Of MCell's games, only `Life` is supported."""
     lines, rest = hash_lines.split(text)
-    if rest := rest.strip():
+    rest = rest.strip()
+    if rest:
         raise PatternError(f"the MCell file has {rest[:40]!r} on a line without '#'")
     settings: dict[str, str] = {}
-    rows, comments = [], []
+    rows: list[str] = []
+    comments = []
     for line in lines:
         key, value = [*line.split(None, 1), "", ""][:2]
-        if (key := key.upper()) == "L":
+        key = key.upper()
+        if key == "L":
             rows.append(value)
         elif key in ("RULE", "GOLLY") and not rows:  # Golly heeds the first, before any cell
             settings.setdefault("RULE", value)
@@ -48,19 +51,23 @@ def read(text: str, override: Rule | None) -> Contents:
 
 
 def _centred(cells: Cells, grid: BoundedGrid) -> tuple[int, int]:
-    """Where the runs begin on a board. Spare room is split with the odd cell before them."""
-    (left, top), (_, _, width, height) = grid.corner, bounds(cells)
+    """Returns the corner that centres cells on a board. An odd spare cell goes before them."""
+    left, top = grid.corner
+    _, _, width, height = bounds(cells)
     return left + int((grid.width + 1 - width) / 2), top + int((grid.height + 1 - height) / 2)
 
 
 def _rule(settings: dict[str, str]) -> str:
-    """The rule as Golly spells it, with the board as its grid."""
-    if (game := settings.get("GAME", "Life")).lower() != "life":
+    """Returns the file's rule as Golly spells it, with the board as its grid."""
+    game = settings.get("GAME", "Life")
+    if game.lower() != "life":
         raise PatternError(f"the MCell game {game[:40]!r} is not supported, only 'Life'")
     rule = hash_lines.leading_rule(settings.get("RULE", "B3/S23"))
-    if board := _BOARD.match(settings.get("BOARD", "")):
-        return f"{rule}:{'P' if settings.get('WRAP', '0') == '0' else 'T'}{board[1]},{board[2]}"
-    return rule
+    board = _BOARD.match(settings.get("BOARD", ""))
+    if not board:
+        return rule
+    topology = "P" if settings.get("WRAP", "0") == "0" else "T"
+    return f"{rule}:{topology}{board[1]},{board[2]}"
 
 
 def _alphabet(states: int) -> symbols.Alphabet:

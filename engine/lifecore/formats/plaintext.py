@@ -1,7 +1,8 @@
-"""Pictures: rows of `.` and `O`. As in Golly, the first character chooses between two dialects.
+"""This module reads and writes pictures, which are rows of `.` and `O`.
 
-A file that opens with a `!` comment is dblife, of which `.cells` is a part: a number repeats the
-next cell, and spaces are nothing. In any other, a space or a comma is a dead cell, and `$` is ten.
+As in Golly, the first character chooses between two dialects. A file that opens with a `!` comment
+is dblife, of which `.cells` is a subset: a number repeats the next cell, and spaces are ignored. In
+any other file, a space or a comma is a dead cell, and `$` is ten dead cells.
 """
 
 import re
@@ -21,7 +22,7 @@ _ROW = re.compile(rf"(?=[,$ \t]*+[^,$ \t])[.,${_LIVE} \t]++")
 _COMMAND = r"[\dhjklyubn]*+@!"  # moves dblife's cursor; to Golly it is an empty row
 _DBLIFE_ROW = re.compile(rf"(?:\d*+[.{_LIVE}][ \t]*+)++|{_COMMAND}", re.I)
 _COMMAND_LINE = re.compile(rf"^[^\S\n]*+{_COMMAND}", re.I | re.M)
-_IDLE_COUNT = re.compile(r"\d(?![\d.OoXx*])|(?<!\d)0")
+_COUNT_OF_NOTHING = re.compile(r"\d(?![\d.OoXx*])|(?<!\d)0")
 _IS_DBLIFE = re.compile(r"\s*+!")
 _ALL_HASHES = re.compile(r"(?:[.#\s]++|!.*+)*+")
 _INDENT = re.compile(r"^(?:\t| ++[.\t])", re.M)  # as opposed to spaces that are dead cells
@@ -32,11 +33,15 @@ _BANG_COMMENT = re.compile(r"^[^\S\n]*+! ?(.*)\n?", re.M)
 _FIELD = re.compile(r"^ *+(name|author|rule) *+[:=] *+(\S.*)", re.I | re.M)
 _RULE_TAGS = "r"
 _LARGEST_WRITTEN = 100_000_000
-_SAMPLE_LINES, _SAMPLE_LENGTH = 50, 20_000
+_SAMPLE_LINES = 50
+_SAMPLE_LENGTH = 20_000
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether most lines near the top are rows of cells. Prose may open with `***` too."""
+    """Tells whether the first line of data, and most of those near it, are rows of cells.
+
+    One line is not enough, since prose may open with `***`.
+    """
     sample = text[start : start + _SAMPLE_LENGTH].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line for line in map(str.strip, sample) if line and line[0] not in "!#"]
     if not lines or lines in (["x"], ["X"]):  # an RLE header, cut off
@@ -48,11 +53,12 @@ def recognises(text: str, start: int) -> bool:
 
 
 def read(text: str, override: Rule | None) -> Contents:
-    """Read a picture. A blank line between rows is a row of dead cells."""
+    """Reads a picture. A blank line between rows is a row of dead cells."""
     check_count(text.count("\n"), MAX_LINES, "lines")
     lines = hash_lines.split(text)[0]
     if "#" in text and _ALL_HASHES.fullmatch(text):  # then `#` is a cell, and begins no comment
-        lines, parts = [], _BANG_COMMENT.split(text.lstrip("\n"))
+        lines = []
+        parts = _BANG_COMMENT.split(text.lstrip("\n"))
         picture = "".join(parts[::2]).replace("#", "O")
     else:
         parts = _COMMENT.split(text.lstrip("\n"))
@@ -65,8 +71,10 @@ def read(text: str, override: Rule | None) -> Contents:
 
 
 def _rule_and_notes(lines: list[str], comments: str) -> tuple[str, Notes]:
+    """Returns the rule and notes that a picture's `#` lines and `!` comments give."""
     fields = {key.lower(): value.rstrip() for key, value in reversed(_FIELD.findall(comments))}
-    rule = hash_lines.leading_rule(stated := fields.get("rule", ""))
+    stated = fields.get("rule", "")
+    rule = hash_lines.leading_rule(stated)
     if stated.partition("(")[0].rstrip() != rule and not looks_like_rule(rule):  # a sentence
         rule = ""
     notes = hash_lines.notes(lines, _RULE_TAGS)
@@ -78,15 +86,20 @@ def _rule_and_notes(lines: list[str], comments: str) -> tuple[str, Notes]:
 
 
 def _with_usual_symbol(picture: str) -> str:
-    """A picture with dots may have a live symbol of its own, but only one, or prose would pass."""
+    """Returns a picture with `O` in place of a live symbol of its own, such as `@`.
+
+    Only a picture with dots may have such a symbol, and only one, or prose would pass for a
+    picture.
+    """
     found = _OTHER_LIVE.match(picture)
     return picture.replace(found[1], "O") if found and "." in picture else picture
 
 
 def _dblife_cells(picture: str) -> Cells:
     picture = _with_usual_symbol(_COMMAND_LINE.sub("", picture) if "@!" in picture else picture)
-    has_counts = any(map(picture.__contains__, "0123456789"))
-    if has_counts and (found := _IDLE_COUNT.search(picture)):
+    has_counts = any(digit in picture for digit in "0123456789")
+    found = _COUNT_OF_NOTHING.search(picture) if has_counts else None
+    if found:
         row = picture.count("\n", 0, found.start()) + 1
         raise PatternError(f"row {row} of the cells has a number that repeats no cell")
     if "." not in picture and not has_counts:  # then spaces stand for the dead cells
@@ -102,7 +115,8 @@ def _text_cells(picture: str) -> Cells:
         if _INDENT.search(picture):  # copying may have left it uneven, so the first row's counts
             rows = picture.split("\n")
             first = next(filter(str.strip, rows))
-            margin, picture = len(first) - len(first.lstrip()), "\n".join(map(str.lstrip, rows))
+            margin = len(first) - len(first.lstrip())
+            picture = "\n".join(map(str.lstrip, rows))
     check_count(picture.count("$"), MAX_LINES, "'$' signs")
     picture = _with_usual_symbol(picture).replace("$", "." * 10)
     cells = symbols.cells(picture, symbols.Alphabet(f".,{symbols.BLANKS}", _LIVE, "\n", "", False))
@@ -111,13 +125,13 @@ def _text_cells(picture: str) -> Cells:
 
 
 def check_rule(rule: Rule) -> None:
-    """Refuses any rule but Life, as which Golly and LifeViewer open every `.cells` file."""
+    """Refuses any rule but Life, since Golly and LifeViewer open every `.cells` file as Life."""
     if rule != LIFE:
         raise PatternError(f"a .cells file cannot hold the rule {rule}; an .rle file can")
 
 
 def write(cells: Cells, width: int, height: int, rule: Rule, notes: Notes) -> str:
-    """A `.cells` file, of cells that are counted from the corner of their box."""
+    """Returns the text of a `.cells` file, given cells counted from the corner of their box."""
     check_rule(rule)
     if (width + 1) * height > _LARGEST_WRITTEN or height > MAX_LINES // 2:
         raise TooLargeError(f"a .cells file holds a box of at most {_LARGEST_WRITTEN:,} cells")
@@ -127,6 +141,7 @@ def write(cells: Cells, width: int, height: int, rule: Rule, notes: Notes) -> st
     lines = [f"{key}: {' '.join(text.splitlines())}" for key, text in fields.items() if text]
     said = {*lines, notes.title, notes.author} - {""}
     lines += [line for line in notes.comments.splitlines() if line not in said]
-    rows = np.full((height or 1, width + 2 - bool(width)), ord("."), np.uint8)
-    rows[cells[:, 1], cells[:, 0]], rows[:, -1] = ord("O"), ord("\n")
+    rows = np.full((height or 1, (width or 1) + 1), ord("."), np.uint8)
+    rows[cells[:, 1], cells[:, 0]] = ord("O")
+    rows[:, -1] = ord("\n")
     return "".join(f"!{line}\n" for line in lines or [""]) + rows.tobytes().decode()

@@ -1,4 +1,4 @@
-"""Run-length encoding: `x = 3, y = 3, rule = B3/S23`, then runs such as `bo$2bo$3o!`."""
+"""An RLE file has a header, `x = 3, y = 3, rule = B3/S23`, and then runs such as `bo$2bo$3o!`."""
 
 import re
 from collections.abc import Iterator
@@ -47,20 +47,21 @@ _RULE_TAGS = "r"  # `#R` may begin a comment, such as `#R pentomino`
 
 
 class Sections(NamedTuple):
-    """One pattern's share of a file."""
+    """These are the pieces of a file's text that belong to one pattern."""
 
-    preface: str
+    preface: str  # the comments above it
     header: re.Match[str] | None
     runs: str
-    is_closed: bool
-    afterword: str
+    is_closed: bool  # whether the runs end with `!`
+    afterword: str  # what follows the `!`
 
 
 def recognises(text: str, start: int) -> bool:
-    """Whether the data begins with a header, or is nothing but runs."""
+    """Tells whether the data begins with an RLE header, or is nothing but runs."""
     if _HEADER.match(text, start):
         return True
-    if not (found := _BARE_RUNS.match(text, start)):
+    found = _BARE_RUNS.match(text, start)
+    if not found:
         return False
     runs, end_mark = found.groups()
     if not end_mark:  # cut off, unless it is a picture, where `$$` is twenty dead cells
@@ -72,35 +73,37 @@ def recognises(text: str, start: int) -> bool:
 
 
 def split(text: str, start: int) -> Iterator[Sections]:
-    """The patterns in a file. Each takes the `#` lines that lead up to it."""
+    """Yields the sections of each pattern in a file. Each takes the `#` lines just above it."""
     # `find` is far quicker than `_RUNS`, but done for every pattern it could take quadratic time.
-    top, end_mark = 0, text.find("!", start)
+    end_mark = text.find("!", start)
+    top = 0  # where the pattern's preface begins
     while True:
         header = _HEADER.match(text, start)
         first = header.end() if header else start
         is_plain = first <= end_mark and text.find("=", first, end_mark) < 0
         is_plain = is_plain and text.find("#", first, end_mark) < 0
-        last = end_mark if is_plain else _reach(_RUNS, text, first, len(text))
+        last = end_mark if is_plain else _end_of_match(_RUNS, text, first, len(text))
         is_closed = text.startswith("!", last)
         found = _NEXT_PATTERN.search(text, last) if is_closed else _NEXT_HEADER.search(text, first)
         rest = last + 1 if is_closed else first
-        end = _reach(_TO_LAST_PLAIN_LINE, text, rest, found.end()) if found else len(text)
+        end = _end_of_match(_TO_LAST_PLAIN_LINE, text, rest, found.end()) if found else len(text)
         if is_closed:
             yield Sections(text[top:start], header, text[first:last], True, text[rest:end])
         else:
             yield Sections(text[top:start], header, text[first : end + 1], False, "")
         if not found:
             return
-        top, start = end, found.end()
+        top = end
+        start = found.end()
 
 
-def _reach(expression: re.Pattern[str], text: str, start: int, stop: int) -> int:
+def _end_of_match(expression: re.Pattern[str], text: str, start: int, stop: int) -> int:
     found = expression.match(text, start, stop)
     return found.end() if found else start
 
 
 def read(sections: Sections, override: Rule | None) -> Contents:
-    """Read one pattern. The header's size need not be right."""
+    """Reads one pattern. The size in its header need not be right."""
     before, bang_comments = hash_lines.split(sections.preface)
     among, runs = hash_lines.split(sections.runs)
     after, afterword = hash_lines.split(sections.afterword)
@@ -127,18 +130,30 @@ def read(sections: Sections, override: Rule | None) -> Contents:
 
 
 def _opening_settings(lines: list[str]) -> tuple[tuple[int, int] | None, int]:
-    """The corner and the generation. Golly heeds them only before any other line."""
-    if lines and (found := _OPENING_PLACE.match(lines[0])):
-        return (int(found[1]), int(found[2])), 0
+    """Returns the corner and the generation that a file's first `#` lines give.
+
+    Golly heeds them only before any other line.
+    """
+    place = _OPENING_PLACE.match(lines[0]) if lines else None
+    if place:
+        return (int(place[1]), int(place[2])), 0
     opening = list(takewhile(lambda line: line[:5].upper() == "CXRLE", lines))
     if not opening:
         return None, 0
-    generations = [0, *(int(found[1]) for found in filter(None, map(_GENERATION.match, opening)))]
-    return hash_lines.position(opening), generations[-1]
+    generation = 0
+    for line in opening:
+        found = _GENERATION.match(line)
+        if found:
+            generation = int(found[1])
+    return hash_lines.position(opening), generation
 
 
 def _usual_corner(header: re.Match[str] | None, rule: Rule) -> tuple[int, int] | None:
-    """Golly centres the header's box on a bounded grid, or else starts at the grid's corner."""
+    """Returns where Golly puts a pattern on a bounded grid if the file gives no position.
+
+    It centres the header's box if that fits, and otherwise starts at the grid's corner. Without a
+    grid or a header, the result is None.
+    """
     if not (rule.grid and header):
         return None
     width, height = int(header[1]), int(header[2])
@@ -149,7 +164,10 @@ def _usual_corner(header: re.Match[str] | None, rule: Rule) -> tuple[int, int] |
 
 @lru_cache(maxsize=64)
 def _header_rule(rest: str) -> str:
-    """The rule, if any, in what follows the size. Other fields and remarks are passed over."""
+    """Returns the rule in what follows a header's size, or an empty string if there is none.
+
+    Other fields and remarks are passed over.
+    """
     rest = rest.rstrip()
     if len(rest) > _LONGEST_HEADER:
         raise PatternError(f"the RLE header runs on for more than {_LONGEST_HEADER:,} characters")
@@ -168,7 +186,11 @@ def _may_be_rule(word: str) -> bool:
 
 
 def _is_whole(cells: Cells, header: re.Match[str], runs: str, states: int) -> bool:
-    """Whether the cells fill the header's box, and the last row is complete or its line is."""
+    """Tells whether runs that lack their `!` are complete all the same.
+
+    They are if the cells fill the header's box, and the last row is full, ends with `$`, or ends
+    its line with a live cell.
+    """
     left, top, width, height = bounds(cells)
     if (left + width, top + height) != (int(header[1]), int(header[2])) or not width:
         return False
@@ -180,20 +202,24 @@ def _is_whole(cells: Cells, header: re.Match[str], runs: str, states: int) -> bo
 
 @cache
 def _alphabet(states: int) -> symbols.Alphabet:
-    """Golly's letters, and their other case where that has no meaning of its own."""
+    """Returns Golly's letters for RLE, with their other case where that means nothing else."""
     dead, live = symbols.state_letters(states)
-    dead, live = dead + re.sub("[O-X]", "", dead).lower(), live + live.lower()
+    dead += re.sub("[O-X]", "", dead).lower()
+    live += live.lower()
     live += "opqrstuvwxyz" + ("OXYZ" if states == 2 else "O")
     ignored = symbols.BLANKS + "\n"
     return symbols.Alphabet(f".bB{dead}", live, "$", ignored, True)
 
 
 def cells_of(runs: str, states: int = 2) -> Cells:
+    """Returns the live cells of some runs, which have no header and no closing `!`."""
     if states > len(symbols.STATE_LETTERS) + 1:
         runs = runs.replace("pA", "A")  # state 25, the last of a Super rule
     # Looking for single letters first is much the quicker.
-    if any(map(runs.__contains__, "pqrstuvwxy")) and (found := _HIGH_STATE.search(runs)):
-        raise PatternError(f"the runs have {found[0]!r}, which is no cell of their rule")
+    if any(map(runs.__contains__, "pqrstuvwxy")):
+        found = _HIGH_STATE.search(runs)
+        if found:
+            raise PatternError(f"the runs have {found[0]!r}, which is no cell of their rule")
     return symbols.cells(runs, _alphabet(states))
 
 
@@ -208,31 +234,37 @@ def _in_state(state: int, runs: str, states: int) -> Cells:
 
 
 def check_size(population: int, width: int, height: int) -> None:
-    """Refuse what RLE cannot hold, before its cells are listed."""
+    """Refuses a pattern that RLE cannot hold, so that its cells need not be listed first."""
     check_population(population)
     check_span(max(width, height))
 
 
 def _heading(left: int, top: int, rule: Rule, notes: Notes) -> str:
-    """The lines above the header. `#CXRLE` is left out where it would change nothing."""
-    generation = f" Gen={number}" if (number := generation_to_write(notes, rule)) else ""
+    """Returns the lines above the header. `#CXRLE` is left out where it would change nothing."""
+    number = generation_to_write(notes, rule)
+    generation = f" Gen={number}" if number else ""
     is_needed = left or top or generation or rule.grid
     settings = f"#CXRLE Pos={left},{top}{generation}\n" if is_needed else ""
     return settings if notes is NO_NOTES else settings + hash_lines.write(notes, "#N", "#O")
 
 
 def write(cells: Cells, box: tuple[int, int, int, int], rule: Rule, notes: Notes) -> str:
-    """A file of cells that are counted from the corner of their box."""
+    """Returns the text of an RLE file, given cells counted from the corner of their box."""
     left, top, width, height = box
     header = f"x = {width}, y = {height}, rule = {rule}"
     return f"{_heading(left, top, rule, notes)}{header}\n{runs_of(cells)}\n"
 
 
 def runs_of(cells: Cells) -> str:
-    """In lines of 70 characters, with the closing `!`. The cells are in reading order from 0, 0."""
+    """Returns the runs of some cells, in lines of up to 70 characters, with the closing `!`.
+
+    The cells must be in reading order, and counted from (0, 0).
+    """
     from lifecore.kernels.lists import rle
 
     text = np.empty(4 * len(cells) + 1, np.uint8)
-    while (length := rle.encode(cells, text)) > len(text):
+    length = rle.encode(cells, text)
+    while length > len(text):
         text = np.empty(length, np.uint8)
+        length = rle.encode(cells, text)
     return text[:length].tobytes().decode()

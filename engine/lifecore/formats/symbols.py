@@ -1,4 +1,4 @@
-"""From the symbols in which a format draws cells, to a list of cells."""
+"""This module turns the symbols in which a format draws cells into a list of cells."""
 
 import string
 from functools import cache
@@ -18,12 +18,15 @@ BOUNDARY_FAULT = (
     " read it as dead, or split the file where it divides exhibits"
 )
 
-_STRAY = 255
+_STRAY = 255  # the code for a symbol that is not in the alphabet
 _WIDE_SPACES = dict.fromkeys([0x85, 0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ")
 
 
 class Alphabet(NamedTuple):
-    """What each symbol stands for. With `has_counts`, a number repeats the symbol after it."""
+    """An alphabet says what each symbol stands for in one format.
+
+    With `has_counts`, a number repeats the symbol after it.
+    """
 
     dead: str
     live: str
@@ -39,24 +42,27 @@ def state_letters(states: int) -> tuple[str, str]:
 
 
 def plain_spaces(text: str) -> str:
-    """The text with ASCII's space for the others, which come with copying from a web page."""
+    """Returns text with ASCII spaces for the Unicode ones that come with copying a web page."""
     return text if text.isascii() else text.translate(_WIDE_SPACES)
 
 
 def cells(text: str, alphabet: Alphabet) -> Cells:
-    """The live cells, in reading order."""
+    """Returns the live cells that some text draws, in reading order."""
     from lifecore.kernels.lists import rle  # loads the kernels
 
     text = plain_spaces(text)
     symbols = text.encode("ascii", "replace").translate(_translation(alphabet))
-    if (at := symbols.find(_STRAY)) >= 0:
-        raise PatternError(_stray(text, at, alphabet))
+    at = symbols.find(_STRAY)
+    if at >= 0:
+        raise PatternError(_stray_message(text, at, alphabet))
+    codes = np.frombuffer(symbols, np.uint8)
     # Most patterns have fewer cells than characters, and take one pass.
-    codes, population = np.frombuffer(symbols, np.uint8), min(len(symbols), MAX_CELLS)
+    population = min(len(symbols), MAX_CELLS)
     while True:
         listed = np.empty((population, 2), np.int64)
         population = rle.decode(codes, MAX_SPAN, listed)
-        check_span(MAX_SPAN if population == rle.TOO_WIDE else 0)
+        if population == rle.TOO_WIDE:
+            check_span(MAX_SPAN)
         check_population(population)
         if population <= len(listed):
             return listed[:population]
@@ -64,6 +70,7 @@ def cells(text: str, alphabet: Alphabet) -> Cells:
 
 @cache
 def _translation(alphabet: Alphabet) -> bytes:
+    """Returns the table that takes each byte to its code for the decoding kernel."""
     from lifecore.kernels.lists import rle
 
     codes = {str(digit): digit for digit in range(10) if alphabet.has_counts}
@@ -72,7 +79,7 @@ def _translation(alphabet: Alphabet) -> bytes:
     return bytes(codes.get(chr(byte), _STRAY) for byte in range(256))
 
 
-def _stray(text: str, at: int, alphabet: Alphabet) -> str:
+def _stray_message(text: str, at: int, alphabet: Alphabet) -> str:
     if alphabet.row_end == "\n":
         row = text.count("\n", 0, at) + 1
         return f"row {row} of the cells has {text[at]!r}, which is not '.', 'O' or '*'"
