@@ -1,1 +1,1 @@
-"""Making patterns from names and from other patterns. All here works on lists and on trees."""
+"""This package makes patterns from names and from other patterns, as lists of cells or as trees."""

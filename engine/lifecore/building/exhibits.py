@@ -1,8 +1,12 @@
-"""Taking a sheet apart into its exhibits, as of a stamp collection.
+"""This module takes a sheet apart into its exhibits.
+
+A *sheet* is a pattern that shows many things side by side, such as a stamp collection, and each of
+those things is an *exhibit*.
 
 Two things hold cells together. Those that *meet* when the sheet is run are one exhibit, however far
 apart they are drawn, so no object or reaction is cut in two. So are those that are nearer than the
-*gap*, such as the dots of a label. Neither reaches across a *divider*.
+*gap*, such as the dots of a label. Neither reaches across a *divider*, which is a cell that the
+file draws in a History rule's boundary state.
 
 Labels and lines that are drawn in lone dots belong to no exhibit, so they are one more, the last.
 """
@@ -38,14 +42,21 @@ from lifecore.stepping.advance import DEFAULT_MEMORY
 
 MOST_CELLS = 2_000_000
 _LONGEST_LINE = 1 << 16  # cells that are looked at between two others
-_SHIP_PERIOD, _LABELS_DIE = 32, 16  # generations, at the most
-_LEAST_GAP, _GREATEST_GAP, _WIDER = 3, 32, 1.5  # in dead cells, for a gap that is chosen
-_NEARLY_ALL, _FEW_CHANGES = 0.85, 0.05
+_LONGEST_SHIP_PERIOD = 32
+_LABEL_LIFESPAN = 16  # generations, at the most
+# A gap that is chosen from the sheet is between these two numbers of dead cells.
+_LEAST_GAP = 3
+_GREATEST_GAP = 32
+_WIDENING = 1.5  # the factor by which a gap is widened, to see if it matters
+_SHARE_KEPT = 0.85  # of the exhibits, that the wider gap must leave
+_MOST_CHANGE_IF_STILL = 0.05  # the share of cells that may differ after two generations
 
 
 def exhibits(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list[Cells]:
-    """Returns the cells of each exhibit, in reading order. A gap of None is chosen from the
-    sheet."""
+    """Returns the cells of each exhibit, with the exhibits in reading order.
+
+    If `gap` is None, one is chosen from the sheet.
+    """
     if len(cells) > MOST_CELLS or max(bounds(cells)[2:]) >= REACH // 2:
         raise TooLargeError(
             f"a sheet to be split has at most {MOST_CELLS:,} cells, and 2^29 a side"
@@ -60,23 +71,25 @@ def exhibits(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list
 
 
 def _pieces(cells: Cells, rule: Rule, gap: int | None, dividers: Cells) -> list[Cells]:
-    labels, lines = link(cells, within(NEAR)), to_keys(dividers)
-    clusters = Clusters(cells, labels, rule, _SHIP_PERIOD, Meter(memory=DEFAULT_MEMORY))
-    sides = _undivided(_sides(cells, labels), cells, lines)
-    neighbours, spaces = labels[sides], np.hypot(*(cells[sides[:, 0]] - cells[sides[:, 1]]).T) - 1
+    """Returns the groups of cells that are held together by meeting, or by being within the gap."""
+    labels = link(cells, within(NEAR))
+    lines = to_keys(dividers)
+    clusters = Clusters(cells, labels, rule, _LONGEST_SHIP_PERIOD, Meter(memory=DEFAULT_MEMORY))
+    adjacent = _undivided(_adjacent_pairs(cells, labels), cells, lines)
+    neighbours = labels[adjacent]
+    spaces = np.hypot(*(cells[adjacent[:, 0]] - cells[adjacent[:, 1]]).T) - 1
     first_cells = cells[np.unique(labels, return_index=True)[1]]
     met, lives = meetings(clusters, neighbours[spaces < _GREATEST_GAP])
     met = _undivided(met, first_cells, lines)
-
-    met = np.concatenate(
-        [met, sparks(clusters, met, lives, neighbours[spaces.argsort(kind="stable")])]
-    )
+    nearest_first = neighbours[spaces.argsort(kind="stable")]
+    met = np.concatenate([met, sparks(clusters, met, lives, nearest_first)])
 
     def groups(gap: float) -> NDArray[np.int64]:
         return components(len(clusters), np.concatenate([met, neighbours[spaces < gap]]))
 
     if gap is None:
-        is_still = len(differences(cells, _after(cells, rule, 2))) < _FEW_CHANGES * len(cells)
+        changes = len(differences(cells, _after(cells, rule, 2)))
+        is_still = changes < _MOST_CHANGE_IF_STILL * len(cells)
         gap = _natural_gap(lambda gap: int(groups(gap).max()) + 1, is_still)
     return [cells[rows] for rows in groups_of(groups(gap)[labels])]
 
@@ -88,7 +101,7 @@ def _after(cells: Cells, rule: Rule, generations: int) -> Cells:
 def _is_a_label(piece: Cells, rule: Rule) -> bool:
     """Tells whether some cells are all lone dots, and soon die."""
     is_dots = link(piece, within(1)).max() + 1 == len(piece)
-    return is_dots and not len(_after(piece, rule, _LABELS_DIE))
+    return is_dots and not len(_after(piece, rule, _LABEL_LIFESPAN))
 
 
 def _dots(cells: Cells, rule: Rule) -> Cells:
@@ -114,8 +127,11 @@ def _dots(cells: Cells, rule: Rule) -> Cells:
     return dots if is_harmless else NO_CELLS
 
 
-def _sides(cells: Cells, labels: NDArray[np.int64]) -> Pairs:
-    """Returns pairs of cells with different labels, among them all that nothing comes between."""
+def _adjacent_pairs(cells: Cells, labels: NDArray[np.int64]) -> Pairs:
+    """Returns pairs of indices of cells that have different labels and face each other.
+
+    They are sides of a Delaunay triangulation, so they include all that nothing comes between.
+    """
     from scipy.spatial import Delaunay
 
     points = np.stack([closed_up(axis) for axis in cells.T], axis=1)
@@ -133,7 +149,8 @@ def _undivided(pairs: Pairs, cells: Cells, dividers: Keys) -> Pairs:
     def crosses(one: Cells, other: Cells) -> bool:
         steps = min(int(np.abs(one - other).max()), _LONGEST_LINE)
         line = np.linspace(one, other, steps + 1).round().astype(np.int64)
-        corners = np.stack([line[1:, 0], line[:-1, 1]], axis=1)  # or it slips through a diagonal
+        # Without its corners, the line could pass between the cells of a diagonal divider.
+        corners = np.stack([line[1:, 0], line[:-1, 1]], axis=1)
         return len(present(to_keys(np.concatenate([line, corners])), 0, dividers)) > 0
 
     if not (len(dividers) and len(pairs)):
@@ -148,8 +165,8 @@ def _natural_gap(count_for: Callable[[float], int], is_still: bool) -> int:
     what belongs together, so a wider gap must leave just as many. If there is no such gap, the
     sheet is packed so tightly that the least is taken.
     """
-    share = 1 if is_still else _NEARLY_ALL
+    share = 1 if is_still else _SHARE_KEPT
     for gap in range(_LEAST_GAP, _GREATEST_GAP + 1):
-        if count_for(gap) > 1 and count_for(gap * _WIDER) >= share * count_for(gap):
+        if count_for(gap) > 1 and count_for(gap * _WIDENING) >= share * count_for(gap):
             return gap
     return _LEAST_GAP

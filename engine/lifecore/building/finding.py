@@ -1,4 +1,4 @@
-"""Where a small pattern stands in a large one, with dead cells around it."""
+"""This module finds where a small pattern stands in a large one, with dead cells around it."""
 
 import numpy as np
 
@@ -10,18 +10,25 @@ from lifecore.rule.neighbourhoods import OFFSETS
 from lifecore.shapes.cells import Cells, bounds, in_order
 from lifecore.shapes.quadtree import Quadtree
 
-_AT_ONCE = 4  # trees laid over the places that are left; memory grows with them
+_TREES_AT_ONCE = 4  # laid over the places that are left; memory grows with them
 
 
 def places(shape: Shape, forms: list[Cells]) -> list[tuple[int, int]]:
-    """The corners of the copies of some forms, in reading order. Each is in that order itself."""
-    shape, at_origin = shapes.listed_if_few(shape), (one - bounds(one)[:2] for one in forms)
-    distinct = {wanted.tobytes(): wanted for wanted in at_origin}.values()
-    return [(x, y) for y, x in sorted(at for one in distinct for at in _places(shape, one))]
+    """Returns the corner of each copy of any of some `forms`, in reading order.
+
+    The cells of each form must be in reading order.
+    """
+    shape = shapes.listed_if_few(shape)
+    at_origin = (form - bounds(form)[:2] for form in forms)
+    distinct = {form.tobytes(): form for form in at_origin}
+    corners = []
+    for form in distinct.values():
+        corners += _places(shape, form)
+    return [(x, y) for y, x in sorted(corners)]
 
 
 def _places(shape: Shape, wanted: Cells) -> list[list[int]]:
-    """The y and x of each move that puts `wanted` on live cells, and its neighbours on dead."""
+    """Returns the y and x of each move that puts `wanted` on live cells, and its border on dead."""
     if not len(wanted):
         raise PatternError("an empty pattern cannot be looked for")
     near = in_order((wanted[:, None] + np.array([*OFFSETS.values()])).reshape(-1, 2))
@@ -38,6 +45,7 @@ def _places(shape: Shape, wanted: Cells) -> list[list[int]]:
 
 
 def _in_list(cells: Cells, alive: Cells, dead: Cells) -> Cells:
+    """Returns the moves that put all of `alive` on some cells, and none of `dead`."""
     left, top, width, _ = bounds(cells)
     steps = np.array([1, 2 * width + 2])  # so that no offset reaches into another row
     keys = (cells - (left, top)) @ steps
@@ -51,10 +59,11 @@ def _in_list(cells: Cells, alive: Cells, dead: Cells) -> Cells:
 
 
 def _in_tree(tree: Quadtree, alive: Cells, dead: Cells) -> Quadtree:
+    """Returns a tree of the moves that put all of `alive` on live cells, and none of `dead`."""
     found = shapes.moved_tree(tree, *(-alive[0]).tolist())
     for offsets, operation in ((alive[1:], np.bitwise_and), (dead, without)):
-        for first in range(0, len(offsets), _AT_ONCE):
-            some = offsets[first : first + _AT_ONCE].tolist()
+        for first in range(0, len(offsets), _TREES_AT_ONCE):
+            some = offsets[first : first + _TREES_AT_ONCE].tolist()
             found = overlaid(
                 [found, *(shapes.moved_tree(tree, -x, -y) for x, y in some)], operation
             )

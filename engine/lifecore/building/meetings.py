@@ -1,4 +1,4 @@
-"""Finding which clusters of a sheet meet, however long that takes them.
+"""This module finds which clusters of a sheet meet, however long that takes them.
 
 The whole sheet is run only at first. By then most groups of clusters are *closed*: alone, they
 repeat in place. From then on a closed group is run only while an open one is near it.
@@ -26,11 +26,13 @@ from lifecore.stepping.advance import DEFAULT_MEMORY
 
 Pairs = NDArray[np.int64]  # a row of two numbers for each
 
-_WORK = 40_000_000
-# The run goes on for some times as long as it took to reach the last new meeting.
-_FIRST_RUN, _LONGER, _LAST_RUN = 128, 16, 1 << 16
+_BUDGET = 40_000_000
+_FIRST_RUN = 128  # generations for which the whole sheet is run
+_LAST_GENERATION = 1 << 16
+_PATIENCE = 16  # the run lasts this many times as long as it took to reach the last new meeting
+_ROUND = 64  # generations between checks of which closed groups must be run
+_SQUARE = 32  # cells a side
 # In a round, nothing gets from one square to another that is not among these few around it.
-_ROUND, _SQUARE = 64, 32
 _AROUND = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3)]) @ KEY
 
 
@@ -40,12 +42,12 @@ class _Closed(NamedTuple):
 
 
 def meetings(clusters: Clusters, neighbours: Pairs) -> tuple[Pairs, NDArray[np.bool_]]:
-    """Returns pairs of clusters that take part in one object or reaction, and for each cluster
-    whether anything is left that descends from it.
+    """Returns the pairs of clusters that take part in one object or reaction, and which survive.
 
-    The `neighbours` are pairs that lie near enough to be parts of one machine.
+    A cluster survives if anything is left that descends from it. The `neighbours` are pairs that
+    lie near enough to be parts of one machine.
     """
-    meter = Meter(_WORK, memory=DEFAULT_MEMORY)
+    meter = Meter(_BUDGET, memory=DEFAULT_MEMORY)
     run = Contacts(len(clusters), 0, clusters.rule, meter)
     run.add(clusters.cells, clusters.labels)
     closed: dict[int, _Closed] = {}
@@ -56,16 +58,18 @@ def meetings(clusters: Clusters, neighbours: Pairs) -> tuple[Pairs, NDArray[np.b
             closed = _closed_groups(clusters, run, closed, meter)
             _run_what_is_open(run, closed, 2 * run.generation, clusters, meter)
     pairs = [(one, other) for _, one, other in run.found]
-    pairs += _targets(clusters, {cluster for pair in pairs for cluster in pair}, run.generation)
-    if run.generation == _LAST_RUN:
+    met = {cluster for pair in pairs for cluster in pair}
+    pairs += _targets(clusters, met, run.generation)
+    if run.generation == _LAST_GENERATION:
         pairs += _awaiting_a_signal(run, components(len(clusters), neighbours))
     lives = np.isin(np.arange(len(clusters)), [*run.labels.tolist(), *closed])
     return np.array(pairs, np.int64).reshape(-1, 2), lives
 
 
 def _horizon(run: Contacts) -> int:
+    """Returns the generation at which the run will stop, unless there is a new meeting."""
     last = run.found[-1].generation if run.found else 0
-    return min(_LONGER * max(last, _FIRST_RUN), _LAST_RUN)
+    return min(_PATIENCE * max(last, _FIRST_RUN), _LAST_GENERATION)
 
 
 def _closed_groups(
@@ -74,7 +78,8 @@ def _closed_groups(
     """Returns the groups that have repeated in place so far, each under one of its clusters."""
     closed = {}
     for rows in groups_of(run.groups()[clusters.labels]):
-        cells, cluster = in_order(clusters.cells[rows]), clusters.labels[rows[0]].item()
+        cells = in_order(clusters.cells[rows])
+        cluster = clusters.labels[rows[0]].item()
         if cluster in known and len(known[cluster].cells) == len(cells):
             closed[cluster] = known[cluster]
             continue
@@ -87,7 +92,7 @@ def _closed_groups(
 def _run_what_is_open(
     run: Contacts, closed: dict[int, _Closed], stop: int, clusters: Clusters, meter: Meter
 ) -> None:
-    """Runs on until `stop`. A closed group that is met is open from then on."""
+    """Runs the open groups on until `stop`. A closed group that is met becomes open."""
     squares = {
         cluster: set((one.cells // _SQUARE @ KEY).tolist()) for cluster, one in closed.items()
     }
@@ -116,9 +121,8 @@ def _targets(clusters: Clusters, met: set[int], generation: int) -> Iterator[tup
     if not ships:
         return
     things = [ships.get(number) or _box(clusters, number) for number in range(len(clusters))]
-    for first, last, a, b in sorted(
-        Constellation(things, clusters.corners).meetings(NEAR, Meter(memory=DEFAULT_MEMORY))
-    ):
+    whole = Constellation(things, clusters.corners)
+    for first, last, a, b in sorted(whole.meetings(NEAR, Meter(memory=DEFAULT_MEMORY))):
         if generation <= first and last < FOR_EVER and (a in ships or b in ships):
             yield a, b
             ships.pop(a, None)

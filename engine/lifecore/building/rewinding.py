@@ -1,4 +1,4 @@
-"""The other phases of what repeats, so that ships can be run backwards."""
+"""This module runs ships and oscillators backwards, by finding their other phases."""
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _LONGEST_PERIOD = 4096
 
 
 def rewound(shape: Shape, rule: Rule, generations: int) -> Cells:
-    """Each object as it was that long before, had it been alone."""
+    """Returns the cells of each object as it was some generations before, had it been alone."""
     if max(map(abs, shapes.box_of(shape))) + generations > MAX_COORDINATE // 2:
         raise TooLargeError("a pattern is run backwards only within 2^59 cells and generations")
     orbits = (orbit_of(in_order(shapes.points(one)), rule) for one in components(shape, rule))
@@ -25,9 +25,10 @@ def rewound(shape: Shape, rule: Rule, generations: int) -> Cells:
 
 
 def orbit_of(cells: Cells, rule: Rule) -> Orbit:
-    """The cells are in reading order."""
+    """Returns the orbit of cells in reading order, or raises PatternError if none is found."""
     meter = Meter(memory=DEFAULT_MEMORY)
-    if not (found := first_return(cells, rule, _LONGEST_PERIOD, meter)):
+    found = first_return(cells, rule, _LONGEST_PERIOD, meter)
+    if not found:
         raise PatternError(
             f"the object at {tuple(cells[0].tolist())} does not repeat within"
             f" {_LONGEST_PERIOD:,} generations"

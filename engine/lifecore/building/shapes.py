@@ -1,4 +1,4 @@
-"""Choosing between the two shapes of a pattern."""
+"""A pattern's *shape* is a list of cells or a quadtree. These functions work on either."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from lifecore.shapes.quadtree import Quadtree
 
 Shape = Cells | Quadtree
 
-_FEW = 50_000  # cells, which are quicker to list than their tree is to cut
+_FEW_CELLS = 50_000  # which are quicker to list than their tree is to cut
 
 
 def box_of(shape: Shape) -> tuple[int, int, int, int]:
@@ -26,7 +26,7 @@ def as_tree(shape: Shape) -> Quadtree:
 
 
 def points(shape: Shape) -> Cells:
-    """The cells in any order. Those too far out for int64 are Python's integers."""
+    """Returns a shape's cells in any order, as Python integers if they may not fit in int64."""
     if not isinstance(shape, Quadtree):
         return shape
     if shape.population > MAX_CELLS:
@@ -34,7 +34,8 @@ def points(shape: Shape) -> Cells:
     return shape.samples(0, shape.bounds)[0]
 
 
-def listed_if_few(shape: Shape, most: int = _FEW) -> Shape:
+def listed_if_few(shape: Shape, most: int = _FEW_CELLS) -> Shape:
+    """Returns a small tree's cells as a list, if they fit one, and any other shape as it is."""
     if isinstance(shape, Quadtree) and shape.population <= most and _fits_a_list(shape):
         return in_order(points(shape).astype(np.int64))
     return shape
@@ -51,6 +52,7 @@ def moved_tree(tree: Quadtree, dx: int, dy: int) -> Quadtree:
 
 
 def at_origin(shape: Shape) -> Shape:
+    """Returns a shape moved so that the corner of its bounding box is at the origin."""
     left, top, _, _ = box_of(shape)
     return moved(shape, -left, -top)
 

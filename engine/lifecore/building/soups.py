@@ -1,7 +1,12 @@
-"""Catagolue's soups: the 256 bits of a name's SHA-256 as a square, and its mirror images."""
+"""This module makes Catagolue's soups.
+
+A soup is the 256 bits of its name's SHA-256 hash, laid out as a 16 x 16 square. A symmetric soup
+adds turned or mirrored copies of that square.
+"""
 
 import hashlib
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,31 +37,40 @@ _LAYOUTS = {
     "D8_1": (("n", "w", "nw"), 15, 15),
     "D8_4": (("n", "w", "nw"), 16, 16),
 }
-# For hexagonal rules: the layout to start from, whether it is turned upside down, how far it is
-# then moved, and in how many copies it goes round the origin.
+
+
+class _Hexagonal(NamedTuple):
+    """This says how a soup for a hexagonal rule is made from one of the square layouts."""
+
+    layout: str
+    is_upside_down: bool
+    shift: tuple[int, int]  # by which it is then moved
+    copies: int  # that go round the origin
+
+
 _ON_HEXAGONS = {
-    "D2_xo": ("D2_x", True, (0, 0), 1),
-    "C3_1": ("C1", False, (-7, 8), 3),
-    "C6": ("C2_1", False, (-15, 0), 6),
-    "D6_1": ("D2_x", False, (-7, 8), 3),
-    "D6_1o": ("D2_x", True, (-15, 0), 3),
-    "D12": ("D2_x", False, (-7, 8), 6),
+    "D2_xo": _Hexagonal("D2_x", True, (0, 0), 1),
+    "C3_1": _Hexagonal("C1", False, (-7, 8), 3),
+    "C6": _Hexagonal("C2_1", False, (-15, 0), 6),
+    "D6_1": _Hexagonal("D2_x", False, (-7, 8), 3),
+    "D6_1o": _Hexagonal("D2_x", True, (-15, 0), 3),
+    "D12": _Hexagonal("D2_x", False, (-7, 8), 6),
 }
 _ROTATIONS = np.reshape(OF_HEXAGON[::2], (6, 2, 2))
-_LONG = {f"{rows}x{256 // rows}": rows for rows in (8, 4, 2, 1)}
-SYMMETRIES = *_LAYOUTS, *_ON_HEXAGONS, *_LONG
+_ROWS_OF_LONG_SOUPS = {f"{rows}x{256 // rows}": rows for rows in (8, 4, 2, 1)}
+SYMMETRIES = *_LAYOUTS, *_ON_HEXAGONS, *_ROWS_OF_LONG_SOUPS
 
 
 def soup(name: str, symmetry: str, rule: Rule) -> Cells:
-    """In reading order, with the square at x and y from 0 to 15.
+    """Returns a soup's cells in reading order. In a square soup, the hash is at x and y of 0 to 15.
 
     lifelib runs the mirror image of the hash as it is written. That is the same soup only if the
-    rule has that mirror. Hexagonal and long soups are always as lifelib has them.
+    rule has that mirror, so for other rules the image is returned. Hexagonal and long soups are
+    always as lifelib has them.
     """
-    if symmetry in _LONG:
-        return np.ascontiguousarray(
-            np.argwhere(_bits(name).reshape(_LONG[symmetry], -1)[:, ::-1])[:, ::-1]
-        )
+    if symmetry in _ROWS_OF_LONG_SOUPS:
+        picture = _bits(name).reshape(_ROWS_OF_LONG_SOUPS[symmetry], -1)[:, ::-1]
+        return np.ascontiguousarray(np.argwhere(picture)[:, ::-1])
     if symmetry in _ON_HEXAGONS:
         layout, is_upside_down, shift, copies = _ON_HEXAGONS[symmetry]
         cells = _mirrored(_as_written(name, layout)) * (1, -1 if is_upside_down else 1) + shift
@@ -88,7 +102,10 @@ def _as_written(name: str, symmetry: str) -> Cells:
 
 @cache
 def _plan(symmetry: str, is_transposed: bool) -> tuple[Cells, NDArray[np.int64]]:
-    """The cells that may be alive, and for each a column of the bits that make it so."""
+    """Returns the cells that may be alive in a soup, and for each a column of the hash's bits.
+
+    A cell is alive if any of the bits that its column indexes is set.
+    """
     if symmetry not in _LAYOUTS:
         raise PatternError(f"a soup's symmetry is one of {', '.join(SYMMETRIES)}, not {symmetry!r}")
     copies, west, north = _LAYOUTS[symmetry]
@@ -105,9 +122,12 @@ def _plan(symmetry: str, is_transposed: bool) -> tuple[Cells, NDArray[np.int64]]
         "nw": (square[::-1, ::-1], west, north),
     }
     bits: dict[tuple[int, int], list[int]] = {}
-    for image, dx, dy in map(images.__getitem__, ("", *copies)):
+    for direction in ("", *copies):
+        image, dx, dy = images[direction]
         for y, x in np.ndindex(16, 16):
             bits.setdefault((y - dy, x - dx), []).append(image.item(y, x))
-    places, most = sorted(bits), max(map(len, bits.values()))
+    places = sorted(bits)
+    most = max(map(len, bits.values()))
+    # Shorter lists are repeated, so that all the columns have the same length.
     sources = np.array([(bits[place] * most)[:most] for place in places])
     return np.array([(x, y) for y, x in places], np.int64), sources.T.copy()

@@ -1,4 +1,4 @@
-"""Finding the exhibit to which a spark belongs, though it dies without meeting anything."""
+"""This module finds the exhibit to which a spark belongs, though it dies without meeting any."""
 
 from functools import cache
 
@@ -20,10 +20,14 @@ _TINY = 4  # cells, as in a pre-block
 
 
 def sparks(clusters: Clusters, met: Pairs, lives: NDArray[np.bool_], nearest_first: Pairs) -> Pairs:
-    """Pairs each group of clusters that dies with its nearest living neighbour, if it is its spark.
+    """Returns pairs of clusters that tie each spark to its nearest living neighbour.
 
-    It is if it lies where other cells soon come, as a ghost does. It also is if the neighbour is in
-    the middle of something and does not come back by itself, as a long ship without its exhaust.
+    A group of clusters that dies is that neighbour's spark if it lies where other cells soon come,
+    as a ghost Herschel does. It also is if the neighbour is in the middle of something and does not
+    come back by itself, like a long ship without its exhaust.
+
+    `met` has the pairs of clusters that meet, `lives` says which clusters survive, and
+    `nearest_first` has the pairs that are neighbours.
     """
     groups = components(len(clusters), met)
     is_living = np.isin(groups, groups[lives])
@@ -31,9 +35,10 @@ def sparks(clusters: Clusters, met: Pairs, lives: NDArray[np.bool_], nearest_fir
         return met[:0]
     living_cells = clusters.cells[is_living[clusters.labels]]
     is_reused = are_reused(clusters.cells, living_cells, clusters.rule)
-    aside = set(groups[clusters.labels[~is_reused]].tolist())
+    # These groups are sparks only of a neighbour that is incomplete.
+    doubtful = set(groups[clusters.labels[~is_reused]].tolist())
     orbits = {number: clusters.orbit(number) for number in np.flatnonzero(~is_living).tolist()}
-    aside |= {groups[number].item() for number, orbit in orbits.items() if orbit}  # a collision
+    doubtful |= {groups[number].item() for number, orbit in orbits.items() if orbit}  # a collision
 
     @cache
     def is_incomplete(group: int) -> bool:
@@ -55,7 +60,7 @@ def sparks(clusters: Clusters, met: Pairs, lives: NDArray[np.bool_], nearest_fir
             spark, other = sorted(groups[pair].tolist(), key=owners.__contains__)
             if spark not in owners:
                 owner = owners[other]
-                is_claimed = owner is not None and (spark not in aside or is_incomplete(owner))
+                is_claimed = owner is not None and (spark not in doubtful or is_incomplete(owner))
                 owners[spark] = owner if is_claimed else None
                 if is_claimed:
                     pairs.append(pair)

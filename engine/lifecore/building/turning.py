@@ -1,4 +1,8 @@
-"""Rotating and reflecting. A *turn* is a, b, c, d, and takes (x, y) to (ax + by, cx + dy)."""
+"""This module rotates and reflects patterns.
+
+A *turn* is any rotation or reflection. It is written a, b, c, d, and takes (x, y) to (ax + by, cx +
+dy).
+"""
 
 from collections.abc import Sequence
 
@@ -14,7 +18,7 @@ FLIPS = {"x": (-1, 0, 0, 1), "y": (1, 0, 0, -1)}
 
 
 def turned(shape: Shape, turn: Sequence[int]) -> Shape:
-    """By any symmetry of the square or the hexagon, about the origin."""
+    """Returns a shape turned about the origin, by any symmetry of the square or the hexagon."""
     if isinstance(shape, Quadtree):
         return _turned_tree(shape, *turn)
     return turned_cells(shape, turn)
@@ -37,12 +41,16 @@ def _turned_tree(tree: Quadtree, a: int, b: int, c: int, d: int) -> Quadtree:
     leaves = np.packbits(squares, bitorder="little").view("<u2").astype(np.uint16).reshape(-1, 16)
     nodes = np.hstack([tree.nodes[:, :1], quadrants.reshape(-1, 4)], dtype=np.int32)
     last = (1 << tree.level) - 1
-    left, top = (m * tree.left + n * tree.top - last * (m + n < 0) for m, n in ((a, b), (c, d)))
+    left = a * tree.left + b * tree.top - (last if a + b < 0 else 0)
+    top = c * tree.left + d * tree.top - (last if c + d < 0 else 0)
     return Quadtree(leaves, nodes, left, top)
 
 
 def _sheared(tree: Quadtree, sign: int) -> Quadtree:
-    """x becomes x + sign * y: for each bit, the rows whose number has it move by that much."""
+    """Returns a tree in which each x has become x + sign * y.
+
+    For each bit in turn, the rows whose number has that bit move by its value.
+    """
     _, top, _, height = tree.bounds
     for bit in range(max(height - 1, 0).bit_length()):
         rows = filled(tree.level, tree.left, top, bit)
