@@ -1,4 +1,4 @@
-"""Patterns: the immutable values that users hold."""
+"""A `Pattern` is the immutable value in which users hold cells and their rule."""
 
 import hashlib
 import operator
@@ -23,16 +23,20 @@ if TYPE_CHECKING:
     from scipy.sparse import coo_array
 
 MAX_ARRAY_AREA = 1 << 31
-_MOST_HASHED = 2_000_000  # cells, one by one
+_MOST_HASHED = 2_000_000  # cells that are hashed as a list; more are hashed through their tree
 _MOST_THREADS = 4  # by default; more would mostly wait for each other
 
 
 class Pattern:
-    """Live cells and their rule, which may bound the grid. x runs right and y down."""
+    """A pattern is a set of live cells with a rule, which may bound the grid.
+
+    x runs right and y runs down. No method changes a pattern.
+    """
 
     def __init__(self, shape: Cells | Quadtree, rule: Rule) -> None:
-        """Use `from_cells`, `from_array` or `random`, which check what they are given."""
-        self._shape, self._rule = shape, rule
+        """Wraps a shape as it is. Prefer `from_cells`, `from_array` or `random`, which check."""
+        self._shape = shape
+        self._rule = rule
         if isinstance(shape, np.ndarray):
             shape.flags.writeable = False
         if rule.grid and self.population:
@@ -40,7 +44,7 @@ class Pattern:
 
     @classmethod
     def from_cells(cls, cells: ArrayLike, rule: Rule | str = LIFE) -> "Pattern":
-        """From (x, y) pairs in any order."""
+        """Makes a pattern from (x, y) pairs in any order."""
         pairs = np.asarray(cells if isinstance(cells, np.ndarray) else list(cells))  # type: ignore[arg-type]
         if pairs.size and (pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iuO"):
             raise PatternError("cells are pairs of integers, x and y")
@@ -50,15 +54,17 @@ class Pattern:
 
     @classmethod
     def from_array(cls, array: Any, rule: Rule | str = LIFE) -> "Pattern":
-        """From a NumPy or scipy.sparse array, indexed [y, x]; what is not zero is alive.
+        """Makes a pattern from a NumPy or scipy.sparse array that is indexed [y, x].
 
-        The array's corner is at the origin, but on a bounded grid its middle is.
+        What is not zero is alive. The array's corner is at the origin, but on a bounded grid its
+        middle is.
         """
         array = array if hasattr(array, "nonzero") else np.asarray(array)
         if array.ndim != 2:
             raise PatternError(f"a pattern's array has 2 dimensions, not {array.ndim}")
         y, x = array.nonzero()
-        cells, rule = in_order(np.stack([x, y], axis=1, dtype=np.int64)), Rule.parse(rule)
+        cells = in_order(np.stack([x, y], axis=1, dtype=np.int64))
+        rule = Rule.parse(rule)
         return cls(cells - np.array(array.shape[::-1]) // 2 if rule.grid else cells, rule)
 
     @classmethod
@@ -74,7 +80,7 @@ class Pattern:
         seed: int | None = None,
         rule: Rule | str = LIFE,
     ) -> "Pattern":
-        """A soup in which each cell is alive with probability `density`."""
+        """Makes a soup in which each cell is alive with probability `density`."""
         if not (0 <= density <= 1 and width >= 0 and height >= 0):
             raise PatternError("a soup has a density from 0 to 1, and no negative side")
         if width * height > 4 * MAX_CELLS:
@@ -83,12 +89,15 @@ class Pattern:
 
     @classmethod
     def soup(cls, name: str, symmetry: str = "C1", rule: Rule | str = LIFE) -> "Pattern":
-        """Catagolue's soup of that name, which is a seed followed by a number."""
+        """Makes Catagolue's soup of that name, which is a seed followed by a number."""
         return cls(soups.soup(name, symmetry, Rule.parse(rule)), LIFE).fitted_to(rule)
 
     @classmethod
     def from_apgcode(cls, code: str, rule: Rule | str = LIFE) -> "Pattern":
-        """A still life, oscillator or spaceship, in the phase that a code such as `xq4_153` has."""
+        """Makes a still life, oscillator or spaceship from a code such as `xq4_153`.
+
+        It is in the phase that the code spells.
+        """
         rule = Rule.parse(rule)
         return cls(apgcodes.cells(code), LIFE).fitted_to(rule.after(rule.is_odd))
 
@@ -98,7 +107,7 @@ class Pattern:
 
     @property
     def shape(self) -> Cells | Quadtree:
-        """The cells or the tree, whichever the pattern was made from."""
+        """Returns the list of cells or the tree, whichever the pattern was made from."""
         return self._shape
 
     @property
@@ -107,7 +116,7 @@ class Pattern:
 
     @cached_property
     def bounds(self) -> tuple[int, int, int, int]:
-        """Left, top, width and height of the live cells; zeros if there are none."""
+        """Returns the left, top, width and height of the live cells, or zeros if there are none."""
         return shapes.box_of(self._shape)
 
     @property
@@ -120,7 +129,7 @@ class Pattern:
 
     @cached_property
     def cells(self) -> Cells:
-        """A row of (x, y) for each live cell, in reading order."""
+        """Returns a row of (x, y) for each live cell, in reading order."""
         if not isinstance(self._shape, Quadtree):
             return self._shape
         return Pattern.from_cells(shapes.points(self._shape)).cells
@@ -131,9 +140,10 @@ class Pattern:
 
     @cached_property
     def digest(self) -> str:
-        """A SHA-256 of the cells, wherever they lie, unless the grid is bounded and that matters.
+        """Returns a SHA-256 hash of the cells, which is the same wherever they lie.
 
-        Many are hashed through their tree.
+        On a bounded grid their position matters, so there it is hashed too. A very large pattern is
+        hashed through its tree.
         """
         if self._rule.is_odd:  # so that the same cells on the other background have another
             even = self.with_rule(self._rule.after(1)).digest
@@ -147,7 +157,7 @@ class Pattern:
 
     @cached_property
     def canonical_digest(self) -> str:
-        """A hash of the cells, the same wherever they lie and however the rule can turn them."""
+        """Returns a hash of the cells that ignores position and the rule's symmetries."""
         from lifecore.building.canonical import digest
 
         return digest(self._shape, self._rule)
@@ -155,9 +165,10 @@ class Pattern:
     def advance(
         self, generations: int, jobs: int | None = None, memory: int | None = None
     ) -> "Pattern":
-        """The pattern that many generations on, using up to `jobs` threads and `memory` bytes.
+        """Returns the pattern that many generations on.
 
-        Its rule is `rule.after(generations)`, which knows whether a blinking background is alive.
+        It uses up to `jobs` threads and `memory` bytes. The result's rule is
+        `rule.after(generations)`, which knows whether a blinking background is alive.
         """
         generations = operator.index(generations)
         if generations < 0:
@@ -177,8 +188,10 @@ class Pattern:
     def sizes(
         self, generations: int, step: int = 1, memory: int | None = None
     ) -> Iterator[NDArray[Any]]:
-        """Rows of the population, left, top, width and height, a few at a time: for generation 0,
-        and after every step up to `generations`."""
+        """Yields rows of the population, left, top, width and height, in arrays of a few rows each.
+
+        There is a row for generation 0, and for every `step` generations up to `generations`.
+        """
         generations, step = map(operator.index, (generations, step))
         if generations < 0 or step < 1:
             raise PatternError("a history has 0 generations or more, in steps of 1 or more")
@@ -194,29 +207,39 @@ class Pattern:
         return self._with(shapes.moved(self._shape, operator.index(dx), operator.index(dy)))
 
     def rotated(self, turns: int = 1) -> "Pattern":
-        """So many quarter turns clockwise about the origin, each taking (x, y) to (-y, x)."""
+        """Returns the pattern after some quarter turns clockwise about the origin.
+
+        Each turn takes (x, y) to (-y, x).
+        """
         return self._with(turning.turned(self._shape, turning.QUARTER_TURNS[turns % 4]))
 
     def flipped(self, axis: Literal["x", "y"] = "x") -> "Pattern":
-        """With that coordinate negated."""
+        """Returns the mirror image in which the coordinate `axis` is negated."""
         if axis not in turning.FLIPS:
             raise PatternError(f"a pattern is flipped in 'x' or in 'y', not in {axis!r}")
         return self._with(turning.turned(self._shape, turning.FLIPS[axis]))
 
     def cropped(self, left: int, top: int, width: int, height: int) -> "Pattern":
-        """The cells in that box, where they are."""
+        """Returns the cells that lie in a box, without moving them."""
         box = map(operator.index, (left, top, width, height))
         return self._with(combining.cropped(self._shape, *box))
 
     def canonical(self) -> "Pattern":
-        """The same orientation and place for all that have this `canonical_digest`."""
+        """Returns the pattern in a standard orientation and place.
+
+        They are the same for all patterns that have its `canonical_digest`.
+        """
         from lifecore.building.canonical import canonical
 
         return Pattern(canonical(self._shape, self._rule), LIFE).fitted_to(self._rule)
 
     def rewound(self, generations: int) -> "Pattern":
-        """Its ships, oscillators and still lifes as they were that many generations earlier."""
-        if (generations := operator.index(generations)) < 0 or self._rule.grid:
+        """Returns the pattern's ships, oscillators and still lifes as they were some time earlier.
+
+        Raises PatternError if an object does not repeat, or if the objects would have met.
+        """
+        generations = operator.index(generations)
+        if generations < 0 or self._rule.grid:
             raise PatternError("a pattern is run backwards on the plane, by 0 generations or more")
         from lifecore.building.rewinding import rewound
 
@@ -232,9 +255,10 @@ class Pattern:
     def find(
         self, wanted: "Pattern", phases: bool = False, orientations: bool = False
     ) -> list[tuple[int, int]]:
-        """The left and top of each copy of `wanted` that no other cell touches.
+        """Returns the left and top of each copy of `wanted` that no other cell touches.
 
-        It may be in any of its `phases` in this rule, and any of the rule's `orientations`.
+        With `phases`, a copy may be in any of its phases in this rule. With `orientations`, it may
+        be turned by any of the rule's symmetries.
         """
         forms = [wanted.cells_in_box()]
         if phases and wanted.population:
@@ -255,7 +279,7 @@ class Pattern:
         return finding.places(self._shape, forms)
 
     def components(self) -> list["Pattern"]:
-        """Its separate objects, in place, as a census would split them."""
+        """Returns the pattern's separate objects, in place, as a census would split them."""
         from lifecore.building.separating import components
 
         return [self._with(shape) for shape in components(self._shape, self._rule)]
@@ -263,7 +287,7 @@ class Pattern:
     def exhibits(
         self, gap: int | None = None, dividers: "Pattern | None" = None
     ) -> list["Pattern"]:
-        """The separate exhibits of a sheet, in place and in reading order.
+        """Returns the separate exhibits of a sheet, in place and in reading order.
 
         They are at least `gap` dead cells apart, or by default as far as the drawing suggests. No
         object or reaction is cut in two, and no exhibit reaches across the `dividers`.
@@ -302,11 +326,11 @@ class Pattern:
         return Pattern(shape, self._rule)
 
     def with_rule(self, rule: Rule | str) -> "Pattern":
-        """The same cells in the same place."""
+        """Returns the same cells in the same place, with another rule."""
         return Pattern(self._shape, Rule.parse(rule))
 
     def fitted_to(self, rule: Rule | str) -> "Pattern":
-        """The same cells in another rule, moved to the middle if they would be off its grid."""
+        """Returns the same cells with another rule, centred if they would be off its grid."""
         rule = Rule.parse(rule)
         if not rule.grid or rule.grid.holds(self.bounds):
             return self.with_rule(rule)
@@ -317,7 +341,10 @@ class Pattern:
     def density(
         self, left: int, top: int, width: int, height: int, zoom: int
     ) -> NDArray[np.float64]:
-        """The share of live cells in pixels 2**zoom cells a side, from pixel (left, top) on."""
+        """Returns the share of live cells in each pixel of a picture, indexed [y, x].
+
+        A pixel is 2**zoom cells a side. The picture's left, top, width and height are in pixels.
+        """
         window = left << zoom, top << zoom, width << zoom, height << zoom
         if isinstance(self._shape, Quadtree):
             points, counts = self._shape.samples(zoom, window)
@@ -333,14 +360,14 @@ class Pattern:
         return np.minimum(np.bincount(pixels, shares, width * height), 1.0).reshape(height, width)
 
     def to_sparse(self) -> "coo_array[np.bool_]":
-        """The bounding box as a scipy.sparse array, indexed [y, x]."""
+        """Returns the bounding box as a scipy.sparse array, indexed [y, x]."""
         from scipy.sparse import coo_array
 
         x, y = self.cells_in_box().T
         return coo_array((np.ones(len(x), np.bool_), (y, x)), shape=(self.height, self.width))
 
     def to_array(self) -> NDArray[np.bool_]:
-        """The bounding box as a NumPy array, indexed [y, x]."""
+        """Returns the bounding box as a NumPy array, indexed [y, x]."""
         if self.width * self.height > MAX_ARRAY_AREA:
             raise TooLargeError("the bounding box is past the limit of 2^31 cells; use to_sparse")
         array = np.zeros((self.height, self.width), np.bool_)
@@ -356,7 +383,7 @@ class Pattern:
         return macrocell.write(self.tree, self._rule)
 
     def cells_in_box(self) -> Cells:
-        """The cells, counted from the corner of the bounding box."""
+        """Returns the cells, counted from the corner of the bounding box."""
         left, top, _, _ = self.bounds
         if isinstance(self._shape, Quadtree):
             return self.with_rule(LIFE).moved(-left, -top).cells

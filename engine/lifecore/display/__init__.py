@@ -1,1 +1,1 @@
-"""Pictures and plain words, of anything that has the attributes they need."""
+"""This package makes pictures and plain words, of anything that has the attributes they need."""

@@ -1,4 +1,8 @@
-"""Pictures of patterns. What is too large to draw cell by cell is drawn zoomed out."""
+"""This module draws patterns. What is too large to draw cell by cell is drawn zoomed out.
+
+A picture is made of *dots*. Each dot stands for a square of 2**zoom cells a side, and takes a
+square of pixels.
+"""
 
 import io
 from dataclasses import dataclass
@@ -16,16 +20,17 @@ Box = tuple[int, int, int, int]  # left, top, width and height, in cells
 BOARD, _GRID, CELL = np.array([(15, 23, 38), (28, 40, 60), (126, 232, 196)])
 _BEYOND = 43, 58, 85  # what lies off a bounded grid
 _SHADES = 12  # from a dot with one live cell, which must still be seen, to the fullest dot
-_OFF_GRID, _FIRST_SHADE = 2, 3  # in the palette, after the board and the grid
+_GRID_LINE, _OFF_GRID, _FIRST_SHADE = 1, 2, 3  # places in the palette, where the board is 0
 _PALETTE = np.vstack(
     [BOARD, _GRID, _BEYOND, BOARD + np.outer(np.linspace(0.55, 1, _SHADES), CELL - BOARD)]
 )
-_LARGEST_DOT, _SMALLEST_DOT_WITH_GRID = 32, 5  # pixels
+_LARGEST_DOT = 32  # pixels
+_SMALLEST_DOT_WITH_GRID = 5  # pixels
 _LONGEST_SIDE_SHOWN = 100  # cells of a bounded grid; with more, a small pattern is lost in it
 
 
 class Drawable(Protocol):
-    """What a picture needs of a `Pattern`."""
+    """This is all that a picture needs of a `Pattern`."""
 
     @property
     def population(self) -> int: ...
@@ -42,16 +47,17 @@ class Drawable(Protocol):
 
 
 def padded(box: Box, cells: int) -> Box:
-    """`box` with room on every side: `cells`, and an eighth of its length."""
+    """Returns a box with a margin on every side, of `cells` plus an eighth of its longer side."""
     left, top, width, height = box
     room = cells + max(width, height) // 8
     return left - room, top - room, width + 2 * room, height + 2 * room
 
 
 def scene(pattern: Drawable) -> Box:
-    """The pattern's box, stretched to take in a bounded grid's short sides."""
+    """Returns the box to draw: the pattern's own, widened to any short side of a bounded grid."""
     left, top, width, height = pattern.bounds
-    if grid := pattern.rule.grid:
+    grid = pattern.rule.grid
+    if grid:
         if 0 < grid.width <= _LONGEST_SIDE_SHOWN:
             left, width = grid.corner[0], grid.width
         if 0 < grid.height <= _LONGEST_SIDE_SHOWN:
@@ -61,7 +67,7 @@ def scene(pattern: Drawable) -> Box:
 
 @dataclass(frozen=True)
 class View:
-    """A rectangle of dots, each 2**zoom cells a side. All four measures are in dots."""
+    """A view is a rectangle of dots, each 2**zoom cells a side. It is measured in dots."""
 
     left: int
     top: int
@@ -71,7 +77,7 @@ class View:
 
     @classmethod
     def of(cls, box: Box, width: int, height: int, margin: int = 0) -> "View":
-        """The closest view of `box`, with a margin of dots, in at most `width` x `height`."""
+        """Returns the closest view of a box and its margin that fits in `width` x `height` dots."""
         left, top = box[:2]
         right, bottom = left + max(box[2], 1) - 1, top + max(box[3], 1) - 1
         zoom = max(max(box[2] // width, box[3] // height).bit_length() - 1, 0)
@@ -83,13 +89,13 @@ class View:
             zoom += 1
 
     def widened(self, width: int, height: int) -> "View":
-        """The view with the same centre and at least this many dots."""
+        """Returns a view with the same centre that is at least `width` x `height` dots."""
         across, down = max(width - self.width, 0), max(height - self.height, 0)
         left, top = self.left - across // 2, self.top - down // 2
         return View(left, top, self.width + across, self.height + down, self.zoom)
 
     def holds(self, box: Box) -> bool:
-        """Whether every cell of `box` is in view."""
+        """Tells whether every cell of a box is in view."""
         right, bottom = box[0] + box[2] - 1, box[1] + box[3] - 1
         columns = range(self.left << self.zoom, self.left + self.width << self.zoom)
         rows = range(self.top << self.zoom, self.top + self.height << self.zoom)
@@ -101,14 +107,17 @@ class View:
 
 @dataclass(frozen=True)
 class Camera:
-    """A view, and how many pixels each of its dots takes."""
+    """A camera is a view, with the number of pixels along the side of each dot."""
 
     view: View
     scale: int
 
     @classmethod
     def on(cls, box: Box, width: int, height: int, fill: bool = False) -> "Camera":
-        """Frame `box` in at most `width` x `height` pixels, or with `fill` in about that many."""
+        """Returns a camera that frames a box in at most `width` x `height` pixels.
+
+        With `fill`, the view is widened to take about that many.
+        """
         view = View.of(box, width, height, margin=2)
         if view.zoom:  # lone cells need more than one pixel to be noticed
             view = View.of(box, width // 2, height // 2, margin=2)
@@ -121,16 +130,16 @@ class Camera:
     def picture(
         self, pattern: Drawable, x: Fraction | int = 0, y: Fraction | int = 0
     ) -> Image.Image:
-        """A picture taken from `x` and `y` cells further on, to the nearest pixel."""
+        """Returns a picture taken with the camera moved by `x` and `y` cells, to a whole pixel."""
         view, scale = self.view, self.scale
-        (right, pixel_x), (down, pixel_y) = (
-            divmod(s * scale // 2**view.zoom, scale) for s in (x, y)
-        )
+        right, pixel_x = divmod(x * scale // 2**view.zoom, scale)
+        down, pixel_y = divmod(y * scale // 2**view.zoom, scale)
         wider = View(view.left + right, view.top + down, view.width + 1, view.height + 1, view.zoom)
         density = wider.density(pattern)
         shades = np.sqrt(density / (density.max() or 1)) * (_SHADES - 1) + _FIRST_SHADE
         dots = np.where(density > 0, shades, 0).astype(np.uint8)
-        if grid := pattern.rule.grid:
+        grid = pattern.rule.grid
+        if grid:
             for lines, first, side, start in zip(
                 (dots.T, dots), grid.corner, grid.sides, (wider.left, wider.top), strict=True
             ):
@@ -139,7 +148,7 @@ class Camera:
                     lines[max((first + side - 1 >> view.zoom) + 1 - start, 0) :] = _OFF_GRID
         pixels = dots.repeat(scale, axis=1).repeat(scale, axis=0)
         if scale >= _SMALLEST_DOT_WITH_GRID and not view.zoom:
-            pixels[::scale] = pixels[:, ::scale] = 1
+            pixels[::scale] = pixels[:, ::scale] = _GRID_LINE
         image = Image.fromarray(
             pixels[pixel_y:, pixel_x:][: view.height * scale, : view.width * scale]
         )
@@ -148,7 +157,7 @@ class Camera:
 
 
 def png(pattern: Drawable, width: int, height: int, fill: bool = False) -> bytes:
-    """A PNG file of the whole pattern. The other arguments are those of `Camera.on`."""
+    """Returns a PNG file of the whole pattern. The other arguments are those of `Camera.on`."""
     file = io.BytesIO()
     Camera.on(scene(pattern), width, height, fill).picture(pattern).save(file, "PNG")
     return file.getvalue()

@@ -1,4 +1,4 @@
-"""A mechanism in plain words."""
+"""This module describes a mechanism in plain words."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,12 +6,14 @@ from typing import Any
 
 from lifecore.display.words import counted, listed, number
 
-_KINDS_LISTED = 5
+_MOST_NAMES_LISTED = 5
 
 
 def mechanism_in_words(facts: Mapping[str, Any]) -> str:
-    """Returns a few sentences about a row of the mechanisms table, or the `vars` of a
-    `Mechanism`."""
+    """Returns a few sentences about a mechanism.
+
+    `facts` is a row of the mechanisms table, or the `vars` of a `Mechanism`.
+    """
     if facts["kind"] in ("wick", "fuse", "agar"):
         sentences = list(_of_endless(facts))
     elif facts["kind"] in ("synthesis", "collision", "move"):
@@ -23,9 +25,14 @@ def mechanism_in_words(facts: Mapping[str, Any]) -> str:
 
 def _of_endless(facts: Mapping[str, Any]) -> Iterator[str]:
     kind, period = facts["kind"], facts["period"]
-    of_period = "that never changes" if period == 1 else f"of period {period}" if period else ""
-    burns = f"that burns at {facts['speed']}" if facts["speed"] else ""
-    yield f"It shows {' '.join(filter(None, (_with_article(kind), of_period, burns)))}."
+    subject = _with_article(kind)
+    if period == 1:
+        subject += " that never changes"
+    elif period:
+        subject += f" of period {period}"
+    if facts["speed"]:
+        subject += f" that burns at {facts['speed']}"
+    yield f"It shows {subject}."
     if facts["unit"]:
         dx, dy = facts["unit_dx"], facts["unit_dy"]
         yield f"Its tile is {dx} x {dy}." if kind == "agar" else f"It repeats every ({dx}, {dy})."
@@ -33,21 +40,23 @@ def _of_endless(facts: Mapping[str, Any]) -> Iterator[str]:
 
 def _of_recipe(facts: Mapping[str, Any]) -> Iterator[str]:
     kind, inputs, outputs = facts["kind"], facts["inputs"], facts["outputs"]
-    steps, consumed = facts.get("steps") or 1, facts.get("consumed")
-    opening = f"It shows a {kind}{f' in {steps} steps' if steps > 1 else ''}: {_things(inputs)}"
-    ending = "s" if len(inputs) == 1 else ""
+    steps = facts.get("steps") or 1
+    consumed = facts.get("consumed")
+    in_steps = f" in {steps} steps" if steps > 1 else ""
+    opening = f"It shows a {kind}{in_steps}: {_things(inputs)}"
+    verb_ending = "s" if len(inputs) == 1 else ""
     if kind == "move":
         shift = "" if facts["dx"] is None else f" by ({facts['dx']}, {facts['dy']})"
-        yield f"{opening} move{ending} {_things(consumed or ())}{shift}."
+        yield f"{opening} move{verb_ending} {_things(consumed or ())}{shift}."
     elif outputs is None:
         product = "its product" if facts.get("steps") is None else "something that grows"
-        yield f"{opening} make{ending} {product}."
+        yield f"{opening} make{verb_ending} {product}."
     elif consumed and not outputs:
-        yield f"{opening} clear{ending} away {_things(consumed)}."
+        yield f"{opening} clear{verb_ending} away {_things(consumed)}."
     else:
         verb = "leave" if kind == "collision" else "make"
         out_of = f" out of {_things(consumed)}" if consumed else ""
-        yield f"{opening} {verb}{ending} {_things(outputs)}{out_of}."
+        yield f"{opening} {verb}{verb_ending} {_things(outputs)}{out_of}."
 
 
 def _of_arrival(facts: Mapping[str, Any]) -> Iterator[str]:
@@ -61,9 +70,11 @@ def _of_device(facts: Mapping[str, Any]) -> Iterator[str]:
     kind, period, variants = facts["kind"], facts["parts_period"], facts["variants"]
     adjectives = {True: "colour-changing ", False: "colour-preserving ", None: ""}
     colour = adjectives[facts["changes_colour"]]
-    sort = "stable " if period == 1 else f"period {period} " if period else ""
+    timing = ""
+    if period:
+        timing = "stable " if period == 1 else f"period {period} "
     turn = f"{facts['turn']}-degree " if kind == "reflector" and facts["turn"] else ""
-    name = _with_article(f"{sort}{colour}{turn}{kind}")
+    name = _with_article(f"{timing}{colour}{turn}{kind}")
     inputs, outputs = _things(facts["inputs"]), _things(facts["outputs"])
     if variants > 1:
         gives = "" if kind == "eater" else f" and give {outputs}"
@@ -87,14 +98,18 @@ def _of_device(facts: Mapping[str, Any]) -> Iterator[str]:
 def _things(names: Sequence[str]) -> str:
     """Returns such words as `3 gliders and a block`."""
     counts = Counter(names).most_common()
-    words = [_counted(count, name) for name, count in counts[:_KINDS_LISTED]]
-    if more := sum(count for _, count in counts[_KINDS_LISTED:]):
+    words = [_counted(count, name) for name, count in counts[:_MOST_NAMES_LISTED]]
+    more = sum(count for _, count in counts[_MOST_NAMES_LISTED:])
+    if more:
         words.append(counted(more, "other object"))
     return listed(words) or "nothing"
 
 
 def _counted(count: int, name: str) -> str:
-    """Only a name that is one plain word is sure to take an `s`."""
+    """Returns such words as `a block`, `3 gliders` or `2 copies of loaf`.
+
+    Only a name that is one plain word is sure to take an `s`.
+    """
     if count == 1:
         return _with_article(name)
     is_plain = name.replace("-", "").isalpha() and name[-1] not in "fhsxy"
@@ -102,6 +117,6 @@ def _counted(count: int, name: str) -> str:
 
 
 def _with_article(name: str) -> str:
-    """A capital is read as a letter if another follows, as in `an LWSS`."""
+    """Returns a name after `a` or `an`. Two capitals are read as letters, as in `an LWSS`."""
     sounds = "AEFHILMNORSX" if name[:2].isupper() else "aeiouxAEIOU8"
     return f"{'an' if name[0] in sounds else 'a'} {name}"

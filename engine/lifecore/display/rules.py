@@ -1,4 +1,4 @@
-"""A rule and its grid in plain words."""
+"""This module describes a rule and its grid in plain words."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ _GRIDS = {
 
 
 def rule_in_words(rule: Rule) -> str:
-    """Nothing for Life on the plane."""
+    """Returns a few sentences about a rule, or an empty string for Life on the plane."""
     return " ".join(_sentences(rule))
 
 
@@ -36,10 +36,13 @@ def _sentences(rule: Rule) -> Iterator[str]:
 
 
 def _births_and_deaths(rule: Rule) -> str:
-    table, counts = np.frombuffer(rule.table, np.uint8), np.bitwise_count(ALL & rule.neighbours)
+    table = np.frombuffer(rule.table, np.uint8)
+    counts = np.bitwise_count(ALL & rule.neighbours)
     halves = []
     for centre in (0, CENTRE):
-        alive, dead = ({*counts[(centre == ALL & CENTRE) & (table == n)].tolist()} for n in (1, 0))
+        has_centre = centre == ALL & CENTRE
+        alive = set(counts[has_centre & (table == 1)].tolist())
+        dead = set(counts[has_centre & (table == 0)].tolist())
         if alive & dead:
             return "a cell's future depends on how its live neighbours lie, not just on how many"
         halves.append(listed([str(count) for count in sorted(alive)]).replace("and", "or"))

@@ -1,4 +1,4 @@
-"""Patterns and their fates in plain words."""
+"""This module describes patterns and their fates in plain words."""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -15,50 +15,52 @@ _GROWTH_KINDS = {"filler": "spacefiller", None: "pattern"}
 
 
 def number(value: int) -> str:
-    """`5,206`, or `1.23e+45` where the digits would be too many to take in."""
+    """Returns a number as `5,206`, or as `1.23e+45` if it has too many digits to take in."""
     return f"{value:,}" if abs(value) < 10**21 else f"{Decimal(value):.2e}"
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 cell`, `1,200 cells`."""
+    """Returns a count with its noun, such as `1 cell` or `1,200 cells`."""
     return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def heading(dx: int, dy: int) -> str:
-    """The nearest kind of compass point for a shift; empty for none."""
+    """Returns the compass point that the signs of a shift give, or an empty string for none."""
     return _COMPASS[(dy > 0) - (dy < 0) + 1][(dx > 0) - (dx < 0) + 1]
 
 
 def speed(dx: int, dy: int, period: int) -> str | None:
-    """`c/4`, `2c/5` or `(2,1)c/6`, reduced; None for no shift."""
+    """Returns a speed in lowest terms, such as `c/4`, `2c/5` or `(2,1)c/6`, or None at rest."""
     if not (dx or dy):
         return None
     common = gcd(dx, dy, period)
     minor, major = sorted((abs(dx) // common, abs(dy) // common))
-    shift = f"({major},{minor})" if 0 < minor < major else str(major) if major > 1 else ""
+    shift = str(major) if major > 1 else ""
+    if 0 < minor < major:  # oblique
+        shift = f"({major},{minor})"
     return f"{shift}c/{period // common}" if period > common else f"{shift}c"
 
 
 def listed(words: Sequence[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Joins words as prose does: `a`, `a and b`, or `a, b and c`."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def ratio(value: float | Fraction) -> str:
-    """`1/6` for a number that is a simple fraction, and a decimal for any other."""
+    """Returns a number as a simple fraction, such as `1/6`, if it is one, or else as a decimal."""
     simple = Fraction(value).limit_denominator(10_000)
     return str(simple) if float(simple) == float(value) else f"{float(value):.4g}"
 
 
 def facts_of(analysis: Any) -> dict[str, Any]:
-    """An `Analysis` as `fate_in_words` takes it."""
-    output = ((kind.dx, kind.dy) for kind in analysis.census if kind.per_period)
+    """Returns an `Analysis` as the mapping that `fate_in_words` takes."""
+    output = ((entry.dx, entry.dy) for entry in analysis.census if entry.per_period)
     fires = sorted({heading(*shift) for shift in output}) if analysis.barrels else []
     return {**vars(analysis), "speed": analysis.speed, "fires": fires}
 
 
 def fate_in_words(facts: Mapping[str, Any]) -> str:
-    """A sentence or two on a fate, from `facts_of` or a row of the patterns table."""
+    """Returns a sentence or two on a fate, given `facts_of` or a row of the patterns table."""
     fate, settles = facts["fate"], facts["stabilizes_at"]
     if fate == "error":
         return "It could not be read."
@@ -75,6 +77,7 @@ def fate_in_words(facts: Mapping[str, Any]) -> str:
 
 
 def exponent_in_words(exponent: float) -> str:
+    """Returns two sentences that explain the growth exponent fitted to a run."""
     return (
         f"Late in the run, the population {'rose' if exponent > 0 else 'fell'} on average as time"
         f" to the power {exponent:.2f}. That is a fit to its ups and downs, not a law."
@@ -83,8 +86,12 @@ def exponent_in_words(exponent: float) -> str:
 
 def _cycles(facts: Mapping[str, Any]) -> str:
     least, factor = facts["min_population"], facts["expansion_factor"]
-    longer = "longer than the last by a fixed time" if factor == 1 else "longer than the last"
-    longer = f"{number(factor)} times as long as the last" if factor and factor > 1 else longer
+    if factor == 1:
+        longer = "longer than the last by a fixed time"
+    elif factor and factor > 1:
+        longer = f"{number(factor)} times as long as the last"
+    else:
+        longer = "longer than the last"
     if facts["fate"] == "aperiodic":
         return f"aperiodic: it goes through the same events for ever, each cycle {longer}"
     size = counted(least, "cell") if least else "the same population"
@@ -107,7 +114,7 @@ def _ending(facts: Mapping[str, Any]) -> str:
     if fate == "disperses":
         in_all = f", {counted(population, 'cell')} in all" if population else ""
         return f"a set of objects that move apart and never meet again{in_all}"
-    kind = _GROWTH_KINDS.get(facts["growth_kind"], facts["growth_kind"])
+    noun = _GROWTH_KINDS.get(facts["growth_kind"], facts["growth_kind"])
     rate = facts["growth_rate"]
     if fate == "linear_growth":
         cells = "cell" if rate == 1 else "cells"
@@ -117,9 +124,11 @@ def _ending(facts: Mapping[str, Any]) -> str:
     else:
         share = f"about {ratio(rate)} \N{MULTIPLICATION SIGN}" if rate else "a multiple of"
         law = f"gains cells ever faster, to have {share} t\N{SUPERSCRIPT TWO} at generation t"
-    if (output_period := facts.get("output_period")) and output_period != period:
-        kind = f"pseudo-period {number(output_period)} {kind}"
-    if fires := facts.get("fires"):
+    output_period = facts.get("output_period")
+    if output_period and output_period != period:
+        noun = f"pseudo-period {number(output_period)} {noun}"
+    fires = facts.get("fires")
+    if fires:
         streams = f" {counted(facts['barrels'], 'stream')}" if facts["barrels"] > 1 else ""
         moving += f" {'and' if moving else 'that'} fires{streams} {listed(fires)}"
-    return f"a {kind}{of_period}{moving}. In the long run it {law}"
+    return f"a {noun}{of_period}{moving}. In the long run it {law}"
