@@ -1,4 +1,11 @@
-"""Putting events between the flights of one cycle, which makes it a witness."""
+"""The last step of the search for cycles puts events between the flights, to make a witness.
+
+A flight is a stage in which every site is a head. Between one flight and the next, some heads meet
+and others only pass. Each group that meets is replaced by an *event*: one site that is large enough
+to hold the group from the end of the old flight to the start of the new one.
+
+A *place* here is a value of `Site.far`. The sites in one place stay together in every cycle.
+"""
 
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
@@ -28,78 +35,118 @@ from lifecore.fate.endings.cycles.search.stretching import Stretched
 from lifecore.fate.endings.cycles.search.tracks import Tracker
 from lifecore.shapes.cells import NO_CELLS, Cells
 
-_SPARE = 6, 3, 2  # an event's radius over the room that it is given, in turn
+_MARGIN_DIVISORS = 6, 3, 2  # an event's margin is its radius over each of these, until one will do
 _CORNERS = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)])
+
+Place = tuple[Vector, ...]
 
 
 class Events:
-    """Those that are alike share a kind, which is checked once."""
+    """Makes the events between flights. Those that are alike share a model, checked only once."""
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
-        self._kinds: dict[Hashable, SiteModel | None] = {}
+        self._models: dict[Hashable, SiteModel | None] = {}  # None for one that failed its check
 
     def cycles(
         self, seen: Sequence[Flight], found: Stretched, successors: Collection[Site]
     ) -> Cycles | None:
-        """From the end of the first flight to the end of the last, which is like it."""
-        (factor, flights), stages = found, []
-        for flight, (old, new) in zip(seen[1:], pairwise(flights), strict=True):
-            if not (stage := self._between(old, new, flight.met)):
+        """Returns a witness for the cycle from the end of the first flight to the end of the last.
+
+        `found` has the flights with their stretches. `successors` are the sites of the last flight
+        that begin the next cycle, and its other sites are output. Returns None if an event cannot
+        be made.
+        """
+        stages = []
+        for flight, (old, new) in zip(seen[1:], pairwise(found.flights), strict=True):
+            between = self._between(old, new, flight.met)
+            if between is None:
                 return None
-            stages += [stage, new]
+            stages += [between, new]
         lasting = set(stages[0].sites).intersection(*(stage.sites for stage in stages))
         ash = [site for site in stages[0].sites if site in lasting and not site.kind.steps]
-        stages = [
-            Stage.of([site for site in stage.sites if site not in ash], stage.start, stage.end)
-            for stage in stages
-        ]
-        output = [site for site in stages[-1].sites if Site(site.kind, site.at) not in successors]
-        return Cycles(stages, factor, ash, output)
+        stages = [_without(ash, stage) for stage in stages]
+        output = [site for site in stages[-1].sites if _unstretched(site) not in successors]
+        return Cycles(stages, found.factor, ash, output)
 
     def _between(self, old: Stage, new: Stage, met: frozenset[Site]) -> Stage | None:
-        """An event takes the place of all the sites that are stretched as one that met is."""
-        scale, start, end = lcm(old.period, new.period), old.end, new.start
-        places = [site.far(start, scale) for site in old.sites if Site(site.kind, site.at) in met]
+        """Returns the stage between two flights, or None if its events are crowded or do not hold.
+
+        An event replaces all the sites in each place that has one of those that `met`.
+        """
+        scale = lcm(old.period, new.period)
+        start, end = old.end, new.start
+        places = [site.far(start, scale) for site in old.sites if _unstretched(site) in met]
         passing = [site for site in old.sites if site.far(start, scale) not in places]
-        for spare in _SPARE:
-            events = [_event(old, new, place, scale, spare) for place in dict.fromkeys(places)]
+        for divisor in _MARGIN_DIVISORS:
+            events = [_event(old, new, place, scale, divisor) for place in dict.fromkeys(places)]
             if not Stage.of(passing + events, start, end).is_clear():
                 return None
-            if all(checked := list(map(self._checked, events))):
-                return Stage([*passing, *filter(None, checked)], start, end)
+            checked = [self._checked(event) for event in events]
+            holding = [event for event in checked if event is not None]
+            if len(holding) == len(events):
+                return Stage(passing + holding, start, end)
         return None
 
     def _checked(self, event: Site) -> Site | None:
-        kind, seen = event.kind, self._tracker.sighting(event.kind)
-        key = replace(kind, source=()), seen.identity, *map(sub, seen.place, kind.source)
-        if key not in self._kinds:
-            self._kinds[key] = kind if kind.holds(self._tracker.look) else None
-        return event._replace(kind=known) if (known := self._kinds[key]) else None
+        """Returns an event with the model of the first one like it, or None if that is false."""
+        model = event.kind
+        sighting = self._tracker.sighting(model)
+        offset = tuple(map(sub, sighting.place, model.source))
+        key = replace(model, source=()), sighting.identity, offset
+        if key not in self._models:
+            self._models[key] = model if model.holds(self._tracker.look) else None
+        shared = self._models[key]
+        return None if shared is None else event._replace(kind=shared)
 
 
-def _event(old: Stage, new: Stage, place: tuple[Vector, ...], scale: int, spare: int) -> Site:
-    before, after = _outline(old, old.end, place, scale), _outline(new, new.start, place, scale)
+def _unstretched(site: Site) -> Site:
+    """Returns a site without its stretches, as a `Flight` has it."""
+    return Site(site.kind, site.at)
+
+
+def _without(ash: Sequence[Site], stage: Stage) -> Stage:
+    return Stage.of([site for site in stage.sites if site not in ash], stage.start, stage.end)
+
+
+def _event(old: Stage, new: Stage, place: Place, scale: int, margin_divisor: int) -> Site:
+    """Returns an unchecked event that turns the old flight's sites in a place into the new's."""
+    before = _outline(old, old.end, place, scale)
+    after = _outline(new, new.start, place, scale)
     radius = max(before.radius, after.radius)
-    width = max(before.width, after.width) + radius // spare
-    radius = max(radius + radius // spare, least_radius(before.steps, width))
+    margin = radius // margin_divisor
+    width = max(before.width, after.width) + margin
+    radius = max(radius + margin, least_radius(before.steps, width))
     knot = Knot(*map(sub, after.source, before.source))
-    kind = SiteModel(before.source, knot, before.steps, radius, width, is_event=True)
-    pairs = zip(place, old.end.delays, strict=True)
-    return Site(kind, kind.source, tuple((x // scale, y // scale, time) for (x, y), time in pairs))
+    model = SiteModel(before.source, knot, before.steps, radius, width, is_event=True)
+    stretches = tuple(
+        (x // scale, y // scale, delay) for (x, y), delay in zip(place, old.end.delays, strict=True)
+    )
+    return Site(model, model.source, stretches)
 
 
-def _outline(stage: Stage, moment: Moment, place: tuple[Vector, ...], scale: int) -> SiteModel:
-    """What holds the sites of an event at one end of it, and the streams that leave or pass it."""
-    now, lanes = moment.generation, dict[Step, Cells]()
-    ways = [list(map(minus, site.far(moment, scale), place)) for site in stage.sites]
+def _outline(stage: Stage, moment: Moment, place: Place, scale: int) -> SiteModel:
+    """Returns one model that holds a place's sites, and the streams that leave it or pass it."""
+    now = moment.generation
+    offsets = [list(map(minus, site.far(moment, scale), place)) for site in stage.sites]
+    lanes: dict[Step, Cells] = {}
     for first, last, step in stage.streams:
-        for near, far, way in ((first, last, step), (last, first, backwards(step))):
-            behind, ahead = ([dot(one, way) for one in ways[n]] for n in (near, far))
-            if max(behind) <= 0 < max(ahead) and not any(
-                dot(one, across(way)) for one in ways[far]
-            ):
-                lanes[way] = _CORNERS * stage.sites[near].kind.width + stage.sites[near].centre(now)
+        for near, far, direction in ((first, last, step), (last, first, backwards(step))):
+            if _runs_out(offsets[near], offsets[far], direction):
+                site = stage.sites[near]
+                lanes[direction] = _CORNERS * site.kind.width + site.centre(now)
     members = (site for site in stage.sites if site.far(moment, scale) == place)
     corners = [_CORNERS * site.kind.radius + site.centre(now) for site in members]
     return fitted(np.concatenate([NO_CELLS, *corners]), lanes, now, 0)
+
+
+def _runs_out(near: Sequence[Vector], far: Sequence[Vector], direction: Step) -> bool:
+    """Tells whether a stream runs out of a place in a direction, given its ends' offsets from it.
+
+    The near end must be at the place or behind it, and the far end straight ahead.
+    """
+    return (
+        all(dot(offset, direction) <= 0 for offset in near)
+        and any(dot(offset, direction) > 0 for offset in far)
+        and all(dot(offset, across(direction)) == 0 for offset in far)
+    )

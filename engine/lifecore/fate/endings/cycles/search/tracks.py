@@ -1,4 +1,10 @@
-"""Telling which head a sketch shows, in which phase, and when heads will meet."""
+"""The tracker tells which head a sketch shows and in which phase, and when heads will meet.
+
+A *sighting* is a site as it looks in one generation. A head's period is the time between two equal
+sightings, and is found by baby steps and giant steps. The first _STRIDE generations are all kept,
+and after that only every _STRIDE-th is looked at. One of those must fall on a phase that was kept.
+In the same way, giant steps alone recognise a head that has been seen before, in any phase.
+"""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -29,89 +35,130 @@ from lifecore.shapes.cells import Cells
 _STRIDE = 64  # generations in a giant step, and so the number of baby steps
 _FEWEST_STRIDES = 8  # in which most of what is not a head outgrows its sketch
 _ROOMS = 24, 48, 96, 192  # cells, by which a head may be larger in other phases
+_SIDES_OF_A_SQUARE = (1, 0), (0, 1), (-1, 0), (0, -1)
 
 
 class Sighting(NamedTuple):
-    """Of a site, from its own centre."""
+    """A sighting is a site in one generation, relative to a centre that its own cells fix."""
 
-    place: Point
-    ends: Cells  # its boundary
-    starts: dict[Step, Cells]
+    place: Point  # that centre, and the generation
+    boundary: Cells
+    starts: dict[Step, Cells]  # the first copy of each stream
 
     @property
     def identity(self) -> Hashable:
-        """Equal just if the cells and steps are."""
+        """Returns a key that is equal for two sightings just if their cells and steps are."""
         lanes = (residues(cells, step)[0].tobytes() for step, cells in self.starts.items())
-        return self.ends.tobytes(), *self.starts, *lanes
+        return self.boundary.tobytes(), *self.starts, *lanes
+
+    @property
+    def extent(self) -> int:
+        """Returns how far the boundary reaches from the centre."""
+        return int(distances(self.boundary).max(initial=0))
 
 
 class Tracker:
-    """Periods are found in baby steps and giant steps, which also recognise a head seen before."""
+    """Finds the heads in a run, which begins at generation `zero`, and remembers their models."""
 
     def __init__(self, run: Run, zero: int = 0) -> None:
-        self.look, self.meter = looking_at(run, zero), run.meter
-        self._seen: dict[Hashable, tuple[SiteModel, Point]] = {}  # with where each was
+        self.look = looking_at(run, zero)
+        self.meter = run.meter
+        # The model and the place of each baby step, by its identity.
+        self._seen: dict[Hashable, tuple[SiteModel, Point]] = {}
 
     def head(self, sketch: SiteModel, is_thorough: bool) -> Site | None:
-        """With its `at` in its first period, so that it is equal to any other sighting."""
-        periods = (
-            kind.knot.period for kind, _ in self._seen.values() if kind.steps == sketch.steps
-        )
-        strides = max(max(periods, default=0) // _STRIDE + 1, _FEWEST_STRIDES)
-        giants, passed = self._sightings(sketch, _STRIDE), []
-        for sighting in islice(giants, strides):
-            passed.append(sighting)
-            if known := self._seen.get(sighting.identity):
-                kind, then = known
-                site = _in_first_period(
-                    kind, [*map(add, kind.source, map(sub, sighting.place, then))]
-                )
-                return site if self._was_there(site, passed[0]) else None
-        if len(passed) < strides:
-            return None
-        babies = islice(self._sightings(sketch, 1), _STRIDE if is_thorough else _FEWEST_STRIDES)
-        later = chain(passed[1:], islice(giants, _STRIDE)) if is_thorough else ()
-        new = self._new_kind(passed[0], chain(babies, later))
-        return _in_first_period(new, new.source) if new else None
+        """Returns the head that a sketch shows, or None if it shows none.
 
-    def sighting(self, kind: SiteModel, time: int = 0) -> Sighting:
-        view, (dx, dy) = kind.view(self.look, time), kind.knot.shift_in(time)
-        ends = view.boundary(map(forwards, kind.steps))
-        x, y = centre_of(ends, view.starts) if all(map(len, view.starts.values())) else (0, 0)
+        One head gives the same site whenever it is sketched. Unless the search `is_thorough`, a
+        new head is found only if its period is very short.
+        """
+        strides = self._strides_for(sketch)
+        giant_steps = self._sightings(sketch, _STRIDE)
+        passed = []
+        for sighting in islice(giant_steps, strides):
+            passed.append(sighting)
+            site = self._recognised(sighting)
+            if site is not None:
+                # It may have become that head only since it was sketched.
+                return site if self._was_there(site, passed[0]) else None
+        if len(passed) < strides:  # it outgrew its sketch, or lost a stream
+            return None
+        baby_steps = self._sightings(sketch, 1)
+        sightings: Iterable[Sighting]
+        if is_thorough:
+            sightings = chain(islice(baby_steps, _STRIDE), passed[1:], islice(giant_steps, _STRIDE))
+        else:
+            sightings = islice(baby_steps, _FEWEST_STRIDES)
+        model = self._new_model(passed[0], sightings)
+        return None if model is None else _in_first_period(model, model.source)
+
+    def sighting(self, model: SiteModel, time: int = 0) -> Sighting:
+        """Returns what a model's site looks like `time` generations after its source."""
+        view = model.view(self.look, time)
+        boundary = view.boundary(map(forwards, model.steps))
+        x, y = centre_of(boundary, view.starts) if view.has_every_stream() else (0, 0)
         starts = {step: cells - (x, y) for step, cells in view.starts.items()}
-        return Sighting(tuple(map(add, kind.source, (x + dx, y + dy, time))), ends - (x, y), starts)
+        dx, dy = model.knot.shift_in(time)
+        place = tuple(map(add, model.source, (x + dx, y + dy, time)))
+        return Sighting(place, boundary - (x, y), starts)
+
+    def _strides_for(self, sketch: SiteModel) -> int:
+        """Returns enough giant steps to recognise any known head that has the sketch's streams."""
+        periods = (
+            model.knot.period for model, _ in self._seen.values() if model.steps == sketch.steps
+        )
+        return max(max(periods, default=0) // _STRIDE + 1, _FEWEST_STRIDES)
+
+    def _recognised(self, sighting: Sighting) -> Site | None:
+        """Returns the site that a sighting shows if it is a known baby step, or else None."""
+        known = self._seen.get(sighting.identity)
+        if known is None:
+            return None
+        model, known_place = known
+        shift = map(sub, sighting.place, known_place)
+        return _in_first_period(model, list(map(add, model.source, shift)))
 
     def _was_there(self, site: Site, sighting: Sighting) -> bool:
-        return self.sighting(site.kind, site.phase(sighting.place[2])).identity == sighting.identity
+        """Tells whether a site looks like a sighting in the generation of that sighting."""
+        expected = self.sighting(site.kind, site.phase(sighting.place[2]))
+        return expected.identity == sighting.identity
 
-    def _new_kind(self, first: Sighting, sightings: Iterable[Sighting]) -> SiteModel | None:
-        babies: dict[Hashable, Point] = {}
+    def _new_model(self, first: Sighting, sightings: Iterable[Sighting]) -> SiteModel | None:
+        """Returns a checked model of the head in some sightings, and remembers it.
+
+        Returns None if no sighting repeats, or if the model fails its check at every size.
+        """
+        baby_steps: dict[Hashable, Point] = {}
         for sighting in sightings:
-            if earlier := babies.get(identity := sighting.identity):
+            identity = sighting.identity
+            if identity in baby_steps:
                 break
-            if len(babies) < _STRIDE:
-                babies[identity] = sighting.place
+            if len(baby_steps) < _STRIDE:
+                baby_steps[identity] = sighting.place
         else:
             return None
-        knot = Knot(*map(sub, sighting.place, earlier))
+        knot = Knot(*map(sub, sighting.place, baby_steps[identity]))
         for room in _ROOMS:
-            kind = replace(fitted(first.ends, first.starts, 0, room), source=first.place, knot=knot)
-            if kind.holds(self.look):
-                self._seen |= {identity: (kind, place) for identity, place in babies.items()}
-                return kind
+            at_rest = fitted(first.boundary, first.starts, 0, room)
+            model = replace(at_rest, source=first.place, knot=knot)
+            if model.holds(self.look):
+                self._seen |= {identity: (model, place) for identity, place in baby_steps.items()}
+                return model
         return None
 
     def _sightings(self, sketch: SiteModel, stride: int) -> Iterator[Sighting]:
-        """For as long as it fits the sketch, which follows it."""
+        """Yields a sighting every `stride` generations, moving the sketch along with the site.
+
+        It stops when the site outgrows the sketch or loses a stream.
+        """
         sighting = self.sighting(sketch)
         # A lopsided head reaches further from its own centre than from that of its sketch.
-        drift = [*map(sub, sighting.place[:2], sketch.source)]
-        if distances(sighting.ends + drift).max(initial=0) <= sketch.radius:
-            extent = int(distances(sighting.ends).max(initial=0))
-            sketch = replace(sketch, radius=max(sketch.radius, extent))
+        offset = list(map(sub, sighting.place[:2], sketch.source))
+        if distances(sighting.boundary + offset).max(initial=0) <= sketch.radius:
+            sketch = replace(sketch, radius=max(sketch.radius, sighting.extent))
         while True:
-            is_whole = all(map(len, sighting.starts.values()))
-            if not is_whole or distances(sighting.ends).max(initial=0) > sketch.radius + _STRIDE:
+            has_every_stream = all(len(cells) for cells in sighting.starts.values())
+            if not has_every_stream or sighting.extent > sketch.radius + _STRIDE:
                 return
             yield sighting
             x, y, generation = sighting.place
@@ -119,50 +166,61 @@ class Tracker:
             sighting = self.sighting(sketch)
 
 
-def _in_first_period(kind: SiteModel, at: Sequence[int]) -> Site:
-    turns = at[2] // kind.knot.period
-    x, y, time = (int(a - turns * b) for a, b in zip(at, kind.knot, strict=True))
-    return Site(kind, (x, y, time))
+def _in_first_period(model: SiteModel, at: Sequence[int]) -> Site:
+    """Returns the copy of a head at a point, with that point taken back to the first period."""
+    periods = at[2] // model.knot.period
+    x, y, time = (int(value - periods * shift) for value, shift in zip(at, model.knot, strict=True))
+    return Site(model, (x, y, time))
 
 
 def meetings(sites: Sequence[Site], now: int) -> list[tuple[int, tuple[Site, ...]]]:
-    """When each site will first be near another, or near a stream of others; the soonest first."""
+    """Returns when sites will first be near each other or near a stream, the soonest first.
+
+    Each generation comes with the two sites that meet, or with the one that meets a stream.
+    """
+    # Places and velocities are multiplied by a common period, which keeps them whole.
     scale = lcm(*(site.kind.knot.period for site in sites))
-    speeds = [site.kind.knot.shift_in(scale) for site in sites]
-    places = [
-        (x * scale + dx * (now - time), y * scale + dy * (now - time))
-        for (_, (x, y, time), _), (dx, dy) in zip(sites, speeds, strict=True)
-    ]
+    velocities = [site.kind.knot.shift_in(scale) for site in sites]
+    places = []
+    for site, (dx, dy) in zip(sites, velocities, strict=True):
+        x, y, time = site.at
+        places.append((x * scale + dx * (now - time), y * scale + dy * (now - time)))
 
-    def short_of(one: int, other: int, direction: tuple[int, int], size: int) -> tuple[int, int]:
-        """By how much one is less than that far past the other, and its change in a generation."""
-        gap, speed = (dot(minus(its[one], its[other]), direction) for its in (places, speeds))
-        return size * scale * breadth(direction) - gap, -speed
+    def short_of(one: int, other: int, direction: Step, size: int) -> tuple[int, int]:
+        """Returns how far one site is short of `size` past another, and how fast that changes."""
+        gap = dot(minus(places[one], places[other]), direction)
+        parting = dot(minus(velocities[one], velocities[other]), direction)
+        return size * scale * breadth(direction) - gap, -parting
 
-    found: list[tuple[int | None, tuple[Site, ...]]] = []
+    waits: list[tuple[int | None, tuple[Site, ...]]] = []
     sizes = [site.kind.outer_radius + GAP for site in sites]
     for a, b in combinations(range(len(sites)), 2):
-        ways = (1, 0), (0, 1), (-1, 0), (0, -1)
-        time = _first_of_all([short_of(a, b, way, sizes[a] + sizes[b]) for way in ways])
-        found.append((time, (sites[a], sites[b])))
+        overlaps = [short_of(a, b, side, sizes[a] + sizes[b]) for side in _SIDES_OF_A_SQUARE]
+        waits.append((_until_all_positive(overlaps), (sites[a], sites[b])))
     for first, last, step in streams_between(sites, now):
         width = sites[first].kind.outer_width + sites[last].kind.outer_width
-        for a in (a for a in range(len(sites)) if a not in (first, last)):
-            size, side = sizes[a] + width + GAP, across(step)
-            beside = short_of(a, first, side, size), short_of(first, a, side, size)
-            between = short_of(first, a, step, 0), short_of(a, last, step, 0)
-            found.append((_first_of_all([*beside, *between]), (sites[a],)))
-    return sorted(
-        ((now + time, met) for time, met in found if time is not None), key=lambda one: one[0]
-    )
+        side = across(step)
+        for other, site in enumerate(sites):
+            if other not in (first, last):
+                size = sizes[other] + width + GAP
+                beside = short_of(other, first, side, size), short_of(first, other, side, size)
+                between = short_of(first, other, step, 0), short_of(other, last, step, 0)
+                waits.append((_until_all_positive([*beside, *between]), (site,)))
+    found = [(now + wait, met) for wait, met in waits if wait is not None]
+    return sorted(found, key=lambda meeting: meeting[0])
 
 
-def _first_of_all(lines: Sequence[tuple[int, int]]) -> int | None:
-    """The last whole time, from 0 on, before some steadily changing numbers are all positive."""
+def _until_all_positive(numbers: Sequence[tuple[int, int]]) -> int | None:
+    """Returns the last whole time, from 0 on, before some changing numbers are all positive.
+
+    Each is given as its value now and its change in a generation. Returns None if they never are.
+    """
     first, last = 0, inf
-    for value, change in lines:
+    for value, change in numbers:
         if change > 0:
             first = max(first, -value // change)
-        elif change or value < 0:
-            last = min(last, value // -change + 1 if change else -1)
+        elif change < 0:
+            last = min(last, value // -change + 1)
+        elif value < 0:
+            return None
     return first if first < last else None
