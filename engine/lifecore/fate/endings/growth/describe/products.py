@@ -1,4 +1,8 @@
-"""What a pattern's families make, and which of its heads make it."""
+"""A growing pattern's families show what it makes, and which of its heads make it.
+
+This module cuts the families into endless streams or areas, and hands those to `Output`. A head is
+known here by the key of its shift in a period of the proof, and there by its `Velocity`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from math import gcd, lcm
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,16 +22,22 @@ from lifecore.fate.searching.history import History
 from lifecore.kernels.lists.keys import Keys
 from lifecore.objects.cell_sets import to_cells, vector
 from lifecore.objects.census import Species
-from lifecore.objects.orbit import velocity_of
+from lifecore.objects.orbit import Velocity, velocity_of
 from lifecore.results.analysis import GrowthKind
+
+_CellsByHead = defaultdict[int, list[Keys]]
+_SidesByHead = defaultdict[int, list[tuple[StreamContents, StreamContents]]]
 
 
 @dataclass(frozen=True)
 class Products:
-    """`made` is how many objects are added in a period of the proof, or in a period squared.
+    """This is what a growing ending makes, and where.
 
-    `fresh_output` has, for a head, some cells of output that is all leaving it. `sides` has the
-    contents of the streams on both sides of a head, for each line that runs through it.
+    `producers` are the heads that make output, and `meetings` those where streams destroy each
+    other. `made` is how many objects are added in a period of the proof, or in a period squared.
+
+    `fresh_output` has, for a head, some cells next to it of output that is all leaving it. `sides`
+    has the contents of the streams on both sides of a head, for each line that runs through it.
     """
 
     kind: GrowthKind
@@ -35,74 +46,130 @@ class Products:
     meetings: set[int]
     made: dict[Species, Fraction]
     output: Output
-    fresh_output: defaultdict[int, list[Keys]]
-    sides: defaultdict[int, list[tuple[StreamContents, StreamContents]]]
+    fresh_output: _CellsByHead
+    sides: _SidesByHead
+
+
+class _Section(NamedTuple):
+    """A section of a line runs from one head to the next. Its streams may share objects."""
+
+    first: int
+    last: int
+    streams: list[Family]
 
 
 def products(ending: Growth, history: History) -> Products:
-    """Those of the streams, or of the areas if there are any."""
-    output, period, fresh_output = Output(history), ending.period, defaultdict(list)
+    """Returns what an ending's areas make, or its streams if it has no areas."""
+    output = Output(history)
+    period = ending.period
     families = [family for family in ending.families if family.dimension == ending.degree]
-    heads = {key: velocity_of(*vector(key), period) for one in families for key in one.velocities}
-    keys = {head: key for key, head in heads.items()}
-    sides = defaultdict(list)
+    sides: _SidesByHead = defaultdict(list)
     if ending.degree == 2:
-        areas = list(_areas(families))
-        for area in areas:
-            is_alone = not any(_overlap(area, other) for other in areas if other is not area)
-            corners, unit = [heads[key] for key in area.velocities], to_cells(area.corners)
-            for head in output.add_area(corners, unit, to_cells(area.steps), period, is_alone):
-                fresh_output[keys[head]].append(_next_to(keys[head], area))
+        fresh_output = _add_areas(output, list(_areas(families)), period)
     else:
-        stretches = list(_stretches(families))
-        for ends, here in stretches:
-            step = lcm(*(stream.steps[0] for stream in here))  # as keys, all are multiples of one
-            copies = [s.corners + copy for s in here for copy in range(0, step, s.steps[0])]
-            unit = to_cells(np.concatenate(copies))
-            for head in output.add_stream([heads[e] for e in ends], unit, to_cells([step]), period):
-                end = keys[head]
-                fresh_output[end] += [_next_to(end, s) for s in here if end in s.velocities]
-        for n, (((_, end), _), ((start, _), _)) in enumerate(pairwise(stretches)):
-            if end == start:
-                sides[end].append((output.contents[n], output.contents[n + 1]))
+        sections = list(_sections(families))
+        fresh_output = _add_sections(output, sections, period)
+        for index, (section, following) in enumerate(pairwise(sections)):
+            if section.last == following.first:
+                sides[section.last].append((output.contents[index], output.contents[index + 1]))
+    keys = {_velocity(key, period): key for family in families for key in family.velocities}
     producers = output.producers()
-    made = {kind: count * period**ending.degree for kind, count in output.made.items()}
-    kind = first_kind(kind for _, kind in producers)
-    rate = output.rate(ending)
-    makers, meetings = {keys[head] for head, _ in producers}, {keys[h] for h in output.meetings()}
-    return Products(kind, rate, makers, meetings, made, output, fresh_output, sides)
+    return Products(
+        kind=first_kind(kind for _, kind in producers),
+        rate=output.rate(ending),
+        producers={keys[head] for head, _ in producers},
+        meetings={keys[head] for head in output.meetings()},
+        made={species: count * period**ending.degree for species, count in output.made.items()},
+        output=output,
+        fresh_output=fresh_output,
+        sides=sides,
+    )
+
+
+def _velocity(key: int, period: int) -> Velocity:
+    return velocity_of(*vector(key), period)
+
+
+def _add_areas(output: Output, areas: Sequence[Family], period: int) -> _CellsByHead:
+    """Adds some areas to the output, and returns the fresh output at their corners."""
+    fresh_output: _CellsByHead = defaultdict(list)
+    for area in areas:
+        is_alone = not any(_overlap(area, other) for other in areas if other is not area)
+        corners = [_velocity(key, period) for key in area.velocities]
+        unit = to_cells(area.corners)
+        for head in output.add_area(corners, unit, to_cells(area.steps), period, is_alone):
+            corner = area.velocities[corners.index(head)]
+            fresh_output[corner].append(_next_to(corner, area))
+    return fresh_output
+
+
+def _add_sections(output: Output, sections: Sequence[_Section], period: int) -> _CellsByHead:
+    """Adds each section to the output as one stream, and returns the fresh output at their ends."""
+    fresh_output: _CellsByHead = defaultdict(list)
+    for first, last, streams in sections:
+        # The steps are parallel, so as keys they are all multiples of one number.
+        step = lcm(*(stream.steps[0] for stream in streams))
+        copies = []
+        for stream in streams:
+            copies += [stream.corners + shift for shift in range(0, step, stream.steps[0])]
+        unit = to_cells(np.concatenate(copies))
+        ends = [_velocity(first, period), _velocity(last, period)]
+        for head in output.add_stream(ends, unit, to_cells([step]), period):
+            end = first if head == ends[0] else last
+            ending_here = [stream for stream in streams if end in stream.velocities]
+            fresh_output[end] += [_next_to(end, stream) for stream in ending_here]
+    return fresh_output
 
 
 def _areas(families: Sequence[Family]) -> Iterator[Family]:
-    """One family for each triangle of velocities."""
+    """Yields the families joined into one for each triangle of velocities."""
     for velocities in sorted({family.velocities for family in families}):
         same = [family for family in families if family.velocities == velocities]
-        corners, sizes = zip(*((family.corners, family.sizes) for family in same), strict=True)
-        yield Family(velocities, np.concatenate(corners), np.concatenate(sizes))
+        corners = np.concatenate([family.corners for family in same])
+        sizes = np.concatenate([family.sizes for family in same])
+        yield Family(velocities, corners, sizes)
 
 
 def _overlap(one: Family, other: Family) -> bool:
-    """Whether two triangles of velocities share more than a line."""
-    corners = [to_cells(area.velocities) for area in (one, other)]
-    sides = np.concatenate([triangle - np.roll(triangle, 1, axis=0) for triangle in corners])
-    a, b = (triangle @ (sides[:, ::-1] * (1, -1)).T for triangle in corners)
-    return not ((a.max(axis=0) <= b.min(axis=0)) | (b.max(axis=0) <= a.min(axis=0))).any()
+    """Tells whether two areas' triangles of velocities share more than a line.
+
+    They do unless a line parallel to one of their six sides parts them.
+    """
+    triangles = [to_cells(area.velocities) for area in (one, other)]
+    sides = np.concatenate([corners - np.roll(corners, 1, axis=0) for corners in triangles])
+    normals = sides[:, ::-1] * (1, -1)
+    a, b = (corners @ normals.T for corners in triangles)
+    is_parted = (a.max(axis=0) <= b.min(axis=0)) | (b.max(axis=0) <= a.min(axis=0))
+    return not is_parted.any()
 
 
-def _stretches(streams: Sequence[Family]) -> Iterator[tuple[tuple[int, int], list[Family]]]:
-    """From each end to the next on its line, with the streams there, which may share objects."""
+def _sections(streams: Sequence[Family]) -> Iterator[_Section]:
+    """Yields the sections of each line of streams, in their order along it."""
     lines: defaultdict[tuple[int, int, int], list[Family]] = defaultdict(list)
     for stream in streams:
-        (x, y), (along_x, along_y) = vector(stream.velocities[0]), vector(stream.steps[0])
-        along_x, along_y = (n // gcd(along_x, along_y) for n in (along_x, along_y))
-        lines[along_x, along_y, x * along_y - y * along_x].append(stream)
+        lines[_line_of(stream)].append(stream)
     for line in lines.values():
-        for low, high in pairwise(sorted({end for stream in line for end in stream.velocities})):
-            if here := [s for s in line if s.velocities[0] <= low and high <= s.velocities[1]]:
-                yield (low, high), here
+        ends = sorted({end for stream in line for end in stream.velocities})
+        for first, last in pairwise(ends):
+            covering = [
+                stream
+                for stream in line
+                if stream.velocities[0] <= first and last <= stream.velocities[1]
+            ]
+            if covering:
+                yield _Section(first, last, covering)
+
+
+def _line_of(stream: Family) -> tuple[int, int, int]:
+    """Returns the line that a stream's velocities lie on, as a direction and an offset."""
+    x, y = vector(stream.velocities[0])
+    step_x, step_y = vector(stream.steps[0])
+    common = gcd(step_x, step_y)
+    along_x, along_y = step_x // common, step_y // common
+    return along_x, along_y, x * along_y - y * along_x
 
 
 def _next_to(velocity: int, family: Family) -> Keys:
-    """Its cells a step inside the end or corner that has that velocity."""
+    """Returns a family's cells a step inside the end or corner that has that velocity."""
     inwards = sum(other - velocity for other in family.velocities)
     return family.tips_at(velocity)[family.sizes >= 3] + inwards

@@ -1,4 +1,8 @@
-"""Guessing a growing pattern's families from three generations, a period apart.
+"""A growing pattern's families are guessed from three *snapshots*, taken a period apart.
+
+A snapshot is the sorted keys of a generation's cells. First the velocities are found, as the shifts
+that turn one snapshot's cells into the next one's. Then the triangles and lines of cells that grow
+by a step each period are taken out, as areas and streams. What is left must be heads.
 
 Nothing here is trusted: a wrong guess fails its proof.
 """
@@ -6,6 +10,7 @@ Nothing here is trusted: a wrong guess fails its proof.
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.engines.work import CELLS_LISTED, CELLS_MERGED, CELLS_SCANNED, ROUND_TRIP, Meter
 from lifecore.fate.endings.growth.check.families import Family
@@ -16,44 +21,70 @@ _MOST_VELOCITIES = 24  # the triangles to try go as the cube of this
 
 
 def guess(snapshots: list[Keys], period: int, degree: int, meter: Meter) -> list[Family] | None:
+    """Returns families of at most `degree` dimensions that fit the snapshots, or else None."""
     velocities = find_velocities(snapshots, period, meter)
     if not velocities:
         return None
     families = fit(snapshots, velocities, degree, meter)
-    if not families and (hidden := _hidden_velocities(snapshots, velocities, period, meter)):
-        families = fit(snapshots, velocities := sorted({*velocities, *hidden}), degree, meter)
-    return families and [
-        piece for one in families for piece in _cut_at_heads(one, velocities, meter)
-    ]
+    if families is None:
+        hidden = _hidden_velocities(snapshots, velocities, period, meter)
+        if hidden:
+            velocities = sorted({*velocities, *hidden})
+            families = fit(snapshots, velocities, degree, meter)
+    if families is None:
+        return None
+    return _all_cut_at_heads(families, velocities, meter)
+
+
+def _all_cut_at_heads(families: list[Family], velocities: list[int], meter: Meter) -> list[Family]:
+    pieces = []
+    for family in families:
+        pieces += _cut_at_heads(family, velocities, meter)
+    return pieces
 
 
 def _cut_at_heads(family: Family, velocities: list[int], meter: Meter) -> list[Family]:
-    """A track that a head runs along is easier to prove as two streams that meet at the head."""
-    low, high = family.velocities[0], family.velocities[-1]
-    for middle in velocities if family.dimension == 1 else ():
-        if not (low < middle < high and _is_flat((low, middle, high))):
-            continue
-        along, size = to_cells(family.steps)[0], int(family.sizes.min())
-        start = (to_cells(family.corners) @ along).max()
-        behind, ahead = [], []
-        for k in range(3):
-            keys = np.sort(family.after(k).members(-REACH, REACH))
-            cut = start + to_cells([k * middle + size * (middle - low)])[0] @ along
-            is_behind = to_cells(keys) @ along < cut
-            behind.append(keys[is_behind])
-            ahead.append(keys[~is_behind])
-        first, second = fit(behind, [low, middle], 1, meter), fit(ahead, [middle, high], 1, meter)
-        if first and second:
-            return first + [
-                piece for one in second for piece in _cut_at_heads(one, velocities, meter)
-            ]
+    """Cuts a stream at each head that runs along it, and leaves any other family whole.
+
+    Such a track is easier to prove as two streams that meet at the head.
+    """
+    if family.dimension != 1:
+        return [family]
+    low, high = family.velocities
+    for middle in velocities:
+        if low < middle < high and _is_flat((low, middle, high)):
+            behind, ahead = _snapshots_cut_at(family, middle)
+            first = fit(behind, [low, middle], 1, meter)
+            second = fit(ahead, [middle, high], 1, meter)
+            if first and second:
+                return first + _all_cut_at_heads(second, velocities, meter)
     return [family]
+
+
+def _snapshots_cut_at(stream: Family, velocity: int) -> tuple[list[Keys], list[Keys]]:
+    """Returns snapshots of a stream's cells behind a point with that velocity, and ahead of it."""
+    along = to_cells(stream.steps)[0]
+    start = (to_cells(stream.corners) @ along).max()
+    travelled = int(stream.sizes.min()) * (velocity - stream.velocities[0])
+    behind, ahead = [], []
+    for periods in range(3):
+        keys = np.sort(stream.after(periods).members(-REACH, REACH))
+        cut = start + to_cells([periods * velocity + travelled])[0] @ along
+        is_behind = to_cells(keys) @ along < cut
+        behind.append(keys[is_behind])
+        ahead.append(keys[~is_behind])
+    return behind, ahead
+
+
+def _is_within_light(shift: int, period: int) -> bool:
+    """Tells whether light could go as far as a shift in a period."""
+    return max(map(abs, vector(shift))) <= period
 
 
 def _hidden_velocities(
     snapshots: list[Keys], known: list[int], period: int, meter: Meter
 ) -> set[int]:
-    """Those of stream ends that have no head, as where two streams destroy each other.
+    """Returns the velocities of stream ends that have no head, as where two streams annihilate.
 
     Seen from a stream's other end, such an end is a few new cells each period.
     """
@@ -61,70 +92,110 @@ def _hidden_velocities(
     hidden = set()
     for viewpoint in known:
         meter.charge(len(first) * len(known) // CELLS_SCANNED)
-        odd = new = absent(second, -viewpoint, first)
-        odder = newer = absent(third, -viewpoint, second)
+        new = absent(second, -viewpoint, first)
+        newer = absent(third, -viewpoint, second)
+        # Keep the new cells that no known velocity takes from one snapshot to the next.
+        sources, targets = new, newer
         for velocity in known:
-            odd, odder = absent(odd, velocity, newer), absent(odder, -velocity, new)
-        if len(odd) == len(odder) > 0:
-            shifts, counts = np.unique(odder - odd, return_counts=True)
-            hidden |= {s for s in shifts[counts > 1].tolist() if max(map(abs, vector(s))) <= period}
+            sources = absent(sources, velocity, newer)
+            targets = absent(targets, -velocity, new)
+        if len(sources) == len(targets) > 0:
+            shifts, counts = np.unique(targets - sources, return_counts=True)
+            shared = shifts[counts > 1].tolist()
+            hidden |= {shift for shift in shared if _is_within_light(shift, period)}
     return hidden if len(hidden) + len(known) <= _MOST_VELOCITIES else set()
 
 
 def find_velocities(snapshots: list[Keys], period: int, meter: Meter) -> list[int] | None:
-    """Shifts such that every later cell is an earlier one moved.
+    """Returns shifts such that every later cell is an earlier one moved by one, or else None.
 
     The first or last cell that is not yet explained belongs to a head, or a stream's end, that
     has a new velocity.
     """
     first, second, third = snapshots
-    velocities, new, newer = [0], absent(second, 0, first), absent(third, 0, second)
+    velocities = [0]
+    new = absent(second, 0, first)  # the cells that are not yet explained
+    newer = absent(third, 0, second)
     while len(new) and len(newer) and len(velocities) < _MOST_VELOCITIES:
         meter.charge(len(first) // CELLS_MERGED)
         for end in (0, -1):
             shift = int(newer[end] - new[end])
-            if max(map(abs, vector(shift))) <= period and len(present(new[[end]], -shift, first)):
+            if _is_within_light(shift, period) and len(present(new[[end]], -shift, first)):
                 break
         else:
             return None
         velocities.append(shift)
-        new, newer = absent(new, -shift, first), absent(newer, -shift, second)
+        new = absent(new, -shift, first)
+        newer = absent(newer, -shift, second)
     return None if len(new) or len(newer) else sorted(velocities)
 
 
 def fit(
     snapshots: list[Keys], velocities: list[int], degree: int, meter: Meter
 ) -> list[Family] | None:
-    """Take out areas, then streams; the rest must be heads."""
-    found: dict[tuple[int, ...], list[Family]] = {}
+    """Returns families with these velocities that make up the snapshots, or else None.
+
+    Areas are taken out first, then streams, and the rest must be heads. Something must grow.
+    """
+    taken: list[Family] = []
     for dimension in range(degree, 0, -1):
-        simplices = [s for s in combinations(velocities, dimension + 1) if not _is_flat(s)]
-        while growing := [f for s in simplices if (f := _growing(snapshots, s, meter))]:
-            # The longest and fullest go first, since chance alignments lie inside those.
-            least = 3 * max(int(family.sizes.max()) for family in growing) // 4
-            progress = False
-            for family in sorted(growing, key=lambda family: -family.population(0)):
-                large = family.sizes >= least
-                family = Family(family.velocities, family.corners[large], family.sizes[large])
-                if large.any() and (rest := _without(snapshots, family, meter)):
-                    snapshots, progress = rest, True
-                    found.setdefault(family.velocities, []).append(family)
-            if not progress:
+        simplices = [some for some in combinations(velocities, dimension + 1) if not _is_flat(some)]
+        while True:
+            candidates = (_growing(snapshots, simplex, meter) for simplex in simplices)
+            growing = [family for family in candidates if family is not None]
+            if not growing:
+                break
+            largest, snapshots = _take_the_largest(growing, snapshots, meter)
+            if not largest:
                 return None
-    families = []
-    for simplex, some in found.items():
-        corners = np.concatenate([family.corners for family in some])
-        families.append(Family(simplex, corners, np.concatenate([family.sizes for family in some])))
+            taken += largest
+    families = _merged(taken)
     first, second, third = snapshots
     shifts = follow(first, second, third, velocities)
     if shifts is None or not families:
         return None
-    heads = {velocity: first[shifts == velocity] for velocity in velocities}
-    return families + [Family((v,), keys, 0 * keys) for v, keys in heads.items() if len(keys)]
+    for velocity in velocities:
+        head = first[shifts == velocity]
+        if len(head):
+            families.append(Family((velocity,), head, np.zeros_like(head)))
+    return families
+
+
+def _take_the_largest(
+    growing: list[Family], snapshots: list[Keys], meter: Meter
+) -> tuple[list[Family], list[Keys]]:
+    """Takes the largest lines or triangles out of the snapshots. Returns them, and what is left.
+
+    The longest and fullest go first, since chance alignments lie inside those.
+    """
+    least_size = 3 * max(int(family.sizes.max()) for family in growing) // 4
+    taken = []
+    for family in sorted(growing, key=lambda family: -family.population(0)):
+        is_large = family.sizes >= least_size
+        if is_large.any():
+            large = Family(family.velocities, family.corners[is_large], family.sizes[is_large])
+            rest = _without(snapshots, large, meter)
+            if rest is not None:
+                snapshots = rest
+                taken.append(large)
+    return taken, snapshots
+
+
+def _merged(families: list[Family]) -> list[Family]:
+    """Joins the families that have the same velocities into one."""
+    by_velocities: dict[tuple[int, ...], list[Family]] = {}
+    for family in families:
+        by_velocities.setdefault(family.velocities, []).append(family)
+    merged = []
+    for velocities, same in by_velocities.items():
+        corners = np.concatenate([family.corners for family in same])
+        sizes = np.concatenate([family.sizes for family in same])
+        merged.append(Family(velocities, corners, sizes))
+    return merged
 
 
 def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] | None:
-    """The snapshots less the family's cells; None if some of those have been taken already."""
+    """Returns the snapshots less a family's cells, or None if some of those are gone already."""
     rest = []
     for periods, keys in enumerate(snapshots):
         meter.charge(ROUND_TRIP + len(keys) // CELLS_MERGED)
@@ -137,18 +208,21 @@ def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] 
 
 
 def _is_flat(velocities: tuple[int, ...]) -> bool:
-    """Whether they are three in a line."""
-    (ux, uy), (vx, vy) = (vector(velocities[n] - velocities[0]) for n in (1, -1))
+    """Tells whether there are three velocities, and they lie in a line."""
+    ux, uy = vector(velocities[1] - velocities[0])
+    vx, vy = vector(velocities[-1] - velocities[0])
     return len(velocities) == 3 and ux * vy == uy * vx
 
 
 def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -> Family | None:
-    """The lines or triangles of cells that grow by one step a period between these velocities."""
+    """Returns the lines or triangles that grow a step a period between these velocities, if any."""
     first, second, third = snapshots
-    a, u, v = velocities[0], velocities[1] - velocities[0], velocities[-1] - velocities[0]
+    velocity = velocities[0]  # of the corners
+    u = velocities[1] - velocity
+    v = velocities[-1] - velocity  # the same as u, for a line
     meter.charge(ROUND_TRIP + len(first) // CELLS_SCANNED)
     # Most directions have nothing, and show it quickly: a family's far side is new each period.
-    ends = absent(third, -a, second)
+    ends = absent(third, -velocity, second)
     for back in range(1, 5):
         ends = present(ends, -back * u, third)
     if not (len(ends) and len(first) and len(second)):
@@ -157,19 +231,30 @@ def _growing(snapshots: list[Keys], velocities: tuple[int, ...], meter: Meter) -
     sizes = largest_triangles(first, u, v)
     corners, sizes = first[sizes >= 2], sizes[sizes >= 2]
     for periods, later in ((1, second), (2, third)):
-        moved = corners + periods * a
+        moved = corners + periods * velocity
         places = np.minimum(later.searchsorted(moved), len(later) - 1)
-        grows = (later[places] == moved) & (
-            largest_triangles(later, u, v)[places] == sizes + periods
-        )
+        later_sizes = largest_triangles(later, u, v)[places]
+        grows = (later[places] == moved) & (later_sizes == sizes + periods)
         corners, sizes = corners[grows], sizes[grows]
         if not len(corners):
             return None
-    if u != v:  # triangles on one lattice may overlap, so take the largest of each
-        largest_first = np.argsort(-sizes, kind="stable")
-        corners, sizes = corners[largest_first], sizes[largest_first]
-        (ux, uy), (vx, vy) = vector(u), vector(v)
-        lattices = to_cells(corners) @ np.array([(uy, vy), (-ux, -vx)]) % abs(ux * vy - uy * vx)
-        _, chosen = np.unique(lattices, axis=0, return_index=True)
+    if u != v:
+        chosen = _largest_on_each_lattice(corners, sizes, u, v)
         corners, sizes = corners[chosen], sizes[chosen]
     return Family(velocities, corners, sizes)
+
+
+def _largest_on_each_lattice(
+    corners: Keys, sizes: NDArray[np.int64], u: int, v: int
+) -> NDArray[np.int64]:
+    """Returns the index of the largest triangle on each lattice of steps u and v.
+
+    Triangles on one lattice may overlap, so only one of them can be taken out at a time.
+    """
+    largest_first = np.argsort(-sizes, kind="stable")
+    ux, uy = vector(u)
+    vx, vy = vector(v)
+    # Two cells are on one lattice if their cross products with u and v agree modulo its unit area.
+    crosses = to_cells(corners[largest_first]) @ np.array([(uy, vy), (-ux, -vx)])
+    _, firsts = np.unique(crosses % abs(ux * vy - uy * vx), axis=0, return_index=True)
+    return np.asarray(largest_first[firsts])
