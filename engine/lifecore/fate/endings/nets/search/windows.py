@@ -1,6 +1,10 @@
-"""Finding a place where several trees all have cells."""
+"""A search down several quadtrees at once finds a small place where all of them have cells.
 
-from collections.abc import Sequence
+It looks through *windows* of two by two squares. A window holds nine of half its side, which
+overlap. So a small place that lies across the edge of a square is still whole in some window.
+"""
+
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import count, product
 from typing import NamedTuple
@@ -15,12 +19,12 @@ _ACROSS, _DOWN = 1000, 377  # a direction that is square to no stream
 
 
 class Window(NamedTuple):
-    """Two by two squares of a level, whose corner is (x, y), in each of the trees."""
+    """A window is two by two squares of side 2**level, whose top left corner is (x, y)."""
 
     x: int
     y: int
     level: int
-    ids: NDArray[np.int32]
+    ids: NDArray[np.int32]  # of each square's node, by tree, row and column; 0 if it is empty
 
     @property
     def centre(self) -> tuple[int, int]:
@@ -28,39 +32,58 @@ class Window(NamedTuple):
 
 
 def around_the_first(trees: Sequence[Quadtree]) -> Window:
-    """The trees have one centre, and none is smaller than the first."""
-    first, windows = trees[0], []
+    """Returns the window that just covers the first tree.
+
+    The trees must have one centre, and none may be smaller than the first.
+    """
+    first = trees[0]
+    middles = []
     for tree in trees:
         ids = tree.nodes[-1, 1:].reshape(2, 2)
         for _ in range(tree.level - first.level):
             ids = _halved(tree, ids)[1:3, 1:3]
-        windows.append(ids)
-    return Window(first.left, first.top, first.level - 1, np.array(windows))
+        middles.append(ids)
+    return Window(first.left, first.top, first.level - 1, np.array(middles))
 
 
 def smallest_in_all(trees: Sequence[Quadtree], start: Window, meter: Meter) -> Window:
-    """The smallest window in which all the trees have cells. It is the outermost of its size, and
-    so at the end of a line or the corner of an area. Windows overlap, so no place is split."""
-    heap, seen, smallest, order = [(0, 0, start)], set(), start, count()
+    """Returns the smallest window inside `start` in which all the trees have cells.
+
+    It is the outermost of its size, and so at the end of a line or the corner of an area. If there
+    is none, `start` itself is returned.
+    """
+    heap = [(0, 0, start)]
+    order = count()  # breaks ties, so that windows are never compared
+    seen = set()
+    smallest = start
     while heap:
-        *_, window = heappop(heap)
+        _, _, window = heappop(heap)
         if window.level == LEAF_LEVEL:
             return window
-        if (key := window.ids.tobytes()) in seen:
+        contents = window.ids.tobytes()
+        if contents in seen:
             continue
-        seen.add(key)
-        smallest = min(smallest, window, key=lambda one: one.level)
+        seen.add(contents)
+        if window.level < smallest.level:
+            smallest = window
         meter.charge(ROUND_TRIP + ROUND_TRIP * len(trees) // 4)
-        grids, level = np.array(list(map(_halved, trees, window.ids))), window.level - 1
-        for column, row in product(range(3), repeat=2):
-            x, y = window.x + (column << level), window.y + (row << level)
-            ids = grids[:, row : row + 2, column : column + 2]
-            if ids.any(axis=(1, 2)).all():
-                heappush(heap, (_ACROSS * x + _DOWN * y, next(order), Window(x, y, level, ids)))
+        for inner in _inner_windows(trees, window):
+            heappush(heap, (_ACROSS * inner.x + _DOWN * inner.y, next(order), inner))
     return smallest
 
 
+def _inner_windows(trees: Sequence[Quadtree], window: Window) -> Iterator[Window]:
+    """Yields each of the nine half-size windows in a window in which all the trees have cells."""
+    grids = np.array([_halved(tree, ids) for tree, ids in zip(trees, window.ids, strict=True)])
+    level = window.level - 1
+    for column, row in product(range(3), repeat=2):
+        ids = grids[:, row : row + 2, column : column + 2]
+        if ids.any(axis=(1, 2)).all():
+            yield Window(window.x + (column << level), window.y + (row << level), level, ids)
+
+
 def _halved(tree: Quadtree, ids: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Two by two squares as four by four."""
-    quadrants = tree.nodes[np.maximum(ids - 1 - len(tree.leaves), 0), 1:] * (ids > 0)[..., None]
+    """Returns the ids of the four by four quadrants of two by two squares."""
+    rows = np.maximum(ids - 1 - len(tree.leaves), 0)  # nodes are numbered after the leaves
+    quadrants = tree.nodes[rows, 1:] * (ids > 0)[..., None]  # an empty square's are empty too
     return np.asarray(quadrants.reshape(2, 2, 2, 2).swapaxes(1, 2).reshape(4, 4))
