@@ -1,4 +1,8 @@
-"""The streams of ships that a gun or rake sends out."""
+"""The ships that a gun or rake sends out give its number of barrels and the period of its output.
+
+A *barrel* is a lane on which ships of one kind leave a head. An *emission* is all the ships that a
+head sends out in one stream, which may take up several lanes.
+"""
 
 from collections.abc import Sequence
 from math import lcm
@@ -13,7 +17,7 @@ from lifecore.shapes.cells import in_order
 
 
 class Emission(NamedTuple):
-    """Those objects of a stream's unit that a head sends out. They may be on several lanes."""
+    """An emission is the objects of a stream's unit that the head with that velocity sends out."""
 
     head: Velocity
     stream: StreamContents
@@ -21,36 +25,48 @@ class Emission(NamedTuple):
 
 
 def columns(emissions: Sequence[Emission], period: int) -> Columns:
-    """`period` is that of the machinery."""
-    return {
-        "barrels": sum(len({_lane(ship, one.head) for ship in one.ships}) for one in emissions),
-        "output_period": lcm(*(_period_of(one, period) for one in emissions)),
-    }
+    """Returns `barrels` and `output_period`, given the period of the machinery."""
+    barrels = 0
+    for emission in emissions:
+        barrels += len({_lane(ship, emission.head) for ship in emission.ships})
+    output_period = lcm(*(_period_of(emission, period) for emission in emissions))
+    return {"barrels": barrels, "output_period": output_period}
 
 
 def _lane(ship: Orbit, head: Velocity) -> tuple[bytes, int]:
-    """What is the same for all copies of a ship that leave the head from one place, at any time.
+    """Returns a key that is equal for all copies of a ship that leave a head from the same place.
 
-    One of its phases is a point in space and time. The motions of the ship and the head, which both
-    keep it on its lane, leave the volume between them and that point as it is.
+    One agreed phase of the ship is a point in space and time. Moving that point as the ship moves,
+    or as the head does, keeps it on its lane. Neither changes the volume that the point and those
+    two motions span, so the key is that volume and the ship's shape.
     """
-    phases = (
-        (in_order(ship.phase(t)), t) for t in range(0, ship.period, ship.rule.background_period)
-    )
-    shape, (x, y), t = min(((c - c[0]).tobytes(), c[0].tolist(), time) for c, time in phases)
-    dx, dy, time = head
-    across = ship.dy * time - ship.period * dy, ship.period * dx - ship.dx * time
-    return shape, x * across[0] + y * across[1] + t * (ship.dx * dy - ship.dy * dx)
+    shape, (x, y), time = _least_phase(ship)
+    dx, dy, duration = head
+    # These are the cross product of the two motions.
+    per_x = ship.dy * duration - ship.period * dy
+    per_y = ship.period * dx - ship.dx * duration
+    per_time = ship.dx * dy - ship.dy * dx
+    return shape, x * per_x + y * per_y + time * per_time
+
+
+def _least_phase(ship: Orbit) -> tuple[bytes, list[int], int]:
+    """Returns the shape, first cell and time of the phase of a ship whose shape sorts first."""
+    phases = []
+    for time in range(0, ship.period, ship.rule.background_period):
+        cells = in_order(ship.phase(time))
+        phases.append(((cells - cells[0]).tobytes(), cells[0].tolist(), time))
+    return min(phases)
 
 
 def _period_of(emission: Emission, period: int) -> int:
-    """The least time after which each ship is where another was, as seen from the head."""
+    """Returns the least time after which each ship is where another was, as seen from the head."""
     dx, dy, duration = emission.head
 
     def repeats(time: int) -> bool:
-        turns, rest = divmod(time, duration)
-        moved = (ship.at(time) - (dx * turns, dy * turns) for ship in emission.ships)
-        return not rest and all(map(emission.stream.has, moved))
+        if time % duration:
+            return False
+        shift = dx * time // duration, dy * time // duration
+        return all(emission.stream.has(ship.at(time) - shift) for ship in emission.ships)
 
     if not repeats(period):
         raise NotEstablishedError("its output does not repeat in its period")

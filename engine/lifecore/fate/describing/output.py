@@ -1,9 +1,16 @@
-"""What streams or areas hold, and so what the heads at their ends produce."""
+"""What a pattern's streams or areas hold shows what the heads at their ends produce.
+
+A head is known here by its velocity. A *unit* is the cells that a stream or area repeats. The
+*flow* of a species at a head is how many of those objects leave the head in a generation, less how
+many arrive. It is added up over each line through the head, so a stream that only passes has none.
+A head with a positive flow makes that species.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import gcd
+from typing import NamedTuple
 
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.checking.rates import mean_rate
@@ -20,17 +27,28 @@ from lifecore.shapes.cells import Cells
 _KINDS: tuple[GrowthKind, ...] = ("breeder", "filler", "puffer", "stretcher", "rake", "gun")
 
 _Line = tuple[int, int]  # a direction, in lowest terms and pointing onwards in reading order
+_Flows = defaultdict[tuple[Velocity, _Line, Species], Fraction]
 
 
 def first_kind(kinds: Iterable[GrowthKind]) -> GrowthKind:
-    """That of a mixture."""
+    """Returns the kind of growth that names a mixture of kinds: the first of them in _KINDS."""
     return min(kinds, key=_KINDS.index)
 
 
-class Output:
-    """`made` is how many objects there are after t generations, over t or over t squared.
+class _StreamEnd(NamedTuple):
+    """This is one end of a stream, with the species in it that move away from the head there."""
 
-    A head is known by its velocity. A *unit* is the cells that a stream or area repeats.
+    head: Velocity
+    line: _Line
+    stream: StreamContents
+    leaving: list[Species]
+
+
+class Output:
+    """Collects a pattern's streams or areas, and tells what they add up to.
+
+    `made` has the number of each species after t generations, over t for streams or over t squared
+    for areas. `contents` has what each stream or area holds, in the order that they were added.
     """
 
     def __init__(self, history: History) -> None:
@@ -38,57 +56,65 @@ class Output:
         self.made: defaultdict[Species, Fraction] = defaultdict(Fraction)
         self.contents: list[StreamContents] = []
         self._mean_populations: dict[Species, Fraction] = {}
-        self._at_corners: set[tuple[Velocity, GrowthKind]] = set()
-        self._outflow: defaultdict[tuple[Velocity, _Line, Species], Fraction] = defaultdict(
-            Fraction
-        )
-        self._leaving: list[tuple[Velocity, _Line, StreamContents, list[Species]]] = []
-        self._wick: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
+        self._area_producers: set[tuple[Velocity, GrowthKind]] = set()
+        self._flows: _Flows = defaultdict(Fraction)
+        self._stream_ends: list[_StreamEnd] = []
+        # How much denser the joined cells are on one side of a head than on the other.
+        self._wick_changes: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
     def rate(self, ending: Growth | Net) -> Fraction:
-        """The growth rate of the real cells, which the objects that are made must add up to."""
-        has_joined, rate = (
-            any(one.joined for one in self.contents),
-            mean_rate(ending, self._history),
+        """Returns the growth rate of the real cells, and checks that the output adds up to it.
+
+        The objects must explain all of it, unless there are joined cells to explain the rest.
+        """
+        rate = mean_rate(ending, self._history)
+        of_objects = sum(
+            count * self._mean_populations[species] for species, count in self.made.items()
         )
-        rest = rate - sum(n * self._mean_populations[kind] for kind, n in self.made.items())
-        if not (rest > 0 if has_joined else rest == 0):
+        has_joined = any(stream.joined for stream in self.contents)
+        adds_up = rate > of_objects if has_joined else rate == of_objects
+        if not adds_up:
             raise NotEstablishedError("its output does not add up to its growth")
         return rate
 
     def meetings(self) -> set[Velocity]:
-        """The heads at which objects are lost that came at two or more velocities."""
-        lost = {(head, _velocity(kind)) for (head, _, kind), n in self._outflow.items() if n < 0}
-        return {head for head, count in Counter(head for head, _ in lost).items() if count > 1}
+        """Returns the heads at which objects are lost that came at two or more velocities."""
+        lost: defaultdict[Velocity, set[Velocity]] = defaultdict(set)
+        for (head, _, species), flow in self._flows.items():
+            if flow < 0:
+                lost[head].add(_velocity(species))
+        return {head for head, velocities in lost.items() if len(velocities) > 1}
 
     def emissions(self) -> list[Emission]:
-        """What each head sends out. A stream that only passes it is none of that."""
-        found = []
-        for head, line, stream, kinds in self._leaving:
-            made = {kind for kind in kinds if self._outflow[head, line, kind] > 0}
-            if ships := [thing for thing in stream.things if species_of(thing) in made]:
-                found.append(Emission(head, stream, ships))
-        return found
+        """Returns what each head sends out in each stream, leaving out what only passes it."""
+        emissions = []
+        for head, line, stream, leaving in self._stream_ends:
+            made = {species for species in leaving if self._flows[head, line, species] > 0}
+            ships = [thing for thing in stream.things if species_of(thing) in made]
+            if ships:
+                emissions.append(Emission(head, stream, ships))
+        return emissions
 
     def is_fed(self, head: Velocity) -> bool:
-        """Whether objects flow into it."""
-        return any(at == head and flow < 0 for (at, _, _), flow in self._outflow.items())
+        """Tells whether objects flow into a head."""
+        return any(at == head and flow < 0 for (at, _, _), flow in self._flows.items())
 
     def producers(self) -> set[tuple[Velocity, GrowthKind]]:
-        """A head produces objects if more flow away from it than towards it, and a wick if that
-        changes at a head that moves."""
-        found = set(self._at_corners)
-        for (head, _, kind), flow in self._outflow.items():
+        """Returns each head that produces something, with the kind of growth that this is.
+
+        A head produces objects if more flow away from it than towards it. It produces a wick if it
+        moves, and the wick's density changes there.
+        """
+        producers = set(self._area_producers)
+        for (head, _, species), flow in self._flows.items():
             if flow > 0:
-                found.add(
-                    (head, "gun" if head == AT_REST else "rake" if any(kind[2:]) else "puffer")
-                )
-        for (head, _), change in self._wick.items():
+                producers.add((head, _kind_of_maker(head, species)))
+        for (head, _), change in self._wick_changes.items():
             if change and head != AT_REST:
-                found.add((head, "stretcher"))
-        if not found:
+                producers.add((head, "stretcher"))
+        if not producers:
             raise NotEstablishedError("no head could be shown to make its output")
-        return found
+        return producers
 
     def add_area(
         self,
@@ -98,65 +124,91 @@ class Output:
         period: int,
         is_alone: bool = True,
     ) -> list[Velocity]:
-        """Returns the corners that all its cells are leaving."""
-        kinds, joined = self._contents(corners, unit, steps, period)
+        """Adds the area between three heads, and returns those that all its cells are leaving.
+
+        `is_alone` tells that no other area overlaps it.
+        """
+        counts, joined = self._add_contents(corners, unit, steps, period)
         if joined and not is_alone:  # it may be only scraps of the objects in another
             raise NotEstablishedError("its areas overlap")
         (ux, uy), (vx, vy) = (_relative(corner, corners[0]) for corner in corners[1:])
         (ax, ay), (bx, by) = steps.tolist()
-        for kind, count in kinds.items():
-            self.made[kind] += count * abs((ux * vy - uy * vx) / (ax * by - ay * bx)) / 2
-        velocities = set(map(_velocity, kinds))
+        units = abs((ux * vy - uy * vx) / (ax * by - ay * bx)) / 2  # in the triangle, at time 1
+        for species, count in counts.items():
+            self.made[species] += count * units
+        velocities = {_velocity(species) for species in counts}
         for corner in corners:
             if joined and corner != AT_REST:
-                self._at_corners.add((corner, "filler"))
+                self._area_producers.add((corner, "filler"))
             if velocities - {corner}:
-                self._at_corners.add((corner, "breeder"))
+                self._area_producers.add((corner, "breeder"))
         return [corner for corner in corners if not joined and corner not in velocities]
 
     def add_stream(
         self, ends: Sequence[Velocity], unit: Cells, steps: Cells, period: int
     ) -> list[Velocity]:
-        """One that looks the same all the way from the first end to the second, which is the way
-        that its one step points. Returns the ends that all its cells are leaving."""
-        kinds, joined = self._contents(ends, unit, steps, period)
+        """Adds the stream between two heads, and returns those that all its cells are leaving.
+
+        It must look the same all the way, and its one step must point from the first to the second.
+        """
+        counts, joined = self._add_contents(ends, unit, steps, period)
         x, y = map(int, steps[0])
-        length, left = gcd(x, y) * (1 if (y, x) > (0, 0) else -1), []
+        length = gcd(x, y) if (y, x) > (0, 0) else -gcd(x, y)  # of the step, along the line
         line = x // length, y // length
 
         def steps_gained(velocity: Velocity, on: Velocity) -> Fraction:
+            """Returns how many of the stream's steps one velocity gains on another in unit time."""
             dx, dy = _relative(velocity, on)
             return (dx * x + dy * y) / (x * x + y * y)
 
+        sources = []
         for end, outwards in zip(ends, (1, -1), strict=True):
-            self._wick[end, line] += outwards * Fraction(joined, length)
-            flows = {k: outwards * n * steps_gained(_velocity(k), end) for k, n in kinds.items()}
-            for kind, flow in flows.items():
-                self._outflow[end, line, kind] += flow
-            self._leaving.append((end, line, self.contents[-1], [k for k in flows if flows[k] > 0]))
-            if not joined and all(flow > 0 for flow in flows.values()):
-                left.append(end)
-        for kind, count in kinds.items():
-            self.made[kind] += count * steps_gained(ends[1], ends[0])
-        return left
+            self._wick_changes[end, line] += outwards * Fraction(joined, length)
+            leaving = []
+            for species, count in counts.items():
+                flow = outwards * count * steps_gained(_velocity(species), end)
+                self._flows[end, line, species] += flow
+                if flow > 0:
+                    leaving.append(species)
+            self._stream_ends.append(_StreamEnd(end, line, self.contents[-1], leaving))
+            if not joined and len(leaving) == len(counts):
+                sources.append(end)
+        for species, count in counts.items():
+            self.made[species] += count * steps_gained(ends[1], ends[0])
+        return sources
 
-    def _contents(
+    def _add_contents(
         self, heads: Sequence[Velocity], unit: Cells, steps: Cells, period: int
     ) -> tuple[Counter[Species], int]:
-        paces = [head for head in heads if head != AT_REST]
-        self.contents.append(found := contents(self._history, unit, steps, period, paces))
-        kinds: Counter[Species] = Counter()
-        for orbit in found.things:
-            kinds[kind := species_of(orbit)] += found.copies
-            self._mean_populations[kind] = Fraction(orbit.size, orbit.period)
-        return kinds, found.joined * found.copies
+        """Records what a unit holds. Returns its objects by species, and its joined cells."""
+        moving = [head for head in heads if head != AT_REST]
+        found = contents(self._history, unit, steps, period, moving)
+        self.contents.append(found)
+        counts: Counter[Species] = Counter()
+        for thing in found.things:
+            species = species_of(thing)
+            counts[species] += found.copies
+            self._mean_populations[species] = Fraction(thing.size, thing.period)
+        return counts, found.joined * found.copies
 
 
-def _velocity(kind: Species) -> Velocity:
-    _, period, dx, dy = kind
+def _kind_of_maker(head: Velocity, species: Species) -> GrowthKind:
+    """Returns "gun", "rake" or "puffer" for a head that makes a species."""
+    if head == AT_REST:
+        return "gun"
+    _, _, dx, dy = species
+    return "rake" if dx or dy else "puffer"
+
+
+def _velocity(species: Species) -> Velocity:
+    _, period, dx, dy = species
     return velocity_of(dx, dy, period)
 
 
 def _relative(velocity: Velocity, to: Velocity) -> tuple[Fraction, Fraction]:
-    x, y = (Fraction(velocity[axis], velocity[2]) - Fraction(to[axis], to[2]) for axis in (0, 1))
+    """Returns one velocity less another, in cells a generation."""
+    dx, dy, time = velocity
+    to_dx, to_dy, to_time = to
+    x = Fraction(dx, time) - Fraction(to_dx, to_time)
+    y = Fraction(dy, time) - Fraction(to_dy, to_time)
     return x, y
