@@ -1,8 +1,13 @@
-"""Finding the last generation that differs from an ending, without a model of each phase.
+"""Checksums find the last generation that differs from an ending, without a model of each phase.
 
-Let D_v take from the cells one cycle on the cells now, moved by v. That wipes out whatever moves by
-v, and leaves of a stream only its other end. So the D_v of all an ending's shifts together leave
-nothing of it, in any phase; and only the ending run backwards keeps that up.
+Let D_v take the cells one cycle on, and subtract the cells now, moved by v. That wipes out whatever
+moves by v, and leaves of a stream only its other end. So the D_v of all an ending's shifts together
+leave nothing of it, in any phase. Earlier generations keep that up only if they are the ending run
+backwards.
+
+The cells are never listed. A *checksum* adds up a**x b**y w**t, modulo a prime, for each live cell
+(x, y) of each generation t in a range. If the shifts wipe a run out, the checksums of its first few
+cycles foretell all the others. Each *draw* has other numbers for a, b and w.
 """
 
 from collections.abc import Sequence
@@ -15,12 +20,15 @@ from lifecore.fate.checking.polynomials import extrapolate_powers
 from lifecore.fate.checking.run import Run
 from lifecore.kernels.trees.checksum import bases
 
-_ODDS = 1e-12  # of a wrong answer, at the most
+_WORST_ODDS = 1e-12  # of a wrong answer
 _MOST_COMPARISONS = 256  # in one search, which halves at most 2^52 generations twice
 
 
 class Regular(NamedTuple):
-    """A run that its shifts in a cycle wipe out. Its generation 0 is the pattern's `origin`."""
+    """This is a run whose ending is wiped out by some `shifts`, each of which takes one `cycle`.
+
+    The run's generation 0 is generation `origin` of the whole pattern.
+    """
 
     run: Run
     origin: int
@@ -29,48 +37,58 @@ class Regular(NamedTuple):
 
 
 def has_none_by_checksum(ending: Regular, draw: int, start: int, base: int) -> bool:
-    """Whether the first cycles from `start` foretell the checksum up to as many past `base`.
+    """Tells whether no generation from `start` on differs from an ending that holds from `base`.
 
-    Only a run that the shifts wipe out does that, and its end then fixes all the rest.
+    The first cycles from `start` must foretell the checksum up to as many cycles past `base`. Only
+    a run that the shifts wipe out does that, and its end then fixes all the rest.
     """
-    cycles = -((start - base) // ending.cycle) + len(ending.shifts)
-    foretold = _running_sum(ending, start, start, cycles, draw)
+    cycles_to_base = -((start - base) // ending.cycle)  # rounded up
+    cycles = cycles_to_base + len(ending.shifts)
+    foretold = _foretold(ending, start, start, cycles, draw)
     return ending.run.checksum(start, start + cycles * ending.cycle, draw) == foretold
 
 
 def is_members_by_checksum(
     run: Run, members: Sequence[Regular], draw: int, start: int, base: int
 ) -> bool:
-    """Whether the checksum of the generations from `start` to `base` is theirs, each run back."""
+    """Tells whether the generations from `start` to `base` are some members' endings run backwards.
+
+    Each member's ending must hold from `base`. Their checksums must add up to the run's.
+    """
     expected = 0
     for member in members:
         cycles, phase = divmod(start - base, member.cycle)
-        own = base - member.origin
+        own_base = base - member.origin
+        # A sum from the base back to the start is minus the sum from the start to the base.
+        backwards = _foretold(member, own_base, own_base + phase, cycles, draw)
         delay = pow(bases(draw).later, member.origin, PRIME)
-        expected -= _running_sum(member, own, own + phase, cycles, draw) * delay
+        expected -= backwards * delay
     return run.checksum(start, base, draw) == expected % PRIME
 
 
 def draws_needed(run: Run, endings: Sequence[Regular], base: int) -> int:
-    """So many that a search up to `base` is almost surely not misled by all of them.
+    """Returns so many draws that a search up to `base` is almost surely not misled by all of them.
 
-    Cells spread no faster than light, which bounds the degree of the polynomials.
+    One draw misses a difference with odds of at most a polynomial's degree over the prime. Cells
+    spread no faster than light, which bounds that degree.
     """
     last = base + max((len(ending.shifts) + 1) * ending.cycle for ending in endings)
     degree = sum(run.pattern(0).bounds[2:]) + 8 * last
     if degree >= PRIME:
         raise NotEstablishedError("it settles too late for a checksum to tell")
-    return ceil(log(_ODDS / _MOST_COMPARISONS) / log(degree / PRIME))
+    return ceil(log(_WORST_ODDS / _MOST_COMPARISONS) / log(degree / PRIME))
 
 
-def _running_sum(part: Regular, start: int, stop: int, cycles: int, draw: int) -> int:
-    """The checksum from `start` to so many cycles after `stop`, or before it, by the first few.
+def _foretold(ending: Regular, start: int, stop: int, cycles: int, draw: int) -> int:
+    """Returns the checksum from `start` to so many cycles after `stop`, as the first few foretell.
 
-    Taken once a cycle, it is a constant, and a power for each shift.
+    `cycles` may be negative. As a function of it, the checksum is a constant, plus a multiple of
+    one power for each shift.
     """
-    run, _, cycle, shifts = part
     across, down, later = bases(draw)
-    later = pow(later, cycle, PRIME)
-    roots = [1, *(pow(across, x, PRIME) * pow(down, y, PRIME) * later % PRIME for x, y in shifts)]
-    sums = [run.checksum(start, stop + k * cycle, draw) for k in range(len(roots))]
+    per_cycle = pow(later, ending.cycle, PRIME)
+    roots = [1]
+    for x, y in ending.shifts:
+        roots.append(pow(across, x, PRIME) * pow(down, y, PRIME) * per_cycle % PRIME)
+    sums = [ending.run.checksum(start, stop + k * ending.cycle, draw) for k in range(len(roots))]
     return extrapolate_powers(sums, roots, cycles, PRIME)

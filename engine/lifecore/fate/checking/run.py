@@ -1,4 +1,9 @@
-"""All that a check may ask of a pattern: its cells at any generation, from HashLife alone."""
+"""A `Run` is all that a check may ask of a pattern: its cells at any generation.
+
+It knows nothing of the search. It keeps *checkpoints*, which are saved generations, and reaches any
+other generation by running on from the nearest one before it. It can also run other cells alone,
+such as one part of an ending. Its work is charged to a meter, which may stop it with an error.
+"""
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator
@@ -28,23 +33,25 @@ from lifecore.stepping.plain import NOWHERE, Checkpoint, PlainUniverse
 
 LAST_GENERATION = 1 << 52  # keeps every coordinate well inside 64 bits
 BYTES_PER_CELL = 160  # a proof holds several generations' cells, and sorts them
-_RECUT_NODE = 50  # work, to list a node and cut it afresh
-_COMPARED_NODE = 8  # work, where a far generation has few windows for each node
+_WORK_PER_RECUT_NODE = 50  # to list a node and cut it afresh
+_WORK_PER_COMPARED_NODE = 8  # where a far generation has few windows for each node
 _WORTH_REPLAYING = 1 << 22  # generations
 _PHASES_PER_LIST = 2  # times the cells of a generation, in all the phases of one part
-_AT_ONCE = 1024  # generations
-_CHECKPOINTS_SHARE = 8  # of the memory, for checkpoints outside the store
+_SAMPLED_AT_ONCE = 1024  # generations
+_CHECKPOINTS_SHARE = 8  # checkpoints outside the store may take the memory over this
 
 
 class Run:
-    """Keeps checkpoints, and returns to the nearest one before the generation asked for.
+    """Runs one pattern to whatever generation is asked for, in any order.
 
-    So it can be used again after any error. Cells that it is handed are run as from generation 0,
-    so where the background blinks they must be those of an even generation.
+    It can always go back to a checkpoint, so it can be used again after any error. Cells that it is
+    handed are run as from generation 0, so where the background blinks they must be those of an
+    even generation.
     """
 
     def __init__(self, shape: Cells | Quadtree, rule: Rule, meter: Meter) -> None:
-        self.rule, self.meter = rule, meter
+        self.rule = rule
+        self.meter = meter
         self.most_cells = meter.memory // BYTES_PER_CELL
         self.lookahead = 0  # generations that are sure to be run besides those asked for
         self._universe = self._new_universe()
@@ -55,37 +62,40 @@ class Run:
             self._universe.load_cells(shape)
         self.first_side = max(box_of(shape)[2:])  # the longer, at generation 0
         self._checkpoints: dict[int, Checkpoint] = {}
-        self._saved: list[int] = []
+        self._saved: list[int] = []  # the checkpoints' generations, in order
         self._bytes_saved = 0
         self._sums: dict[tuple[int, int, int], int] = {}  # by start, log2 of the length, and draw
         self._changes: dict[tuple[int, int, int] | None, Quadtree] = {}
         self._compared = -1  # the generation that those are of
         self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
-        self.has_replayed, self.is_from_a_tree = False, isinstance(shape, Quadtree)
+        self.has_replayed = False
+        self.is_from_a_tree = isinstance(shape, Quadtree)
         self._orbits: set[Orbit] = set()  # that have been run
-        self._scratch: PlainUniverse | None = None
+        self._scratch: PlainUniverse | None = None  # for running other cells alone
         self.save()
 
     def _new_universe(self) -> PlainUniverse:
         return PlainUniverse(self.rule, self.meter.memory // 2, self.meter)
 
     def branch(self, cells: Cells) -> Self:
-        """The run of other cells, on the same budget."""
+        """Returns a run of other cells, on the same budget."""
         return type(self)(cells, self.rule, self.meter)
 
     def save(self) -> None:
-        """Make it cheap to come back to the generation that was last visited."""
+        """Makes it cheap to come back to the generation that was last visited."""
         generation = self._universe.generation
         if generation in self._checkpoints or generation == NOWHERE:
             return
         if self._bytes_saved > self.meter.memory // _CHECKPOINTS_SHARE:
             self._universe.to_store()  # where checkpoints share what they have in common
-        self._checkpoints[generation] = checkpoint = self._universe.save()
-        self._bytes_saved += 0 if checkpoint.blocks is None else checkpoint.blocks.nbytes
+        checkpoint = self._universe.save()
+        self._checkpoints[generation] = checkpoint
+        if checkpoint.blocks is not None:
+            self._bytes_saved += checkpoint.blocks.nbytes
         insort(self._saved, generation)
 
     def at(self, generation: int, keep: bool = True) -> PlainUniverse:
-        """The universe, brought to that generation. Without `keep`, it makes no checkpoint."""
+        """Returns the universe, brought to a generation. Without `keep`, no checkpoint is made."""
         universe = self._universe
         if generation != universe.generation:
             if generation > LAST_GENERATION:
@@ -101,7 +111,7 @@ class Run:
         return universe
 
     def replay(self, generation: int) -> Replay:
-        """One from that generation, which from now on also takes this run's long journeys."""
+        """Returns a replay from a generation, which this run then also uses for its long jumps."""
         if self.rule.blinks:
             raise TooLargeError("a blinking background leaves nothing at rest to replay around")
         replay = Replay(self.cells(generation), self.phases, self.meter.memory // 2, self.meter)
@@ -109,107 +119,123 @@ class Run:
         return replay
 
     def _replay_towards(self, generation: int, origin: int, replay: Replay) -> None:
+        """Brings the universe as near to a generation as the replay's whole steps can take it."""
         steps = (generation - origin) // STEP
-        if origin + STEP * steps <= max(origin, self._universe.generation) or replay.is_in_vain:
+        reached = origin + STEP * steps
+        if reached <= max(origin, self._universe.generation) or replay.is_in_vain:
             return
         try:
             blocks = to_blocks(replay.cells_after(steps))
         except TooLargeError:
             self._replay = None
         else:
-            self._universe.restore(Checkpoint(origin + STEP * steps, blocks))
+            self._universe.restore(Checkpoint(reached, blocks))
             self.has_replayed = True
 
     def population(self, generation: int) -> int:
-        """Or 2**60, if it is more."""
+        """Returns the population of a generation, or 2**60 if it is more than that."""
         return self.at(generation).population
 
     def exact_population(self, generation: int) -> int:
+        """Returns the population of a generation, however large it is."""
         counted = self.population(generation)
         return counted if counted < MOST_COUNTED else self.pattern(generation).population
 
     def cells(self, generation: int) -> Cells:
-        """In no particular order."""
+        """Returns the cells of a generation, in no particular order."""
         self._allow(self.population(generation))
         return to_cells(self.blocks(generation))
 
     def consists_of(self, generation: int, pieces: list[Cells]) -> bool:
-        """Whether the pieces have each of that generation's cells just once, and no other."""
+        """Tells whether the pieces have each of a generation's cells just once, and no other."""
         cells = np.concatenate(pieces)
-        return len(cells) == self.population(generation) and np.array_equal(
-            in_order(self.cells(generation)), in_order(cells)
-        )
+        if len(cells) != self.population(generation):
+            return False
+        return np.array_equal(in_order(self.cells(generation)), in_order(cells))
 
     def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
-        """Those in the box with these corners."""
-        window = np.array([low, high]) >> 3
+        """Returns the cells of a generation that are in the box with these corners."""
+        window = np.array([low, high]) >> 3  # in blocks of 8 x 8
         blocks = inside(self.blocks(generation, window), *window)
         self._allow(cell_count(blocks))
         return inside(to_cells(blocks), low, high)
 
     def _allow(self, cells: int) -> None:
+        """Charges for listing so many cells, or raises TooManyCellsError if they would not fit."""
         if cells > self.most_cells:
             raise TooManyCellsError(f"it passes {self.most_cells:,} cells")
         self.meter.charge(cells // CELLS_LISTED)
 
     def blocks(self, generation: int, window: Cells = EVERYWHERE) -> Cells:
+        """Returns a generation's 8 x 8 blocks: all those in the window, and perhaps others too."""
         universe = self.at(generation)
         self.save()
         blocks = self._checkpoints[generation].blocks
         return universe.blocks(window) if blocks is None else blocks
 
     def pattern(self, generation: int) -> Pattern:
+        """Returns a generation as a pattern, without listing its cells."""
         store = self.at(generation).to_store()
         self.save()
         return Pattern.from_tree(store.tree(0, 0), self.rule.after(generation))
 
     def is_moved(self, earlier: int, later: int, dx: int, dy: int) -> bool:
-        """Whether one generation has cells, and is another, moved. They may be of any size."""
+        """Tells whether a later generation is an earlier one moved by (dx, dy), and not empty."""
         trees = self.pattern(earlier).tree, self.pattern(later).tree
-        difference = self._difference(*trees, -dx, -dy, _RECUT_NODE)
+        difference = self._difference(*trees, -dx, -dy, _WORK_PER_RECUT_NODE)
         return bool(trees[0].population) and not difference.population
 
     def changes(self, generation: int, motion: tuple[int, int, int] | None) -> Quadtree:
-        """Where a generation differs from the cells dx and dy further on and some time later, or
-        with no motion, from empty space. The tree is centred on the origin."""
+        """Returns the cells at which a motion (dx, dy, time) fails to repeat a generation.
+
+        These are where it differs from the generation that much later, moved back by (dx, dy).
+        With no motion, all its cells are returned. The tree is centred on the origin.
+        """
         if generation != self._compared:
-            self._changes, self._compared = {None: self.pattern(generation).tree}, generation
+            self._changes = {None: self.pattern(generation).tree}
+            self._compared = generation
         if motion and motion not in self._changes:
             dx, dy, time = motion
             trees = self._changes[None], self.pattern(generation + time).tree
-            self._changes[motion] = self._difference(*trees, -dx, -dy, _COMPARED_NODE)
+            self._changes[motion] = self._difference(*trees, -dx, -dy, _WORK_PER_COMPARED_NODE)
         return self._changes[motion]
 
     def boundary(self, generation: int, shifts: list[tuple[int, int]], most: int) -> Cells | None:
-        """What is left when, for each shift in turn, the cells and their moved copy cancel out.
+        """Returns a generation's boundary, or None if that has more than `most` cells.
 
-        None if that is more than `most`.
+        The boundary is what is left when, for each shift in turn, the cells are added modulo 2 to
+        a copy of them moved by that shift.
         """
         tree = self.pattern(generation).tree
         for shift in shifts:
-            tree = self._difference(tree, tree, *shift, _RECUT_NODE / 2)
+            tree = self._difference(tree, tree, *shift, _WORK_PER_RECUT_NODE / 2)
         return Pattern.from_tree(tree).cells if tree.population <= most else None
 
     def _difference(
         self, one: Quadtree, other: Quadtree, dx: int, dy: int, work: float
     ) -> Quadtree:
-        """The cells that are in just one of a tree and another, moved. `work` is for each node."""
+        """Returns the cells that are in just one of two trees, once the other is moved by (dx, dy).
+
+        `work` is charged for each node.
+        """
         self.meter.charge(int(work * (len(one.nodes) + len(other.nodes))))
-        (ours, theirs), levels, corner = centred([one, Pattern.from_tree(other).moved(dx, dy).tree])
+        moved = Pattern.from_tree(other).moved(dx, dy).tree
+        (ours, theirs), levels, corner = centred([one, moved])
         return joined(*without_repeats(ours ^ theirs, levels), corner, corner)
 
     def keeps_apart(self, whole: Constellation) -> bool:
-        """Whether no two of its parts are ever NEAR each other, from its time 0 on."""
+        """Tells whether no two parts of a constellation are ever NEAR, from its time 0 on."""
         return whole.keeps_apart(NEAR, self.meter)
 
     def meetings(self, whole: Constellation) -> list[tuple[int, int]]:
-        """The first and last time of each stretch in which two of its parts may be NEAR."""
+        """Returns the first and last time of each interval in which two parts may be NEAR."""
         return [(first, last) for first, last, _, _ in whole.meetings(NEAR, self.meter)]
 
     def seek(self, model: Constellation, origin: int, among: range, agrees: bool) -> int | None:
-        """The first of some generations whose cells are, or are not, the model's.
+        """Returns the first of some generations whose cells are the model's, or None if none are.
 
-        The model's time 0 is generation `origin`.
+        If `agrees` is false, it is the first whose cells are not. The model's time 0 is generation
+        `origin`.
         """
         if not agrees:
             self.meter.foresee(ROUND_TRIP * len(among))
@@ -220,9 +246,13 @@ class Run:
         return None
 
     def phases(self, cells: Cells, count: int) -> tuple[Cells, NDArray[np.int64]]:
-        """The first `count` generations of any cells, one after another, and where each starts."""
+        """Returns the first `count` generations of any cells in one list, and where each starts.
+
+        The last of the starts is the end of the list.
+        """
         self._allow(len(cells) * count // _PHASES_PER_LIST)
-        listed, starts = [], [0]
+        listed = []
+        starts = [0]
         for blocks in self._alone(cells, count):
             listed.append(to_cells(blocks))
             starts.append(starts[-1] + len(listed[-1]))
@@ -231,35 +261,43 @@ class Run:
         return np.concatenate(listed), np.array(starts)
 
     def populations(self, cells: Cells, count: int) -> NDArray[np.int64]:
-        """Those of the first `count` generations of any cells."""
-        universe, found = (
-            PlainUniverse(self.rule, self.meter.memory // 2, self.meter.free()),
-            [len(cells)],
-        )
+        """Returns the populations of the first `count` generations of any cells."""
+        universe = PlainUniverse(self.rule, self.meter.memory // 2, self.meter.free())
         universe.load_cells(cells)
         store = universe.to_store()
-        while (left := count - len(found)) > 0:
-            if not (more := store.sample(0, min(left, _AT_ONCE), universe.meter, inf, 0)):
+        found = [len(cells)]
+        while len(found) < count:
+            wanted = min(count - len(found), _SAMPLED_AT_ONCE)
+            more = store.sample(0, wanted, universe.meter, inf, 0)
+            if not more:
                 store.step(0, universe.meter)
-            found += more or [store.population]
-            self.meter.charge(max(len(more), 1) * (1 + found[-1] // CELLS_LISTED))
+                more = [store.population]
+            found += more
+            self.meter.charge(len(more) * (1 + found[-1] // CELLS_LISTED))
         return np.array(found)
 
     def envelope(self, cells: Cells, span: int) -> Cells:
-        """Every cell that is alive in the first `span` generations of any cells."""
-        used, recent, count = NO_CELLS, [], 0
+        """Returns every cell that is alive in the first `span` generations of any cells."""
+        used = NO_CELLS
+        recent: list[Cells] = []  # generations that wait to be merged, since sorting is dear
+        waiting = 0
         for blocks in self._alone(cells, span):
             recent.append(to_cells(blocks))
             self._allow(len(recent[-1]))
-            if (count := count + len(recent[-1])) > 4 * len(used):
-                used, recent, count = in_order(np.concatenate([used, *recent])), [], 0
+            waiting += len(recent[-1])
+            if waiting > 4 * len(used):
+                used = in_order(np.concatenate([used, *recent]))
+                recent = []
+                waiting = 0
                 self._allow(len(used))
         return in_order(np.concatenate([used, *recent]))
 
     def _alone(self, cells: Cells, count: int) -> Iterator[Cells]:
-        """The blocks of so many generations of any cells."""
+        """Yields the blocks of each of the first `count` generations of any cells, run alone."""
         self.meter.foresee(ROUND_TRIP * count)
-        universe = self._scratch = self._scratch or self._new_universe()
+        if self._scratch is None:
+            self._scratch = self._new_universe()
+        universe = self._scratch
         universe.restore(Checkpoint(0, to_blocks(cells)))
         for generation in range(count):
             self.meter.charge(ROUND_TRIP)
@@ -267,7 +305,10 @@ class Run:
             yield universe.blocks()
 
     def orbit(self, cells: Cells, period: int, dx: int, dy: int) -> Orbit | None:
-        """That of some cells alone, if they come back so moved after that time and no sooner."""
+        """Returns the orbit of some cells alone, and remembers that it is true.
+
+        Returns None unless they first come back after just that period, moved by (dx, dy).
+        """
         listed, starts = self.phases(cells, period + 1)
         first, *later = np.split(listed, starts[1:-1])
         first = in_order(first)
@@ -277,21 +318,25 @@ class Run:
                 if (shifts == shifts[0]).all():
                     if (time, *shifts[0].tolist()) != (period, dx, dy):
                         return None
-                    self._orbits.add(
-                        found := Orbit(self.rule, listed[: starts[-2]], starts[:-1], dx, dy)
-                    )
-                    return found
+                    orbit = Orbit(self.rule, listed[: starts[-2]], starts[:-1], dx, dy)
+                    self._orbits.add(orbit)
+                    return orbit
         return None
 
     def is_true(self, orbit: Orbit) -> bool:
-        """Whether its first phase, alone, is known to go through the others and come back."""
+        """Tells whether an orbit has been run alone, and seen to go through its phases."""
         return orbit in self._orbits
 
     def checksum(self, start: int, stop: int, draw: int) -> int:
-        """The kernel's sum over the generations from `start`, and before `stop`."""
-        total, now = 0, start
+        """Returns the checksum of the generations from `start` up to, but not including, `stop`.
+
+        The range is cut into aligned powers of two, whose sums are kept for later calls.
+        """
+        total = 0
+        now = start
         while now < stop:
-            log2 = min((now & -now or stop).bit_length(), (stop - now).bit_length()) - 1
+            alignment = now & -now if now else stop  # the greatest power of two that divides it
+            log2 = min(alignment, stop - now).bit_length() - 1
             if (now, log2, draw) not in self._sums:
                 own = self.at(now).checksum(log2, draw)
                 self._sums[now, log2, draw] = pow(checksum.bases(draw).later, now, PRIME) * own
