@@ -1,26 +1,45 @@
-"""Telling a replicator by its population. It is an observation, not a proof.
+"""A replicator can be told by its population. This is an observation, not a proof.
 
-Its copies cancel each other all at once, and now and then twice as many as ever before. A sawtooth
-falls slowly, and a wick or agar that falls suddenly does so in every period.
+Its copies cancel each other all at once, in a *collapse*. Now and then a collapse sets a *record*,
+by losing about twice as many cells as the last one did. A sawtooth falls slowly, and a wick or agar
+that falls suddenly does so in every period.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-_SUDDEN = 64  # the part of the time that a collapse takes, at the most
-_FEWEST_LOST = 100  # cells
-_DOUBLE = 1.7  # times the last record, at the least
-_RECORDS = 3
-_LATE, _DEEP = 1 / 4, 1 / 3  # of the time and of the cells, for the last record
+_SUDDENNESS = 64  # a collapse takes at most the whole time over this
+_FEWEST_LOST = 100  # cells, in the first record
+_LEAST_RATIO = 1.7  # of a record to the last one
+_FEWEST_RECORDS = 3
+_EARLIEST_LAST_RECORD = 1 / 4  # of the time
+_LEAST_SHARE_LOST = 1 / 3  # of the cells, in the last record
 
 
 def keeps_collapsing(series: NDArray[np.int64]) -> bool:
-    length, records, least = max(len(series) // _SUDDEN, 1), [], float(_FEWEST_LOST)
-    lost = series[:-length] - series[length:]
-    while (large := np.flatnonzero(lost >= least)).size:
-        records.append(last := large[0] + lost[large[0] :][: 2 * length].argmax())
-        least = _DOUBLE * lost[last]
-    if len(records) < _RECORDS or last < _LATE * len(series) or lost[last] < _DEEP * series[last]:
+    """Tells whether a series of populations has ever greater collapses, as a replicator's does."""
+    duration = max(len(series) // _SUDDENNESS, 1)
+    lost = series[:-duration] - series[duration:]
+    records = _records(lost, duration)
+    if len(records) < _FEWEST_RECORDS:
         return False
-    alike = np.flatnonzero(lost >= lost[last] / _DOUBLE)
-    return bool(np.diff(alike, append=len(lost)).max() > length)  # so not in every short period
+    last = records[-1]
+    if last < _EARLIEST_LAST_RECORD * len(series) or lost[last] < _LEAST_SHARE_LOST * series[last]:
+        return False
+    # Collapses that are nearly as great must not go on coming in every short period.
+    nearly_as_great = np.flatnonzero(lost >= lost[last] / _LEAST_RATIO)
+    return bool(np.diff(nearly_as_great, append=len(lost)).max() > duration)
+
+
+def _records(lost: NDArray[np.int64], duration: int) -> list[int]:
+    """Returns when each record collapse began, given the cells lost in each `duration`."""
+    records: list[int] = []
+    least = float(_FEWEST_LOST)
+    while True:
+        great_enough = np.flatnonzero(lost >= least)
+        if not great_enough.size:
+            return records
+        first = int(great_enough[0])
+        greatest = first + int(lost[first : first + 2 * duration].argmax())
+        records.append(greatest)
+        least = _LEAST_RATIO * lost[greatest]
