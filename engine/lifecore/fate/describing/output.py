@@ -60,7 +60,7 @@ class Output:
         # How much denser the joined cells are on one side of a head than on the other.
         self._wick_changes: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
-    def rate(self, ending: Growth | Net) -> Fraction:
+    def rate(self, ending: GrowingEnding) -> Fraction:
         """Returns the growth rate of the real cells, and checks that the output adds up to it.
 
         The objects must explain all of it, unless there are joined cells to explain the rest.
