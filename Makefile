@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LEXICON ?= /usr/share/golly/Help/Lexicon
 ENGINE_TESTS := $(addprefix tests/engine/,engines stepping objects fate/test_small_patterns.py \
-	fate/test_on_grids.py fate/test_decide.py::test_the_lexicons_answers)
+	fate/endings/test_on_grids.py fate/test_decide.py::test_the_lexicons_answers)
 
 .PHONY: analyze refresh report test test-lowest test-x86 lint bench snapshot docs
 

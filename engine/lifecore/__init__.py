@@ -31,7 +31,7 @@ __all__ = [
 
 
 def analyze(pattern: Pattern, effort: float = 1.0, stop: threading.Event | None = None) -> Analysis:
-    """Prove how `pattern` ends, or say `unsettled`. `effort` multiplies the work budget.
+    """Proves how `pattern` ends, or says `unsettled`. `effort` multiplies the work budget.
 
     Setting `stop` from another thread raises `concurrent.futures.CancelledError` here.
     """
@@ -43,7 +43,7 @@ def analyze(pattern: Pattern, effort: float = 1.0, stop: threading.Event | None 
 def analyze_each(
     patterns: Sequence[Pattern], effort: float = 1.0, stop: threading.Event | None = None
 ) -> Iterator[Analysis]:
-    """As `analyze`, but quicker for many small patterns. It ends at the first error."""
+    """Analyses many patterns, which is quicker if they are small. It ends at the first error."""
     from lifecore.fate.decide import decide_all
 
     return decide_all(patterns, effort, stop)
@@ -64,7 +64,7 @@ def identify(
 def verify(
     pattern: Pattern, certificate: str, effort: float = 1.0, stop: threading.Event | None = None
 ) -> dict[str, Any]:
-    """Check a certificate with no search. Returns its claims, or raises `CertificateError`."""
+    """Checks a certificate with no search. Returns its claims, or raises `CertificateError`."""
     from lifecore.fate.claims import check
 
     return check(pattern, certificate, effort, stop)

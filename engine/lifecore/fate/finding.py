@@ -15,7 +15,7 @@ from lifecore.errors import TooLargeError, TooManyCellsError
 from lifecore.fate.checking.ending import Ending, SingleEnding
 from lifecore.fate.endings import ON_THE_PLANE, module_in
 from lifecore.fate.searching.budgets import Budgets
-from lifecore.fate.searching.candidates import Candidate, NotYet
+from lifecore.fate.searching.candidates import Candidate, NotYet, Suggestions
 from lifecore.fate.searching.deciders import Decider, Subject
 from lifecore.fate.searching.doublings import Doublings
 from lifecore.fate.searching.history import History
@@ -25,10 +25,15 @@ from lifecore.fate.searching.turns import take_turns
 from lifecore.fate.searching.watchers import Watch
 
 _LEAST_SURVEY = 1_600_000  # work; a later survey may take half as much as has been spent
+_JUMP_FACTOR = 8  # times the generation reached, at the least
 _SHORTEST_JUMP = 1024  # generations
+# A pattern past any of these limits is not a machine whose period more work would find.
+_MOST_WORK_PER_GENERATION = 8000
+_MOST_GROWTH = 5  # times its first population
+_MOST_BROKEN_LAWS = 6
 
 
-class Found(NamedTuple):
+class Proved(NamedTuple):
     """An ending that has passed its check, and the candidate that led to it."""
 
     ending: Ending
@@ -49,7 +54,7 @@ class Search:
         self._meter = history.meter
         self._is_member = is_member
         if not is_member:
-            self._meter.budget = budgets.search
+            self._meter.budget = budgets.least
         self._in_hand = self._meter.budget if is_member else budgets.in_hand
         doublings = Doublings(history.meter, budgets.effort)
         self.subject = Subject(history, self.trend, Surveys(history), doublings, self._prove_member)
@@ -63,7 +68,7 @@ class Search:
         self.period_in_hand = 0  # of the candidate that was being followed when the work ran out
         self.broken_laws = 0  # of growth, which were followed in vain
 
-    def ending(self) -> Found:
+    def ending(self) -> Proved:
         """Returns the ending, or raises the OutOfWorkError or TooLargeError that ended watching."""
         try:
             return self._while_watching()
@@ -75,22 +80,34 @@ class Search:
                 raise
             return found
 
-    def _while_watching(self) -> Found:
+    def _while_watching(self) -> Proved:
         watch = Watch(self.history, self.trend)
         start = 0
         while True:
             for candidate in take_turns(watch, start):
-                found = self._follow(candidate)
-                if isinstance(found, Found):
+                found = self._follow(candidate) if candidate else None
+                if isinstance(found, Proved):
                     return found
-                # A jump forgets what has been seen, so it must at least double the time.
-                if found and found.generation > 2 * candidate.generation + _SHORTEST_JUMP:
+                self._set_budget(watch)
+                if candidate and found and _is_worth_a_jump(candidate.generation, found.generation):
                     start = (
                         found.generation - found.generation % self.history.rule.background_period
                     )
                     break
 
-    def _follow(self, candidate: Candidate) -> Found | NotYet | None:
+    def _set_budget(self, watch: Watch) -> None:
+        """Gives a pattern more work for its size, while it may be a machine with a long period."""
+        if self._is_member:
+            return
+        trend = self.trend
+        may_be_a_machine = (
+            self._meter.spent <= _MOST_WORK_PER_GENERATION * trend.furthest
+            and trend.population_by(watch.watched) < _MOST_GROWTH * trend.first_population
+            and self.broken_laws < _MOST_BROKEN_LAWS
+        )
+        self._meter.budget = self._budgets.search if may_be_a_machine else self._budgets.least
+
+    def _follow(self, candidate: Candidate) -> Proved | NotYet | None:
         """Puts a watcher's candidate to the deciders, with the work that its sort deserves."""
         found = None
         self.period_in_hand = candidate.period
@@ -111,18 +128,18 @@ class Search:
         self.history.lookahead = 0
         return found
 
-    def _as_a_last_resort(self) -> Found | None:
+    def _as_a_last_resort(self) -> Proved | None:
         degree = 0 if self.trend.is_flat() else 1
         candidate = Candidate(self.trend.furthest, degree, is_last=True)
         for decider in self.deciders:
             self._meter.budget = self._meter.spent + self._budgets.last_resort
             with suppress(OutOfWorkError, TooLargeError):
                 found = self._put_to([decider], candidate)
-                if isinstance(found, Found):
+                if isinstance(found, Proved):
                     return found
         return None
 
-    def _put_to(self, deciders: Sequence[Decider], candidate: Candidate) -> Found | NotYet | None:
+    def _put_to(self, deciders: Sequence[Decider], candidate: Candidate) -> Proved | NotYet | None:
         """Returns the first witness that holds, or else the first generation to wait for."""
         wait = None
         for decider in deciders:
@@ -132,14 +149,22 @@ class Search:
                 if isinstance(guess, NotYet):
                     wait = wait or guess
                     break
-                if isinstance(guess, Candidate):
-                    with suppress(OutOfWorkError, TooLargeError):
-                        found = self._put_to(self.deciders, guess)
-                        if isinstance(found, Found):
-                            return found
+                if isinstance(guess, Suggestions):
+                    found = self._follow_suggestions(guess.candidates)
+                    if found:
+                        return found
                 elif self._holds(guess):
-                    return Found(guess, candidate)
+                    return Proved(guess, candidate)
         return wait
+
+    def _follow_suggestions(self, candidates: Sequence[Candidate]) -> Proved | None:
+        limit = self._meter.spent + self._budgets.least
+        with suppress(OutOfWorkError, TooLargeError), self._meter.within(limit):
+            for candidate in candidates:
+                found = self._put_to(self.deciders, candidate)
+                if isinstance(found, Proved):
+                    return found
+        return None
 
     def _holds(self, witness: Ending) -> bool:
         with self._meter.within(max(self._in_hand, self._meter.budget)):
@@ -148,6 +173,11 @@ class Search:
     def _prove_member(self, history: History) -> SingleEnding:
         ending = Search(history, self._budgets, is_member=True).ending().ending
         return cast(SingleEnding, ending)
+
+
+def _is_worth_a_jump(now: int, later: int) -> bool:
+    """Tells whether to skip to a later generation, though that forgets what has been seen."""
+    return later > _JUMP_FACTOR * now + _SHORTEST_JUMP
 
 
 @cache

@@ -19,7 +19,7 @@ _FIRST_CHARACTERS = 1 << 13
 _FIRST_ROWS = 25
 
 
-class Layout(NamedTuple):
+class TableLayout(NamedTuple):
     """A layout says where a table keeps its codes and its rules."""
 
     delimiter: str
@@ -28,7 +28,7 @@ class Layout(NamedTuple):
     rules: int | None  # likewise, if there is one
 
 
-def layout_of(text: str, start: int) -> Layout | None:
+def layout_of(text: str, start: int) -> TableLayout | None:
     """Returns the layout of a table, or None if the text is not one.
 
     It also returns None for a table that can as well be read as a list, with a code first on each
@@ -45,23 +45,23 @@ def layout_of(text: str, start: int) -> Layout | None:
     return None
 
 
-def _layout(front: str, delimiter: str) -> Layout | None:
+def _layout(front: str, delimiter: str) -> TableLayout | None:
     header: list[str] = []
     is_all_table = True  # or else a code may be only mentioned in prose
     for number, row in enumerate(islice(_reader(front, delimiter), _FIRST_ROWS)):
         names = [_bare(field).lower() for field in row]
         if "apgcode" in names:
-            return Layout(delimiter, number + 1, names.index("apgcode"), _rule_column(names))
+            return TableLayout(delimiter, number + 1, names.index("apgcode"), _rule_column(names))
         codes = [place for place, name in enumerate(names) if _CODE.fullmatch(name)]
         if codes and is_all_table:
-            return Layout(delimiter, number, codes[0], _rule_column(header))
+            return TableLayout(delimiter, number, codes[0], _rule_column(header))
         if _is_data(row):
             header = names
             is_all_table = is_all_table and len(row) > 1
     return None
 
 
-def split(text: str, start: int, layout: Layout) -> Iterator[Line]:
+def split(text: str, start: int, layout: TableLayout) -> Iterator[Line]:
     """Yields each row of data in a table, as a line of a list."""
     rule = hash_lines.rule(hash_lines.split(text[:start])[0], "r")
     rows = _reader(text[start:], layout.delimiter)

@@ -12,7 +12,7 @@ from lifelex.batch.task import PATIENCE, Request, Result, check_version, next_re
 from lifelex.batch.workers import Task, Workers
 from lifelex.errors import LifelexError
 from lifelex.sources.soups import Soups
-from lifelex.tables.totals import Ending, Totals
+from lifelex.tables.totals import Outcome, Totals
 
 _LONGER = 10  # times as long as a task of patterns, since a range costs more to take in
 _FEWEST, _TOGETHER = 16, 256  # soups in a range, and in one call of the engine
@@ -46,7 +46,7 @@ def search_range(
         found = [None] * len(some) if rule.grid else outlines(list(cells), rule, effort, stop)
         for number, outline in zip(some, found, strict=True):
             if outline:
-                totals.add(Ending(outline.fate), outline.stabilizes_at, outline.objects)
+                totals.add(Outcome(outline.fate), outline.stabilizes_at, outline.objects)
                 continue
             analyses = (search_for(soups.soup(n), effort, stop) for n in [number])
             result = next_result(analyses, Hints(), Request(effort), stop)

@@ -20,14 +20,14 @@ _LATEST_PLAYED = 1 << 52  # JavaScript's numbers are exact up to here
 
 
 @dataclass(frozen=True)
-class Ending:
+class EndingView:
     """Either a frame for the player, with the box that is worth looking at, or a picture."""
 
     frame: player.Json | None = None
     picture: bytes | None = None
 
 
-def ending_of(start: Pattern, row: Row) -> Ending | None:
+def ending_of(start: Pattern, row: Row) -> EndingView | None:
     """None if there is no later generation to show, or it takes too much work to reach."""
     if not (settles := row["stabilizes_at"]):
         return None
@@ -46,13 +46,13 @@ def ending_of(start: Pattern, row: Row) -> Ending | None:
         settled = Pattern(run.shape(), start.rule)
         is_small = all(player.can_play(one, origin) for one in (start, before, settled))
         if not is_small or settles > _LATEST_PLAYED:
-            return Ending(picture=png(settled, *POSTER_SIZE, fill=True))
+            return EndingView(picture=png(settled, *POSTER_SIZE, fill=True))
         ash = _ash(settled, run, row["period"] or 1) if row["fate"] == "disperses" else settled
     except TOO_COSTLY:
         return None
     frame = player.frame(before, settles - run_up, origin)
     frames = [player.frame(*one, origin) for one in earlier if player.can_play(one[0], origin)]
-    return Ending(frame | {"box": player.box_of(ash, origin), "earlier": frames})
+    return EndingView(frame | {"box": player.box_of(ash, origin), "earlier": frames})
 
 
 def _rungs(settles: int, run_up: int, cells: int) -> list[int]:

@@ -16,7 +16,7 @@ FIRST_FEW, LONGEST_LIVED, MOST_UNUSUAL = 5, 100, 10_000  # soups that stand out,
 _USUAL = "dies", "still_life", "oscillator", "spaceship", "disperses"
 
 
-class Ending(NamedTuple):
+class Outcome(NamedTuple):
     fate: str
     growth_kind: str | None = None
     period: int | None = None
@@ -44,10 +44,10 @@ class Totals:
     def __init__(self, start: int = 0) -> None:
         self.end = start
         self.objects: defaultdict[str, Total] = defaultdict(Total)
-        self.endings: defaultdict[Ending, Total] = defaultdict(Total)
+        self.endings: defaultdict[Outcome, Total] = defaultdict(Total)
         self._longest: list[tuple[int, int]] = []  # a heap of lifespans, with minus their numbers
 
-    def add(self, ending: Ending, lifespan: int | None, objects: Mapping[str, int]) -> None:
+    def add(self, ending: Outcome, lifespan: int | None, objects: Mapping[str, int]) -> None:
         """The next soup."""
         number, self.end = self.end, self.end + 1
         self.endings[ending].take_in(Total(1, 1, [number]), _most_of(ending))
@@ -66,7 +66,7 @@ class Totals:
             if kind.count:
                 objects[kind.apgcode] = objects.get(kind.apgcode, 0) + kind.count
         period = row.period if row.growth_kind else None
-        self.add(Ending(row.fate, row.growth_kind, period, row.trend), row.stabilizes_at, objects)
+        self.add(Outcome(row.fate, row.growth_kind, period, row.trend), row.stabilizes_at, objects)
 
     def take_in(self, later: "Totals") -> None:
         """Those of the soups that come next."""
@@ -113,11 +113,11 @@ class Totals:
             if row["apgcode"]:
                 totals.objects[row["apgcode"]] = total
             else:
-                totals.endings[Ending._make(row[name] for name in Ending._fields)] = total
+                totals.endings[Outcome._make(row[name] for name in Outcome._fields)] = total
         for lifespan, number in search["longest"]:
             totals._rank(lifespan, number)
         return totals
 
 
-def _most_of(ending: Ending) -> int:
+def _most_of(ending: Outcome) -> int:
     return FIRST_FEW if ending.is_usual else MOST_UNUSUAL

@@ -6,7 +6,7 @@ from lifecore.engines.work import check_effort
 
 # At effort 1.
 _SEARCH = 5_000_000
-_PER_CELL = 5000  # a long period takes a large machine
+_PER_CELL = 12_000  # a long period takes a large machine
 _MOST_FOR_CELLS = 40_000_000
 _PER_CELL_IF_HUGE = 32  # to run for some hundreds of generations, which shows a short period
 _MOST_IF_HUGE = 100_000_000
@@ -19,6 +19,7 @@ class Budgets(NamedTuple):
     """The amounts of work for one pattern, which depend only on its size and the effort."""
 
     effort: float
+    least: float  # the part of `search` that any pattern gets
     search: float  # in all, to watch it and survey it
     in_hand: float  # in all, while a period is being followed or a witness checked
     last_resort: float  # for each decider, after the search has run out
@@ -27,8 +28,7 @@ class Budgets(NamedTuple):
     @classmethod
     def of(cls, population: int, effort: float) -> "Budgets":
         check_effort(effort)
-        usual = _SEARCH + min(_PER_CELL * population, _MOST_FOR_CELLS)
-        search = max(usual, min(_PER_CELL_IF_HUGE * population, _MOST_IF_HUGE))
-        return cls(
-            effort, effort * search, effort * _IN_HAND, effort * _LAST_RESORT, effort * _DESCRIBING
-        )
+        least = max(_SEARCH, min(_PER_CELL_IF_HUGE * population, _MOST_IF_HUGE))
+        search = max(least, _SEARCH + min(_PER_CELL * population, _MOST_FOR_CELLS))
+        amounts = least, search, _IN_HAND, _LAST_RESORT, _DESCRIBING
+        return cls(effort, *(effort * amount for amount in amounts))

@@ -4,6 +4,7 @@ A pattern's population has a *law* if, in each phase of some period, it keeps to
 degree is 0 for a pattern that repeats, 1 for a gun or puffer, and 2 for a breeder.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lifecore.kernels.grids.tiles import PASS
@@ -39,3 +40,10 @@ class NotYet:
     """The pattern looks regular, but parts of it may meet. Nothing happens before `generation`."""
 
     generation: int
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    """Candidates that one decider has come across, and that others may make more of."""
+
+    candidates: Sequence[Candidate]

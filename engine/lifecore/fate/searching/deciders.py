@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from lifecore.fate.checking.ending import Ending, SingleEnding
-from lifecore.fate.searching.candidates import Candidate, NotYet
+from lifecore.fate.searching.candidates import Candidate, NotYet, Suggestions
 from lifecore.fate.searching.doublings import Doublings
 from lifecore.fate.searching.history import History
 from lifecore.fate.searching.surveys import Surveys
 from lifecore.fate.searching.trends import Trend
 
 # A decider yields witnesses, the likeliest first, and is asked for the next only if one has failed
-# its check. It may also end with a NotYet, or yield a candidate of its own for all the deciders.
-Guesses = Iterator[Ending | NotYet | Candidate]
+# its check. It may also end with a NotYet, or pass Suggestions on to the other deciders.
+Guesses = Iterator[Ending | NotYet | Suggestions]
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Decider(ABC):
 
     @abstractmethod
     def is_worth_trying(self, candidate: Candidate) -> bool:
-        """Tells, at next to no cost, whether a candidate may lead to an ending of this kind."""
+        """Tells, at next to no cost, whether a candidate may point to an ending of this kind."""
 
     @abstractmethod
     def guesses(self, candidate: Candidate) -> Guesses:

@@ -31,7 +31,8 @@ class Trend:
     def __init__(self, history: History, is_patient: bool = False) -> None:
         self._history = history
         self._is_patient = is_patient
-        self._next_look = max(_FEWEST_LOOKED_AT, _OUTGROWN * history.population(0))  # a population
+        self.first_population = history.population(0)
+        self._next_look = max(_FEWEST_LOOKED_AT, _OUTGROWN * self.first_population)  # a population
         self.populations: list[tuple[int, int]] = []  # each after its generation
         self.is_explosive = False  # at the last look
         self.replicating: NDArray[np.int64] | None = None  # the populations that showed it to be
@@ -74,9 +75,11 @@ class Trend:
 
     def is_flat(self) -> bool:
         """Tells whether the population has grown little since a quarter of the time."""
-        last, now = self._latest_by(LAST_GENERATION)
-        _, earlier = self._latest_by(last // 4)
-        return now < _FLAT * earlier
+        return self.population_by(self.furthest) < _FLAT * self.population_by(self.furthest // 4)
+
+    def population_by(self, generation: int) -> int:
+        """Returns the last population that was noted up to a generation, or 0 if there is none."""
+        return self._latest_by(generation)[1]
 
     def _latest_by(self, generation: int) -> tuple[int, int]:
         return max((one for one in self.populations if one[0] <= generation), default=(0, 0))

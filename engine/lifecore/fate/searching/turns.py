@@ -4,14 +4,17 @@ The watcher that has spent least for its share goes next. Parts with unrelated p
 at all, so whenever the work has doubled there is also a candidate that asks for a survey.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lifecore.errors import TooLargeError
 from lifecore.fate.searching.candidates import Candidate
-from lifecore.fate.searching.watchers import Watch, Watcher
+from lifecore.fate.searching.watchers import Series, Watch, Watcher
 
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
+_STEADY_PER_CELL = 8000  # work; growth with a long period takes a large machine
+_SLOW = 5000  # work for a generation, at which no long period can be stepped to
+_FIRST_GENERATIONS = 512  # which are stepped to, however slowly
 _REPLAY_FROM = 1 << 18  # generations; what has stayed level for so long may well be a counter
 
 
@@ -23,19 +26,13 @@ class _Turn:
     spent: int = 0
 
 
-def take_turns(watch: Watch, start: int) -> Iterator[Candidate]:
-    """Yields the candidates that the watchers find from generation `start` on, without end."""
-    populations = yield from watch.begin(start)
-    turns = [
-        _Turn(watch.steadily(start, populations), 1, lambda: True),
-        _Turn(watch.from_afar(start), 1, lambda: True),
-        _Turn(watch.for_a_repeat(watch.watched), 1 / 4, lambda: watch.is_level),
-        _Turn(watch.in_leaps(), 1 / 4, lambda: watch.is_level),
-        _Turn(watch.by_replay(), 1, lambda: watch.is_level and watch.furthest >= _REPLAY_FROM),
-    ]
+def take_turns(watch: Watch, start: int) -> Watcher:
+    """Watches from generation `start` on, and yields each turn's candidate, or None, without
+    end."""
     meter = watch.history.meter
-    watching = 0
-    next_survey = _FIRST_SURVEY
+    next_survey = max(2 * meter.spent, _FIRST_SURVEY)
+    populations = yield from watch.begin(start)
+    turns = _turns_of(watch, populations)
     while True:
         ready = [turn for turn in turns if turn.is_worth_trying()]
         if not ready:
@@ -47,10 +44,26 @@ def take_turns(watch: Watch, start: int) -> Iterator[Candidate]:
         except StopIteration:
             turns.remove(turn)
             continue
-        if candidate:
-            yield candidate  # the watcher also pays for following it
-        turn.spent += meter.spent - before
-        watching += meter.spent - before
-        if watching > next_survey:
+        yield candidate
+        turn.spent += meter.spent - before  # with what it took to follow its candidate
+        if meter.spent > next_survey:
             yield Candidate(watch.furthest, degree=0 if watch.is_level else 1)
-            next_survey = 2 * watching
+            next_survey = 2 * meter.spent
+
+
+def _turns_of(watch: Watch, populations: Series) -> list[_Turn]:
+    """Returns each watcher with its share, and the test of whether it is worth trying."""
+
+    def may_step_to_a_period() -> bool:
+        if steady.spent > _SLOW * max(watch.watched - watch.start, _FIRST_GENERATIONS):
+            return False
+        return watch.is_level or steady.spent < _STEADY_PER_CELL * populations[0]
+
+    steady = _Turn(watch.steadily(watch.start, populations), 1, may_step_to_a_period)
+    return [
+        steady,
+        _Turn(watch.from_afar(watch.start), 1, lambda: True),
+        _Turn(watch.for_a_repeat(watch.watched), 1 / 4, lambda: watch.is_level),
+        _Turn(watch.in_leaps(), 1 / 4, lambda: watch.is_level),
+        _Turn(watch.by_replay(), 1, lambda: watch.is_level and watch.furthest >= _REPLAY_FROM),
+    ]

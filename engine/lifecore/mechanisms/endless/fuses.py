@@ -77,7 +77,8 @@ def burning(cells: Cells, wick: Wick, effort: float, reasons: list[str]) -> dict
         before, fuse = fuse.front, fuse.after(generation - fuse.time).without_escapees()
         if fuse.front < before + _FEWEST_UNITS * row.length and generation > 2 * _FIRST_LOOK:
             return None
-        if fuse.front > before and (motion := _motion(fuse)):
+        motion = _motion(fuse) if fuse.front > before else None
+        if motion:
             period, shift = motion
             burns_at = speed(shift.item(0), shift.item(1), period)
             if fuse.leaves_the_wick():
@@ -118,7 +119,8 @@ class _Fuse:
         """Runs it on. Its new front is the last place that differs from the wick, if not far
         back."""
         fuse, wick, step = self, self.wick, self.wick.row.step
-        while time := min(self.time + generations - fuse.time, _ROUND):
+        while fuse.time < self.time + generations:
+            time = min(self.time + generations - fuse.time, _ROUND)
             reach, now = time * wick.light, fuse.time + time
             low, high = fuse.front - reach, fuse.front + reach
             cells = wick.runner.after(fuse.up_to(high + reach), time)

@@ -31,7 +31,8 @@ def piece(cells: Cells, is_settled: bool, effort: float, runner: Runner) -> Mech
     if not rows:
         return None
     for unit, steps in _tiles(cells, rows):
-        if phases := _phases(unit, steps, effort, runner):
+        phases = _phases(unit, steps, effort, runner)
+        if phases:
             return Mechanism("agar", **_figures(phases, steps))
     row = rows[0]
     phases = _phases(row.unit(cells), row.step[None], effort, runner)
@@ -44,10 +45,10 @@ def piece(cells: Cells, is_settled: bool, effort: float, runner: Runner) -> Mech
     for way in () if is_settled else (row, row.reversed()):
         is_lit = (strangers @ way.step < way.low).any()  # and not merely cut off
         wick = Wick(way, [way.folded(phase) for phase in phases], runner)
-        if is_lit and (
-            burns := attempt("test of whether it burns", burning, cells, wick, effort, reasons)
-        ):
-            ends.append(burns)
+        if is_lit:
+            burns = attempt("test of whether it burns", burning, cells, wick, effort, reasons)
+            if burns:
+                ends.append(burns)
     kind: Endless = "fuse" if ends else "wick"
     figures |= {"period": None, **agreed(ends, reasons)} if ends else {}
     return Mechanism(kind, **figures, detail=" ".join(dict.fromkeys(reasons)) or None)
@@ -61,8 +62,8 @@ def tile(cells: Cells, width: int, height: int, effort: float, runner: Runner) -
 
 
 def on_a_torus(analysis: Analysis) -> Mechanism | None:
-    """A pattern that repeats in place, and goes right round a torus, is an agar's or wick's
-    unit."""
+    """Returns the agar or wick that a pattern is a unit of, if it repeats in place and goes right
+    round a torus."""
     grid, cells = analysis.pattern.rule.grid, analysis.pattern.cells
     is_periodic = analysis.stabilizes_at == 0 and analysis.period
     if not (grid and grid.topology == "T" and is_periodic) or analysis.dx or analysis.dy:

@@ -64,7 +64,8 @@ def rows_in(cells: Cells) -> Iterator[Row]:
         breaks = np.unique(np.append(ends + length, starts))
         lows, highs = breaks[:-1] + 1 - length, breaks[1:]
         counts = np.diff(np.sort(along).searchsorted([lows, highs]), axis=0)[0]
-        if len(counts) and counts[best := counts.argmax()] >= _LEAST_SHARE * len(cells):
+        if len(counts) and counts.max() >= _LEAST_SHARE * len(cells):
+            best = counts.argmax()
             low, high = int(lows[best]), int(highs[best])
             if high - low >= length * _fewest_copies(key):
                 yield Row(step, low, high)
@@ -98,7 +99,7 @@ def _fewest_copies(step: int) -> float:
 
 
 def _repeats_often(keys: Keys, step: int) -> bool:
-    """Whether as many cells begin a row of copies as would in the least row."""
+    """Tells whether as many cells begin a row of copies as would in the least row."""
     firsts, copies = keys, int(_fewest_copies(step))
     for count in range(1, copies):
         firsts = present(firsts, count * step, keys)

@@ -20,7 +20,7 @@ from lifecore.shapes.cells import Cells
 FIRST_GLIDER = 21  # generations in which a Herschel makes one
 
 
-class Output(NamedTuple):
+class ActiveOutput(NamedTuple):
     """An active output, which must be taken away as the next conduit would take it.
 
     It is taken away as soon as it is seen, or else later, so that its first glider is left in.
@@ -33,9 +33,9 @@ class Output(NamedTuple):
     def leaves_its_glider(self) -> bool:
         return self.removal.time == self.active.time + FIRST_GLIDER
 
-    def delayed(self, delay: int) -> "Output":
+    def delayed(self, delay: int) -> "ActiveOutput":
         active, removal = self
-        return Output(
+        return ActiveOutput(
             active._replace(time=active.time + delay), removal._replace(time=removal.time + delay)
         )
 
@@ -48,7 +48,7 @@ class Account:
     """
 
     diagram: Diagram
-    outputs: Sequence[Output]
+    outputs: Sequence[ActiveOutput]
     ending: Sequence[Orbit] | None
     start: int
     end: int
@@ -88,7 +88,7 @@ class Account:
 
     @property
     def is_clean(self) -> bool:
-        """Whether it leaves its parts just as they were, with nothing beside them."""
+        """This is true if it leaves its parts just as they were, with nothing beside them."""
         return self.ending is not None and not (self.consumed or self.products)
 
     def changes(self) -> list[Change]:
@@ -131,7 +131,7 @@ def identity(thing: Orbit) -> bytes:
     return to_keys(thing.phase(0)).tobytes()
 
 
-def account_of(diagram: Diagram, outputs: Sequence[Output], runner: Runner) -> Account | None:
+def account_of(diagram: Diagram, outputs: Sequence[ActiveOutput], runner: Runner) -> Account | None:
     """Runs a diagram, and takes those outputs away. Returns None if one of them is not there, or if
     the rest does not soon end as a list of objects."""
     start = diagram.start(runner)

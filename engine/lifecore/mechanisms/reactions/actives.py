@@ -58,7 +58,7 @@ class Active(NamedTuple):
         return is_alike and np.array_equal([self.centre, *self.turn], [ghost.centre, *ghost.turn])
 
 
-class Sighting(NamedTuple):
+class SeenActive(NamedTuple):
     """The `cells` of an active object, at a `time` that may be after it had its form."""
 
     active: Active
@@ -66,7 +66,7 @@ class Sighting(NamedTuple):
     cells: Cells
 
 
-def sightings(cells: Cells, times: NDArray[np.int64], oldest: int = 0) -> Iterator[Sighting]:
+def sightings(cells: Cells, times: NDArray[np.int64], oldest: int = 0) -> Iterator[SeenActive]:
     """Yields the active objects that touch no other cell, among the cells of some generations.
 
     The earliest comes first. Each had its form at most `oldest` generations before it is seen.
@@ -85,11 +85,11 @@ def sightings(cells: Cells, times: NDArray[np.int64], oldest: int = 0) -> Iterat
                 active = form._replace(
                     cells=form.cells + corner, centre=form.centre + corner, time=form.time + time
                 )
-                yield Sighting(active, time, seen + corner)
+                yield SeenActive(active, time, seen + corner)
                 break
 
 
-def drawn_in(cells: Cells) -> list[Sighting]:
+def drawn_in(cells: Cells) -> list[SeenActive]:
     """Returns the active objects and ghosts in generation 0, some of which may have a past."""
     return list(sightings(cells, np.zeros(len(cells), np.int64), OLDEST))
 
@@ -111,17 +111,17 @@ def _islands(points: Cells) -> tuple[NDArray[np.int64], Cells, NDArray[np.int64]
 
 
 @cache
-def _by_largest_island(oldest: int) -> tuple[dict[bytes, list[Sighting]], NDArray[np.int64]]:
+def _by_largest_island(oldest: int) -> tuple[dict[bytes, list[SeenActive]], NDArray[np.int64]]:
     """Lists each form at each age and in each orientation, under the sketch of its largest island
     and from that island's corner. Also returns the first word of each sketch."""
-    known: defaultdict[bytes, list[Sighting]] = defaultdict(list)
+    known: defaultdict[bytes, list[SeenActive]] = defaultdict(list)
     for age, form, first, later in sorted(_ages(oldest), key=lambda one: one[0]):
         labels = link(later, within(1))
         largest = later[labels == np.bincount(labels).argmax()]
         for turn in LIFE.symmetries.reshape(-1, 2, 2):
             _, (corner,), (key,) = _islands(np.ascontiguousarray(largest @ turn.T))
             active = Active(form.name, form.early_by, turn, first @ turn.T - corner, -corner, -age)
-            known[key.tobytes()].append(Sighting(active, 0, later @ turn.T - corner))
+            known[key.tobytes()].append(SeenActive(active, 0, later @ turn.T - corner))
     return known, np.array([np.frombuffer(key, np.int64)[0] for key in known])
 
 

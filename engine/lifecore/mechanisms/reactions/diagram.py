@@ -15,7 +15,7 @@ from lifecore.mechanisms.reactions.actives import (
     HERSCHEL,
     OLDEST,
     Active,
-    Sighting,
+    SeenActive,
     drawn_in,
 )
 from lifecore.mechanisms.runner import Change, Runner
@@ -121,7 +121,8 @@ def _bare_ships(cells: Cells, runner: Runner) -> Iterator[Orbit]:
     labels = link(cells, within(1))
     for island in np.flatnonzero(np.bincount(labels) <= _SMALL_SHIP):
         own = cells[labels == island]
-        if ship := _ship_around((own - own[0]).tobytes(), runner.rule):
+        ship = _ship_around((own - own[0]).tobytes(), runner.rule)
+        if ship:
             yield ship.moved(own[0])
 
 
@@ -136,7 +137,7 @@ def _ship_around(island: bytes, rule: Rule) -> Orbit | None:
     return ship if are_among(cells, ship.phase(0)) else None
 
 
-def _ways_to_take_actives(seen: list[Sighting], has_ships: bool) -> Iterator[list[Sighting]]:
+def _ways_to_take_actives(seen: list[SeenActive], has_ships: bool) -> Iterator[list[SeenActive]]:
     """Yields the likeliest first, since a piece of an oscillator may look like an active object."""
     if has_ships:
         yield []
@@ -158,7 +159,8 @@ def _parts_in(cells: Cells, runner: Runner) -> list[Orbit] | None:
     later = runner.after(cells, _SPARKS_DIE)
     for span in _SPANS if len(later) else ():
         clusters = Clusters.over(later, runner.rule, span, runner.meter)
-        if orbits := clusters.orbits():
+        orbits = clusters.orbits()
+        if orbits:
             runner.meter.charge(WORK_PER_CELL * sum(orbit.size for orbit in set(orbits)))
             parts = objects_of(Constellation(orbits, clusters.corners), -_SPARKS_DIE)
             missing = without(drawn(parts, 0), cells)

@@ -78,7 +78,7 @@ def _repeat_time_with_glider(cycle: Cycle, runner: Runner) -> int:
 
 
 def _from_active_to_active(start: Active, end: Active) -> Figures:
-    """A Herschel's figures are measured from the input as it would stand facing east."""
+    """Returns a conduit's figures, measured from its input as that would stand facing east."""
     found: Figures = {"ticks": end.time - start.time - start.early_by}
     if start.name == end.name == HERSCHEL:
         (a, b), (c, d) = (start.turn.T @ end.turn).tolist()
@@ -89,7 +89,7 @@ def _from_active_to_active(start: Active, end: Active) -> Figures:
 
 
 def _from_ship_to_ship(ship: Orbit, output: Orbit) -> Figures:
-    """The turn has no sign, so that a mirror image has the same."""
+    """Returns a reflector's figures. The turn has no sign, so a mirror image has the same."""
     along = ship.dx * output.dx + ship.dy * output.dy
     across = abs(ship.dx * output.dy - ship.dy * output.dx)
     found: Figures = {}
@@ -102,7 +102,8 @@ def _from_ship_to_ship(ship: Orbit, output: Orbit) -> Figures:
 
 
 def _colour(ship: Orbit) -> int | None:
-    """A glider's colour is that of its leading cell on a chessboard, in one phase of each four."""
+    """Returns a glider's colour: that of its front cell on a chessboard, in one phase of each
+    four."""
     if (ship.period, ship.size, abs(ship.dx * ship.dy)) == (4, 20, 1):
         phases = [in_order(ship.phase(time)) for time in range(ship.period)]
         for turn in QUARTER_TURNS:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifecore.mechanisms.reactions.accounts import FIRST_GLIDER, Account, Output, account_of
+from lifecore.mechanisms.reactions.accounts import FIRST_GLIDER, Account, ActiveOutput, account_of
 from lifecore.mechanisms.reactions.actives import GHOST, HERSCHEL, OLDEST, Active, sightings
 from lifecore.mechanisms.reactions.diagram import Diagram
 from lifecore.mechanisms.runner import Change, Runner
@@ -32,7 +32,8 @@ def with_outputs(
     """
     if runner.rule != LIFE or (plain and plain.is_clean):
         return plain
-    if diagram.ghosts and (marked := _at_ghosts(diagram, plain, runner)):
+    marked = _at_ghosts(diagram, plain, runner) if diagram.ghosts else None
+    if marked:
         return marked
     if not (may_be_wrecked or (plain and not plain.consumed)):
         return plain
@@ -53,7 +54,8 @@ def without_drawn_outputs(diagram: Diagram, runner: Runner) -> Diagram:
     outputs: list[Active] = []
     for active in diagram.actives:
         alone = Diagram([], [active], diagram.parts, diagram.actives)
-        if found := _at_ghosts(alone, None, runner, _LATEST_ELSEWHERE):
+        found = _at_ghosts(alone, None, runner, _LATEST_ELSEWHERE)
+        if found:
             outputs += [output.active for output in found.outputs]
     inputs, ghosts = list[Active](), list(diagram.ghosts)
     for active in diagram.actives:
@@ -62,14 +64,14 @@ def without_drawn_outputs(diagram: Diagram, runner: Runner) -> Diagram:
     return replace(diagram, actives=inputs, ghosts=ghosts)
 
 
-def with_first_glider(output: Output, runner: Runner) -> Output:
+def with_first_glider(output: ActiveOutput, runner: Runner) -> ActiveOutput:
     """Returns a Herschel as an output that is taken away only when it has made its first glider."""
     active = output.active
     if active.name != HERSCHEL:
         return output
     later = runner.after(active.cells, FIRST_GLIDER)
     _, rest = ships_and_rest(later, 1, runner.rule, runner.meter)
-    return Output(active, Change(active.time + FIRST_GLIDER, rest, False))
+    return ActiveOutput(active, Change(active.time + FIRST_GLIDER, rest, False))
 
 
 def _at_ghosts(
@@ -77,7 +79,7 @@ def _at_ghosts(
 ) -> Account | None:
     """Ghosts may mark the stages on the way to one output, or else several outputs."""
     last = _last(diagram, plain, latest, runner)
-    ghosts, taken = diagram.ghosts, list[Output]()
+    ghosts, taken = diagram.ghosts, list[ActiveOutput]()
     seen = _seen(diagram, taken, ghosts, last, runner)
     best = None
     factory = plain if plain and len(plain.products) <= _MOST_LEFT else None
@@ -95,8 +97,8 @@ def _at_ghosts(
 
 def _last_output(
     diagram: Diagram,
-    taken: Sequence[Output],
-    seen: Sequence[Output],
+    taken: Sequence[ActiveOutput],
+    seen: Sequence[ActiveOutput],
     plain: Account | None,
     runner: Runner,
 ) -> Account | None:
@@ -108,7 +110,8 @@ def _last_output(
     """
     choices = [[plain]] if plain and not plain.consumed and len(plain.products) <= MOST_MADE else []
     for output in reversed(seen):
-        if ways := list(_recoveries(diagram, taken, output, runner)):
+        ways = list(_recoveries(diagram, taken, output, runner))
+        if ways:
             choices.append(ways)
         if any(way.is_clean for way in ways):
             break  # an earlier output can use no more parts, and leave no less
@@ -124,7 +127,7 @@ def _last_output(
 
 
 def _recoveries(
-    diagram: Diagram, taken: Sequence[Output], seen: Output, runner: Runner
+    diagram: Diagram, taken: Sequence[ActiveOutput], seen: ActiveOutput, runner: Runner
 ) -> Iterator[Account]:
     """Yields the accounts in which the parts recover when one more output is taken away.
 
@@ -154,12 +157,12 @@ def _last(diagram: Diagram, plain: Account | None, latest: int, runner: Runner) 
 
 def _seen(
     diagram: Diagram,
-    taken: Sequence[Output],
+    taken: Sequence[ActiveOutput],
     ghosts: Sequence[Active],
     last: int,
     runner: Runner,
     oldest: int = 0,
-) -> list[Output]:
+) -> list[ActiveOutput]:
     """Returns the active objects that appear after those that were taken, up to generation `last`.
 
     If there are ghosts, it returns only those that one of them marks.
@@ -175,10 +178,10 @@ def _seen(
             is_near |= np.maximum(abs(x - centre[0]), abs(y - centre[1])) <= _AROUND_A_GHOST
         cells, times = cells[is_near], times[is_near]
     runner.meter.charge(len(cells))
-    found: dict[object, Output] = {}
+    found: dict[object, ActiveOutput] = {}
     for active, time, its_cells in sightings(cells, times, oldest):
         is_output = now + active.time > start and active.name != GHOST and not active.early_by
         if is_output and (not ghosts or any(map(active.is_marked_by, ghosts))):
-            output = Output(active, Change(time, its_cells, False)).delayed(now)
+            output = ActiveOutput(active, Change(time, its_cells, False)).delayed(now)
             found.setdefault((active.name, active.time, *active.centre.tolist()), output)
     return list(found.values())

@@ -101,7 +101,8 @@ def _differences(real: Phases, idle: Phases, first: int) -> _Timed:
 
 
 def _flying(ships: Sequence[Orbit], first: int, stop: int) -> _Timed:
-    cells, starts = Constellation.in_place(*ships).phases(times := np.arange(first, stop))
+    times = np.arange(first, stop)
+    cells, starts = Constellation.in_place(*ships).phases(times)
     return cells, np.repeat(times, np.diff(starts))
 
 
@@ -113,7 +114,8 @@ def _flight(passages: Sequence[Account], reaction: Cells) -> int:
     slowness = Fraction(0)
     for (a, a_sign), (b, b_sign) in product(rays, repeat=2):
         slowness = max(slowness, Fraction(a.period, max(abs(a.dx), abs(a.dy))))
-        if cross := abs(a.dx * b.dy - a.dy * b.dx):
+        cross = abs(a.dx * b.dy - a.dy * b.dx)
+        if cross:
             slowness = max(slowness, Fraction((abs(b.dx) + abs(b.dy)) * a.period, cross))
         elif (a.dx * b.dx + a.dy * b.dy) * a_sign * b_sign > 0 and a.velocity != b.velocity:
             ours, theirs = (one.cells @ (a.dy, -a.dx) for one in (a, b))
@@ -129,7 +131,8 @@ def _last_conflict(late: _Timed, early: _Timed) -> int:
     (ours, lasts), (theirs, firsts) = _greatest(*late), _greatest(early[0], -early[1])
     most = 0
     for x, y in product(range(-NEAR, NEAR + 1), repeat=2):
-        places = ours.searchsorted(near := theirs + (x + (y << 32)))
+        near = theirs + (x + (y << 32))
+        places = ours.searchsorted(near)
         is_there = ours.take(places, mode="clip") == near
         most = max(most, int((lasts[places[is_there]] + firsts[is_there]).max(initial=0)))
     return most

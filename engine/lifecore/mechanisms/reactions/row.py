@@ -42,7 +42,7 @@ def reaction_in(diagram: Diagram, analysis: Analysis, runner: Runner) -> Mechani
         if split is None:
             return _as_one_step(whole, runner, attempt.reasons)
         steps, cycles = _read_step_by_step(split, runner)
-    kinds = [kind for cycle in cycles if (kind := kind_of(cycle))]
+    kinds = [kind for kind in map(kind_of, cycles) if kind]
     if not steps or len(kinds) < len(cycles):
         return None
     kind = kind_of_all(kinds)
@@ -59,7 +59,8 @@ def reaction_in(diagram: Diagram, analysis: Analysis, runner: Runner) -> Mechani
         found = {"inputs": _codes(ships), **_of_recipe(kind, accounts, attempt)}
     if ships:
         found["from_infinity"] = attempt("from_infinity", _from_infinity, steps, runner, attempt)
-    if survivors := sum(one.moves for account in accounts for one in account.kept):
+    survivors = sum(one.moves for account in accounts for one in account.kept)
+    if survivors:
         attempt.reasons.append(f"It leaves {counted(survivors, 'ship')} of its input unharmed.")
     found["marks"] = attempt("marks", marks, accounts, runner)
     detail = " ".join(dict.fromkeys(attempt.reasons)) or None
@@ -187,12 +188,14 @@ def _from_infinity(steps: Sequence[Step], runner: Runner, attempt: Attempts) -> 
     faults = []
     for number, (account, idle) in enumerate(steps, 1):
         diagram = account.diagram
-        if fault := first_fault(diagram.ships, [*diagram.parts, *idle], runner):
+        fault = first_fault(diagram.ships, [*diagram.parts, *idle], runner)
+        if fault:
             x, y, _, _ = bounds(fault.ship.phase(0))
             where = f"In step {number}, the" if len(steps) > 1 else "The"
             faults.append(f"{where} ship at ({x}, {y}) would have met something on its way in.")
     attempt.reasons += faults[:_FAULTS_NAMED]
-    if more := len(faults[_FAULTS_NAMED:]):
+    more = len(faults[_FAULTS_NAMED:])
+    if more:
         attempt.reasons.append(f"So would a ship in {counted(more, 'more step')}.")
     return not faults
 

@@ -54,7 +54,8 @@ def read(diagram: Diagram, plain: Account | None, runner: Runner) -> Reading:
     is_one_input = len(diagram.ships) + len(diagram.actives) == 1
     ways = _each_alone(diagram, plain if is_one_input else None, runner)
     busy = [way.cycle for way in ways if way.cycle[0].needs(diagram.parts, runner)]
-    if busy and (whole := _sum(diagram, plain, ways, runner)):
+    whole = _sum(diagram, plain, ways, runner) if busy else None
+    if whole:
         return Reading([whole], busy)
     if is_one_input:  # its outputs have been looked for already
         return _as_one_signal(plain)

@@ -6,6 +6,8 @@ by one, and joins any that do not keep apart.
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from lifecore.fate.endings.collections.search.gaps import pieces_apart
 from lifecore.fate.endings.collections.search.members import Collector
 from lifecore.fate.searching.candidates import Candidate
@@ -38,7 +40,7 @@ class CollectionDecider(Decider):
         pieces = self._pieces_at(generation)
         if pieces is not None:
             yield pieces
-        yield from self.subject.surveys.of(generation)
+        yield from filter(_mostly_repeat, self.subject.surveys.of(generation))
 
     def _pieces_at(self, generation: int) -> Clusters | None:
         """Returns the pieces that were drawn apart, at generation 0, or have since flown apart."""
@@ -48,6 +50,22 @@ class CollectionDecider(Decider):
             gap = 2 * (self.history.first_side - 1) if generation else _NARROWEST_GAP
             self._pieces[generation] = pieces_apart(self.history, generation, gap)
         return self._pieces[generation]
+
+
+def _mostly_repeat(clusters: Clusters) -> bool:
+    """Tells whether more cells are in oscillators and ships than in clusters that did not repeat.
+
+    That is so in a stamp collection. It is not so in one large machine, whose clusters need each
+    other, and would each be run alone in vain.
+    """
+    repeating = unknown = 0
+    for cluster, size in enumerate(np.bincount(clusters.labels).tolist()):
+        orbit = clusters.orbit(cluster)
+        if orbit is None:
+            unknown += size
+        elif orbit.period > 1:
+            repeating += size
+    return repeating > unknown
 
 
 DECIDER = CollectionDecider

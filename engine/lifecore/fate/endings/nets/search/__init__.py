@@ -14,7 +14,7 @@ from lifecore.fate.checking.run import LAST_GENERATION
 from lifecore.fate.endings.nets.check import Net, earliest, repeats
 from lifecore.fate.endings.nets.search.knots import FINENESS, knots_of
 from lifecore.fate.endings.nets.search.triangles import triangles_of
-from lifecore.fate.searching.candidates import Candidate
+from lifecore.fate.searching.candidates import Candidate, Suggestions
 from lifecore.fate.searching.deciders import Decider, Guesses, Subject
 from lifecore.kernels.grids.tiles import PASS
 
@@ -34,10 +34,7 @@ class NetDecider(Decider):
         net = self.net()
         if net is None:
             return
-        for suggested in _candidates_from(net):
-            if self.history.meter.spent >= self.history.meter.budget:
-                break
-            yield suggested
+        yield Suggestions(list(_candidates_from(net)))
         if net.degree:
             yield net
 
