@@ -177,7 +177,8 @@ def parsed(module: object) -> Any:
 
 def new_linker() -> Any:
     """Returns a linker, which keeps the code that is loaded into it in memory."""
-    return binding.create_mcjit_compiler(parsed(""), target_machine())
+    # The global context is never freed. The garbage collector might free one of its own too soon.
+    return binding.create_mcjit_compiler(binding.parse_assembly(""), target_machine())
 
 
 _LASTING_LINKER = new_linker()

@@ -7,7 +7,7 @@ get one last candidate, for endings that show no law.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, cast
 
 from lifecore.engines.work import OutOfWorkError
@@ -57,7 +57,8 @@ class Search:
             self._meter.budget = budgets.least
         self._in_hand = self._meter.budget if is_member else budgets.in_hand
         doublings = Doublings(history.meter, budgets.effort)
-        self.subject = Subject(history, self.trend, Surveys(history), doublings, self._prove_member)
+        prove_member = partial(_prove_member, budgets)
+        self.subject = Subject(history, self.trend, Surveys(history), doublings, prove_member)
         self.deciders = [
             decider(self.subject)
             for decider in _deciders()
@@ -170,9 +171,10 @@ class Search:
         with self._meter.within(max(self._in_hand, self._meter.budget)):
             return witness.holds(self.history)
 
-    def _prove_member(self, history: History) -> SingleEnding:
-        ending = Search(history, self._budgets, is_member=True).ending().ending
-        return cast(SingleEnding, ending)
+
+def _prove_member(budgets: Budgets, history: History) -> SingleEnding:
+    ending = Search(history, budgets, is_member=True).ending().ending
+    return cast(SingleEnding, ending)
 
 
 def _is_worth_a_jump(now: int, later: int) -> bool:

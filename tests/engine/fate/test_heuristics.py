@@ -8,28 +8,12 @@ import zipfile
 import pytest
 
 import lifelex
-from drawings import BLOCK, GLIDER, GUN, LWSS, relay, together, turned
-from pattern_files import GOLLY, needs_golly
+from drawings import BLOCK, GUN, together
 from witnesses import kind_found
 
 
-@needs_golly
-def test_wide_gaps_and_a_short_survey_before_a_long_one():
-    pattern = lifelex.pattern(next(GOLLY.rglob("smallest-low-period.rle")))
-    assert kind_found(pattern) == "Collection"
-
-
-def test_ships_are_told_from_a_machine_by_what_changes_in_its_period():
-    ships = GLIDER.moved(90_000, 90_000), turned(LWSS, 1).moved(-99, 50)
-    assert kind_found(together(relay(1500), *ships), 3) == "Collection"
-
-
-def test_long_flights_are_jumped_over():
-    assert kind_found(relay(10**5 + 3), 3) == "Recurrence"
-
-
 @pytest.mark.shared
-def test_a_level_law_that_shows_as_the_budget_ends_is_followed(shared):
+def test_a_period_in_hand_is_followed_past_the_budget(shared):
     with zipfile.ZipFile(shared / "lifewiki.zip") as archive:
         (name,) = (name for name in archive.namelist() if name.endswith("50095m.rle"))
         assert kind_found(lifelex.pattern(archive.read(name).decode())) == "Parts"

@@ -13,9 +13,12 @@ import psutil
 import pytest
 
 from lifecore.compiler import machine_code
-from lifecore.kernels.grids import tiles
+from lifecore.engines.tiles import Grid
+from lifecore.kernels.grids import settling, tiles
 from lifecore.kernels.lists import blocks
 from lifecore.kernels.trees import nodes
+from lifecore.rule.rule import LIFE
+from lifecore.shapes.cells import NO_CELLS
 from support import eventually, have_ended, needs_posix
 
 COUNT = """
@@ -169,3 +172,18 @@ def test_a_call_keeps_no_reference_to_its_arguments():
     with pytest.raises(TypeError):
         tiles.read_tiles(ROWS, ROWS)
     assert sys.getrefcount(ROWS) == before
+
+
+def test_a_kernel_refuses_a_tuple_of_the_wrong_length_or_types():
+    rows, numbers = np.zeros((1, 4), np.int64), np.zeros(4, np.int64)
+    grid, run = Grid.of(NO_CELLS, LIFE, 1 << 20).state, settling.RUN.new()
+    for batch in ((rows, numbers, rows), (rows, rows, rows, rows), None):
+        with pytest.raises(TypeError, match="argument 3"):
+            settling.settle(grid, run, batch, rows, None, None)
+
+
+def test_a_linker_may_be_freed_as_part_of_a_cycle():
+    script = "import gc\nfrom lifecore.compiler.machine_code import new_linker\n" + (
+        "cycle = [new_linker()]; cycle.append(cycle); del cycle; gc.collect()\n" * 20
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)

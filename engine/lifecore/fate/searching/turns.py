@@ -22,7 +22,7 @@ _REPLAY_FROM = 1 << 18  # generations; what has stayed level for so long may wel
 class _Turn:
     watcher: Watcher
     share: float
-    is_worth_trying: Callable[[], bool]
+    is_worth_trying: Callable[[int], bool]  # given what the watcher has spent
     spent: int = 0
 
 
@@ -34,7 +34,7 @@ def take_turns(watch: Watch, start: int) -> Watcher:
     populations = yield from watch.begin(start)
     turns = _turns_of(watch, populations)
     while True:
-        ready = [turn for turn in turns if turn.is_worth_trying()]
+        ready = [turn for turn in turns if turn.is_worth_trying(turn.spent)]
         if not ready:
             raise TooLargeError("it had not settled by generation 2^50")
         turn = min(ready, key=lambda turn: turn.spent / turn.share)
@@ -54,16 +54,21 @@ def take_turns(watch: Watch, start: int) -> Watcher:
 def _turns_of(watch: Watch, populations: Series) -> list[_Turn]:
     """Returns each watcher with its share, and the test of whether it is worth trying."""
 
-    def may_step_to_a_period() -> bool:
-        if steady.spent > _SLOW * max(watch.watched - watch.start, _FIRST_GENERATIONS):
+    def may_step_to_a_period(spent: int) -> bool:
+        if spent > _SLOW * max(watch.watched - watch.start, _FIRST_GENERATIONS):
             return False
-        return watch.is_level or steady.spent < _STEADY_PER_CELL * populations[0]
+        return watch.is_level or spent < _STEADY_PER_CELL * int(populations[0])
 
-    steady = _Turn(watch.steadily(watch.start, populations), 1, may_step_to_a_period)
+    def may_repeat(spent: int) -> bool:
+        return watch.is_level
+
+    def may_be_a_counter(spent: int) -> bool:
+        return watch.is_level and watch.furthest >= _REPLAY_FROM
+
     return [
-        steady,
-        _Turn(watch.from_afar(watch.start), 1, lambda: True),
-        _Turn(watch.for_a_repeat(watch.watched), 1 / 4, lambda: watch.is_level),
-        _Turn(watch.in_leaps(), 1 / 4, lambda: watch.is_level),
-        _Turn(watch.by_replay(), 1, lambda: watch.is_level and watch.furthest >= _REPLAY_FROM),
+        _Turn(watch.steadily(watch.start, populations), 1, may_step_to_a_period),
+        _Turn(watch.from_afar(watch.start), 1, lambda spent: True),
+        _Turn(watch.for_a_repeat(watch.watched), 1 / 4, may_repeat),
+        _Turn(watch.in_leaps(), 1 / 4, may_repeat),
+        _Turn(watch.by_replay(), 1, may_be_a_counter),
     ]

@@ -60,7 +60,7 @@ def test_members_need_two_dead_cells_between_them(kind, x, y):
 @pytest.mark.parametrize("way", range(8))
 def test_a_member_that_is_not_measured_is_given_all_that_light_could_reach(way):
     blinker = turned(BLINKER, way)
-    unmeasured = blinker, Member(Recurrence(0, 2, 0, 0), history_of(blinker), stretches=0)
+    unmeasured = blinker, Member(Recurrence(0, 2, 0, 0), history_of(blinker), slices=0)
     for y, expected in ((5, True), (4, False), (3, False)):
         assert holds(unmeasured, part(turned(BLOCK.moved(1, y), way), 1)) == expected
 
@@ -120,10 +120,10 @@ def test_a_stream_that_is_aimed_at_a_far_block():
         lambda: part(turned(GLIDER, 1), 4, -1, 1, generation=5),
     ],
 )
-@pytest.mark.parametrize("stretches", [1, 16])
-def test_every_cell_stays_in_a_hull(member, stretches):
+@pytest.mark.parametrize("slices", [1, 16])
+def test_every_cell_stays_in_a_hull(member, slices):
     pattern, member = member()
-    reach, rate, time = replace(member, stretches=stretches, _hulls={}).hulls(COMPASS)
+    reach, rate, time = replace(member, slices=slices, _hulls={}).hulls(COMPASS)
     first = 3 * member.ending.generation + 7
     for generation in range(first, first + 300, 7):
         limits = (reach + rate * generation).astype(np.int64)

@@ -162,7 +162,7 @@ def test_what_is_regular_is_not_aperiodic(monkeypatch):
 
 def test_a_site_must_hold_all_that_it_does():
     cycles, look = cycles_in(sawtooth()), checks.looking_at(run_of(sawtooth().pattern))
-    gun = max((kind for kind in cycles.kinds if not kind.is_event), key=lambda kind: kind.radius)
+    gun = max((kind for kind in cycles.models if not kind.is_event), key=lambda kind: kind.radius)
     assert gun.holds(look)
     for change in ({"radius": 31, "width": 1}, {"steps": ()}, {"knot": Knot(0, 0, 100)}):
         assert not replace(gun, **change).holds(look)

@@ -21,7 +21,7 @@ EASTWARD, WESTWARD = LWSS, turned(LWSS, 1)
 
 
 def history_of(pattern):
-    return GridRun(pattern, 1 << 28, Meter())
+    return GridRun(pattern, Meter(memory=1 << 28))
 
 
 def counts(found):
