@@ -25,7 +25,7 @@ from lifecore.fate.searching.turns import take_turns
 from lifecore.fate.searching.watchers import Watch
 
 _LEAST_SURVEY = 1_600_000  # work; a later survey may take half as much as has been spent
-_JUMP_FACTOR = 8  # times the generation reached, at the least
+_JUMP_FACTOR = 8  # times the generations that have been watched, which a jump must skip
 _SHORTEST_JUMP = 1024  # generations
 # A pattern past any of these limits is not a machine whose period more work would find.
 _MOST_WORK_PER_GENERATION = 8000
@@ -86,11 +86,13 @@ class Search:
         start = 0
         while True:
             for candidate in take_turns(watch, start):
-                found = self._follow(candidate) if candidate else None
+                self._set_budget(watch)
+                if candidate is None:
+                    continue
+                found = self._follow(candidate)
                 if isinstance(found, Proved):
                     return found
-                self._set_budget(watch)
-                if candidate and found and _is_worth_a_jump(candidate.generation, found.generation):
+                if found and _is_worth_a_jump(start, candidate.generation, found.generation):
                     start = (
                         found.generation - found.generation % self.history.rule.background_period
                     )
@@ -177,9 +179,9 @@ def _prove_member(budgets: Budgets, history: History) -> SingleEnding:
     return cast(SingleEnding, ending)
 
 
-def _is_worth_a_jump(now: int, later: int) -> bool:
-    """Tells whether to skip to a later generation, though that forgets what has been seen."""
-    return later > _JUMP_FACTOR * now + _SHORTEST_JUMP
+def _is_worth_a_jump(start: int, now: int, later: int) -> bool:
+    """Tells whether to skip to a later generation, and forget all that was seen since `start`."""
+    return later - now > _JUMP_FACTOR * (now - start) + _SHORTEST_JUMP
 
 
 @cache

@@ -39,7 +39,7 @@ def test_a_ship_of_more_cells_than_could_be_listed():
     assert (found.census, found.apgcode, "too many cells" in found.detail) == ((), None, True)
 
 
-@pytest.mark.parametrize("distance", [100, 10**4 + 1])
+@pytest.mark.parametrize("distance", [100, 10**6 + 1])
 def test_a_period_too_long_to_step_through(distance):
     found = analyze(relay(distance), effort=3)
     assert (found.fate, found.period, found.stabilizes_at) == ("oscillator", 60 + 120 * distance, 0)
