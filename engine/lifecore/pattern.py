@@ -99,7 +99,9 @@ class Pattern:
         It is in the phase that the code spells.
         """
         rule = Rule.parse(rule)
-        return cls(apgcodes.cells(code), LIFE).fitted_to(rule.after(rule.is_odd))
+        # Where the background blinks, a code spells an even generation.
+        even = rule.after(1) if rule.is_odd else rule
+        return cls(apgcodes.cells(code), LIFE).fitted_to(even)
 
     @property
     def rule(self) -> Rule:
@@ -243,6 +245,8 @@ class Pattern:
             raise PatternError("a pattern is run backwards on the plane, by 0 generations or more")
         from lifecore.building.rewinding import rewound
 
+        # A rule only keeps whether the generation is odd, which going back changes as going on
+        # does.
         earlier = Pattern(
             rewound(self._shape, self._rule, generations), self._rule.after(generations)
         )
@@ -264,6 +268,7 @@ class Pattern:
         if phases and wanted.population:
             from lifecore.building.rewinding import orbit_of
 
+            # If the backgrounds differ, run it in its own, and then go on a generation to ours.
             lag = self._rule.is_odd != wanted.rule.is_odd and self._rule.blinks
             orbit = orbit_of(forms[0], self._rule.unbounded().after(lag)).after(lag)
             forms = [

@@ -1,4 +1,7 @@
-"""This module finds which clusters of a sheet meet, however long that takes them.
+"""This module finds which clusters meet in a *sheet*: a file of many separate exhibits.
+
+It runs the sheet while new meetings keep coming, for 65,536 generations at the most, and foresees
+later ones from the ships' courses. It only guides where a sheet is cut, and proves nothing.
 
 The whole sheet is run only at first. By then most groups of clusters are *closed*: alone, they
 repeat in place. From then on a closed group is run only while an open one is near it.
@@ -32,7 +35,7 @@ _LAST_GENERATION = 1 << 16
 _PATIENCE = 16  # the run lasts this many times as long as it took to reach the last new meeting
 _ROUND = 64  # generations between checks of which closed groups must be run
 _SQUARE = 32  # cells a side
-# In a round, nothing gets from one square to another that is not among these few around it.
+# In a round, even light gets no further from a square than to these around it.
 _AROUND = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3)]) @ KEY
 
 
@@ -102,6 +105,7 @@ def _run_what_is_open(
         groups = run.groups()
         is_unchanged = np.bincount(groups)[groups] == sizes
         resting = [cluster for cluster in closed if is_unchanged[cluster]]
+        # Take out every group that is still closed, and put back those that something may reach.
         run.remove(run.cells[np.isin(groups[run.labels], groups[resting])])
         reach = set((np.unique(run.cells // _SQUARE @ KEY)[:, None] + _AROUND).ravel().tolist())
         for cluster in resting:

@@ -21,7 +21,10 @@ from lifecore.results.analysis import Analysis
 
 
 class DescribeModule(Protocol):
-    """What each ending's `describe` has. Each function takes the ending and the pattern's run."""
+    """What each ending's `describe` has. Each function takes the ending and the pattern's run.
+
+    On the plane that run is a `History`, though a function may ask for no more than a `Run`.
+    """
 
     def stabilizes_at(self, ending: Any, run: Any, candidate: Candidate) -> int:
         """Returns the generation at which it began. The candidate that led to it gives a hint."""
@@ -30,7 +33,11 @@ class DescribeModule(Protocol):
         """Returns its population from generation `start` on."""
 
     def columns(self, ending: Any, run: Any, attempt: Attempts) -> Columns:
-        """Returns its fate and its other columns, and under "ash" any `Parts` that stand free."""
+        """Returns its "fate", and any other fields of `Analysis` that it can establish.
+
+        Work that may fail goes through `attempt`, which then gives None and keeps the reason. Under
+        "ash" it may add a list of `Parts`, from which `Analysis.objects` is found on demand.
+        """
 
 
 def describe(

@@ -14,6 +14,7 @@ from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit, apgcode
 from lifecore.rule.symmetry_names import symmetry_name
 
+_OVERHEAD_CELLS = 100  # what a phase costs to encode, however few cells it has
 _MOST_CELLS = 5_000_000  # in all phases that are drawn to find the apgcode
 _MOST_BOXES = 5_000_000  # a ship's period, times the number of its distinct orbits
 _LONGEST_PERIOD = (1 << 62) - 1
@@ -29,7 +30,7 @@ class Appearance:
         self._moves = whole.orbits[0].moves
         self._times = _possible_mods(self._period)
         self._cells, self._starts = whole.phases(self._times)
-        slots = np.zeros(2 << whole.most_cells.bit_length(), np.int64)
+        slots = np.zeros(2 << whole.most_cells.bit_length(), np.int64)  # for a hash table
         found = np.empty(len(self._times), np.int64)
         turns.congruences(self._cells, self._starts, self._rule.symmetries, slots, found)
         # For each time, a bit for each of the rule's symmetries that takes its phase to the first.
@@ -60,13 +61,13 @@ class Appearance:
         """Returns the apgcode of all the parts taken as one object."""
         whole = self._whole
         period = self._period
-        code = None
+        code = None  # which gives the code of an oversized object, such as ov_p30
         if len(whole.orbits) == 1:
             return whole.orbits[0].apgcode
         # Every phase has a cell in each part's box, so it spans at least the gaps between boxes.
         _, _, width, height = _spans(whole)
         if (max(width, 1) + 2) * (max(height, 1) + 2) <= wechsler.MAX_AREA:
-            if period * (whole.most_cells + 100) > _MOST_CELLS:
+            if period * (whole.most_cells + _OVERHEAD_CELLS) > _MOST_CELLS:
                 raise NotEstablishedError("it has too many phases to compare")
             phases = self._cells, self._starts
             if len(self._times) < period:

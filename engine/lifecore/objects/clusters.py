@@ -57,8 +57,9 @@ def envelope(
 ) -> Cells:
     """Returns every cell that is alive in the first `span` generations.
 
-    The cells are seen from a frame that moves at `velocity`. Its position is rounded down, after
-    `head_start` divided by the velocity's time is added to it.
+    The cells are seen from a frame that moves at `velocity`. The frame's position must be rounded
+    to whole cells, and `head_start` says how: that over the velocity's time is added before it is
+    rounded down. A caller tries them all if its answer must not depend on the pattern's phase.
     """
     grid = Grid.of(cells, rule, meter.memory)
     marks = Grid.of(NO_CELLS, rule, meter.memory)

@@ -71,6 +71,8 @@ NAMES = {
 _STATES = {"history": 7, "super": 26}  # Golly's variants, whose extra states only mark cells
 _VARIANT = re.compile(rf"(.+?)({'|'.join(_STATES)})?", re.I)
 
+# Counts of neighbours, each with any letters, as in "2-i34q". The b or s may stand anywhere among
+# them, as in "B3/S23", "3b/23s" and plain "23/3".
 _COUNTS = r"(?:[0-8]-?[aceijkmnopqrtwyz]*+)*+"
 _B, _S = f"(?P<birth>{_COUNTS}b?{_COUNTS})", f"(?P<survival>{_COUNTS}s?{_COUNTS})"
 _FORMS = (
@@ -85,7 +87,8 @@ _SUFFIXES = {"": MOORE, "h": HEXAGONAL, "v": VON_NEUMANN}
 # By its length, the cells that number a MAP rule's outcomes. Golly's hexagon starts from the south.
 _MAP_CELLS = {86: BITS, 22: (S, SE, W, CENTRE, E, NW, N), 6: (N, W, CENTRE, E, S)}
 
-# Families with more states or a longer reach, where they have two and the least.
+# The notations for more states or a longer reach, where they give two states and a reach of 1, as
+# in "23/3/2" and "R1,C0,M0,S2..3,B3..3,NM".
 _AS_GENERATIONS = r"([^/]*/[^/]*)/[cg]?2([hv]?)|g2/?(b.*)|(b[^/]*s[^/]*)g2([hv]?)"
 _RANGE = r"\d(?:(?:\.\.|-)\d)?"
 _RANGES = rf"(?:{_RANGE}(?:,{_RANGE})*)?"
@@ -177,7 +180,10 @@ def _from_wolfram(number: int) -> tuple[Table, str]:
     """
     if number > 255 or number % 2:
         raise PatternError("Wolfram's rules are run only for even numbers up to 254")
-    return ((number >> (ALL >> 6) | ALL // CENTRE) & 1).astype(np.uint8), f"W{number}"
+    # A neighbourhood's top three bits are the row above, and they pick one bit of the number.
+    is_born = number >> (ALL >> 6)
+    is_alive = ALL // CENTRE
+    return ((is_born | is_alive) & 1).astype(np.uint8), f"W{number}"
 
 
 def _from_ranges(middle: str, survival: str, birth: str, neighbourhood: str) -> tuple[Table, str]:
@@ -247,6 +253,7 @@ def _letters(half: str, neighbours: int) -> dict[int, set[str]]:
         unknown = set(letters) - known
         if unknown:
             raise PatternError(f"it has no neighbourhood {count}{min(unknown)}")
+        # A count may come twice, as in "2a2c", unless that takes letters away or means all of them.
         if half.count(digit) > 1 and re.search(rf"{digit}-?[a-z]", half) and (minus or not letters):
             raise PatternError(f"it says two things of {count} neighbours")
         given = set(letters) if letters and not minus else known - set(letters)

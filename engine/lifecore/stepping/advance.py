@@ -45,7 +45,7 @@ def advance(
 
         assert not isinstance(shape, Quadtree)
         return advance_on_grid(shape, rule, generations, memory, Meter())
-    memory = memory * 2 // 3  # the rest is for tiles
+    memory = memory * 2 // 3  # for HashLife; its tiles take half as much again
     store = _take_store(rule, memory)
     universe = Universe(rule, memory, Meter(), store, jobs)
     x = y = 0
@@ -59,7 +59,7 @@ def advance(
     if (
         universe.is_on_tiles
         and universe.population <= min(MAX_CELLS, memory // _BYTES_PER_CELL)
-        and not (x or y)
+        and not (x or y)  # a tree is run about its own centre, which may be too far off for a list
     ):
         after = to_cells_in_order(universe.blocks())
     else:

@@ -38,7 +38,12 @@ class Zone(NamedTuple):
 def measured_hulls(
     zones: Sequence[Zone], among: range, period: int, run: Run, directions: Cells, slices: int
 ) -> Hulls:
-    """Returns a hull for each zone, from the cells that it has `among` some generations."""
+    """Returns a hull for each zone, from the cells that it has `among` some generations.
+
+    Every later cell must be a copy of one of those, and each zone must have some. The generations
+    are run in so many `slices`. A cell is known only to be alive at some time in its slice, so more
+    slices give a closer hull.
+    """
     rate = np.array([(zone.shifts @ directions.T).max(axis=0) for zone in zones], object)
     reaches: list[list[Exact]] = [[] for _ in zones]
     # Each slice must start with the same background as generation 0.
@@ -47,6 +52,7 @@ def measured_hulls(
     starts = {possible_starts[steps * number // slices] for number in range(slices + 1)}
     for start, stop in pairwise(sorted(starts)):
         used = run.envelope(run.cells(start), stop - start)
+        # A reach is that at generation 0, so take off the least that the hull has moved by now.
         least_moved = np.minimum(rate * start, rate * (stop - 1))
         for number, zone in enumerate(zones):
             run.meter.charge(len(used) * (1 + len(directions) // 8) // CELLS_SCANNED)

@@ -3,7 +3,8 @@
     check        a subclass of `checking.ending.Ending`, which says whether a guess is true
     certificate  `READERS` and `write`, which take that class from and to JSON
     search       `DECIDER`, a subclass of `searching.deciders.Decider`, which makes the guesses
-    describe     `stabilizes_at`, `population_law` and `columns`, which fill in a pattern's row
+    describe     `stabilizes_at`, `population_law` and `columns`, which fill in a pattern's row;
+                 `fate.columns.DescribeModule` says what each is given and must return
 
 To add an ending, write such a folder and add its name to `ON_THE_PLANE`. `recurrence` is the
 smallest one to copy. A module that outgrows one file becomes a package of the same name.

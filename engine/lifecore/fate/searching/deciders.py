@@ -19,7 +19,11 @@ Guesses = Iterator[Ending | NotYet | Suggestions]
 
 @dataclass(frozen=True)
 class Subject:
-    """The pattern whose ending is sought, and what the deciders know of it in common."""
+    """The pattern whose ending is sought, and what the deciders know of it in common.
+
+    `trend` has its populations so far, `surveys` cuts it into clusters, and `doublings` is for
+    running it very far.
+    """
 
     history: History
     trend: Trend
@@ -29,7 +33,10 @@ class Subject:
 
 
 class Decider(ABC):
-    """Guesses at endings of one kind. It has no say in how much work it gets."""
+    """Guesses at endings of one kind. It has no say in how much work it gets.
+
+    The history charges for all that it runs. Other work that is dear must be charged to its meter.
+    """
 
     suits_a_member: ClassVar[bool] = False  # true if its witnesses are `SingleEnding`s
 

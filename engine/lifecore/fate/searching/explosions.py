@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-# An explosion has more than this of both fill and variety.
+# A pattern is plainly, or fairly, disordered if both its fill and its variety are above these.
 _PLAINLY_DISORDERED = 0.5
 _FAIRLY_DISORDERED = 0.15
 _SAMPLE_SIZE = 4000  # blocks; a plain explosion has as many
@@ -29,7 +29,7 @@ class Disorder(NamedTuple):
     def of(cls, blocks: NDArray[np.int64]) -> "Disorder":
         """Measures some blocks by medians, so that a few ships far out make no difference."""
         stride = max(len(blocks) // _SAMPLE_SIZE, 1)
-        x, y, cells = blocks[::stride].T
+        x, y, cells = blocks[::stride].T  # a place counted in blocks, and a bitmap of 64 cells
         squared_distances = (x - np.median(x)) ** 2 + (y - np.median(y)) ** 2
         # The median distance from a disc's centre encloses half of its area.
         area = 2 * pi * max(float(np.median(squared_distances)), 1)
@@ -43,7 +43,7 @@ class Disorder(NamedTuple):
         """
         return self.radius > side and min(self.fill, self.variety) > _FAIRLY_DISORDERED
 
-    def is_plain(self, side: int) -> bool:
+    def is_plainly_exploding(self, side: int) -> bool:
         """Tells whether a pattern that began in a box of that side is exploding beyond doubt."""
         is_large = self.blocks >= _SAMPLE_SIZE and self.radius > 2 * side
         return is_large and min(self.fill, self.variety) > _PLAINLY_DISORDERED

@@ -53,7 +53,7 @@ class Trend:
         disorder = Disorder.of(self._history.blocks(generation))
         side = self._history.first_side
         self.is_explosive = disorder.is_explosive(side)
-        if disorder.is_plain(side) and not self._is_patient:
+        if disorder.is_plainly_exploding(side) and not self._is_patient:
             raise HopelessError
 
     def look_for_a_replicator(self, series: NDArray[np.int64]) -> None:

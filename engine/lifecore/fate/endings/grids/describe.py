@@ -1,12 +1,14 @@
 """The row of a pattern on a bounded grid.
 
+It ends as a `GridCycle`, in which the whole grid comes back, or as a `Convoy` of separate objects
+along a tube or strip. Each `attempt` names the columns that are null if it fails.
+
 Its activity and its box are measured on the grid. Its census, apgcode and rule range are those of
 the same objects on the plane, so they are first *unfolded*: put together across the grid's edges.
 """
 
 import numpy as np
 
-from lifecore.errors import NotEstablishedError
 from lifecore.fate.checking.ending import Columns
 from lifecore.fate.checking.periodic import motion
 from lifecore.fate.describing import figures
@@ -54,10 +56,9 @@ def _columns_of_convoy(whole: Constellation, run: GridRun, attempt: Attempts) ->
 def _columns_of_cycle(ending: GridCycle, run: GridRun, attempt: Attempts) -> Columns:
     start, period = ending.generation, ending.period
     found = motion({AT_REST}, period)  # the search found its first return, so no period is less
-    lap = attempt("min_population or max_population", run.lap, start, period)
-    if lap:
-        _, board = lap
-        found["min_population"], found["max_population"] = board.population_range
+    extremes = attempt("min_population or max_population", _population_range, ending, run)
+    if extremes:
+        found["min_population"], found["max_population"] = extremes
     phases = attempt("census or statistics", lambda: run.phases(run.cells(start), period))
     if phases:
         whole = Constellation.in_place(Orbit(run.rule, *phases, 0, 0))
@@ -81,8 +82,12 @@ def _columns_of_objects(
     found["census"] = census(attempt("census", count_objects, flat.copies, run.meter) or {})
     if is_one_object:
         found |= figures.rule_range(flat, attempt)
-        if attempt("apgcode, mod or symmetry", _lies_flat, whole, flat):
+        if np.array_equal(whole.draw(0), flat.draw(0)):
             found |= figures.of_form(flat, attempt)
+        else:
+            attempt.reasons.append(
+                "No apgcode, mod or symmetry: its ending lies across an edge of the grid."
+            )
     return found
 
 
@@ -90,8 +95,7 @@ def _unfolded(whole: Constellation, run: GridRun) -> Constellation:
     return Constellation.in_place(*(unfolded(orbit, run.meter) for orbit in whole.orbits))
 
 
-def _lies_flat(whole: Constellation, flat: Constellation) -> bool:
-    """Returns True if unfolding moved no cell, and otherwise gives the attempt up."""
-    if not np.array_equal(whole.draw(0), flat.draw(0)):
-        raise NotEstablishedError("its ending lies across an edge of the grid")
-    return True
+def _population_range(ending: GridCycle, run: GridRun) -> tuple[int, int]:
+    """Returns the least and greatest population, by running the grid through one period."""
+    _, board = run.lap(ending.generation, ending.period)
+    return board.population_range

@@ -68,8 +68,11 @@ class CyclesDecider(Decider):
         had_sites = False
         crowded_tries = 0
         for generation in _TRIES:
-            with nullcontext() if had_sites else self.subject.doublings.next():
+            if had_sites:
                 now = history.pattern(generation)
+            else:  # with no sign of order yet, give up as soon as going further gets dear
+                with self.subject.doublings.next():
+                    now = history.pattern(generation)
             if now.population > _MOST_CELLS or max(now.bounds[2:]) >= REACH // 2:
                 return
             if not spread.goes_on(now.cells):
@@ -214,8 +217,10 @@ def _are_far_ahead(cells: Cells, knot: Knot, later: Cells) -> NDArray[np.bool_]:
     along = cells @ shift // speed
     front = (others @ shift // speed).max(initial=along.min())
     ahead = np.unique(along[along >= front])
-    # The last few are followed one by one, since the nearest may yet meet something.
-    cuts = ahead[:-1][np.diff(ahead) > _WIDE_GAP][1:3]
+    gaps = ahead[:-1][np.diff(ahead) > _WIDE_GAP]
+    # The nearest ships may yet meet something, so they stay sites of their own. Cut at the third
+    # wide gap, or if there are only two, at the second.
+    cuts = gaps[1:3]
     if not len(cuts):
         return np.zeros(len(cells), np.bool_)
     return np.asarray(along > cuts[-1])
