@@ -24,7 +24,8 @@ def all_object_codes() -> dict[str, bytes]:
 def _expected_cost(file: Path) -> tuple[int, int]:
     """Returns a key that sorts modules by how long they are likely to take to compile.
 
-    One that calls many others takes longest, and so must not be left until last.
+    One that imports many of the kernels for grids, which are the largest, takes longest, and so
+    must not be left until last.
     """
     return file.read_bytes().count(b"lifecore.kernels.grids"), file.stat().st_size
 
@@ -44,7 +45,7 @@ def _object_code(name: str) -> bytes:
             kernel = marks.compiled(entry)
             builtin = Builtin(kernel, f"{name}.{label}", marks.holds_gil[entry])
             codes += kernel.library.get_llvm_str(), str(builtin.module)
-    # In LLVM's lasting context, since the collector could free another before its module.
+    # LLVM's global context is never freed, so it is sure to outlast the module.
     module = binding.parse_assembly(codes[0] if codes else "")
     for code in codes[1:]:
         module.link_in(binding.parse_assembly(code))

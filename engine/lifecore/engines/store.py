@@ -16,7 +16,10 @@ BYTES_PER_NODE = 72  # record 32, slots up to 16, level, mark, population, and r
 _FIRST_CAPACITY, _SMALL_CAPACITY = 1 << 14, 1 << 18
 _LEAST_CAPACITY, _MAX_CAPACITY = 1 << 10, 1 << 29
 NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
-_GENERATIONS_PER_UNIT = 1  # of a square, for a unit of HashLife's work; most of it is look-ups
+# A rule is compiled once enough squares have been stepped in it. A unit of HashLife's work counts
+# as
+# only one such step, since most of it is looking nodes up.
+_GENERATIONS_PER_UNIT = 1
 
 EVERYWHERE = np.array([[-1 << 62] * 2, [1 << 62] * 2])
 
@@ -180,7 +183,7 @@ class Store:
             records, levels = self._records[some], self._levels[some]
             links = (
                 np.flatnonzero(levels > LEAF_LEVEL)[:, None],
-                [0, 1, 2, 3, nodes.FULL, nodes.PARTIAL],
+                [0, 1, 2, 3, nodes.FULL, nodes.PARTIAL],  # a record's quadrants and its two results
             )
             records[links] = renumbered[records[links]]
             places = slice(1 + start, 1 + start + len(some))
@@ -227,6 +230,10 @@ class Store:
 
 
 def _blank_notes(size: int) -> dict[str, NDArray[np.int64]]:
-    """Returns empty arrays for the *notes*: what kernels work out about a node when asked."""
+    """Returns empty arrays for the *notes*: what kernels work out about a node when asked.
+
+    Those are its population, its checksum over time, and its fingerprint. Memory is taken for them
+    only where they are written.
+    """
     words = {"populations": 1, "sums": 2, "prints": 2}
     return {name: np.zeros((size, count), np.int64) for name, count in words.items()}

@@ -55,7 +55,8 @@ class Search:
         self._is_member = is_member
         if not is_member:
             self._meter.budget = budgets.least
-        self._in_hand = self._meter.budget if is_member else budgets.in_hand
+        # The limit on all work while a period is being followed, or a witness checked.
+        self._limit_in_hand = self._meter.budget if is_member else budgets.in_hand
         doublings = Doublings(history.meter, budgets.effort)
         prove_member = partial(_prove_member, budgets)
         self.subject = Subject(history, self.trend, Surveys(history), doublings, prove_member)
@@ -70,7 +71,10 @@ class Search:
         self.broken_laws = 0  # of growth, which were followed in vain
 
     def ending(self) -> Proved:
-        """Returns the ending, or raises the OutOfWorkError or TooLargeError that ended watching."""
+        """Returns the ending, or raises the OutOfWorkError or TooLargeError that ended watching.
+
+        A pattern that is plainly exploding raises HopelessError, and gets no last candidate.
+        """
         try:
             return self._while_watching()
         except HopelessError:
@@ -117,15 +121,15 @@ class Search:
         try:
             if candidate.asks_for_a_survey:
                 share = max(self._meter.spent / 2, _LEAST_SURVEY)
-                limit = min(self._meter.spent + share, self._in_hand)
+                limit = min(self._meter.spent + share, self._limit_in_hand)
                 with suppress(OutOfWorkError), self._meter.within(limit):
                     found = self._put_to(self.deciders, candidate)
             else:
-                with self._meter.within(self._in_hand):
+                with self._meter.within(self._limit_in_hand):
                     found = self._put_to(self.deciders, candidate)
         except TooManyCellsError as error:
             self.obstacle = str(error)
-        if candidate.degree and candidate.period:
+        if candidate.degree and candidate.period and not isinstance(found, Proved):
             self.broken_laws += 1
         self.period_in_hand = 0
         self.history.lookahead = 0
@@ -170,7 +174,7 @@ class Search:
         return None
 
     def _holds(self, witness: Ending) -> bool:
-        with self._meter.within(max(self._in_hand, self._meter.budget)):
+        with self._meter.within(max(self._limit_in_hand, self._meter.budget)):
             return witness.holds(self.history)
 
 

@@ -1,4 +1,4 @@
-"""This module reads CSV tables in which one column holds apgcodes, and perhaps another rules."""
+"""This module reads CSV tables that have a column of apgcodes, and perhaps a column of rules."""
 
 import csv
 import re

@@ -57,6 +57,8 @@ class Orbit:
     def after(self, time: int) -> "Orbit":
         """Returns the orbit of the same object, with the given time as its first phase."""
         periods, phase = divmod(time, self.period)
+        if not (phase or self.moves):  # most objects are still lifes
+            return self
         cut = self.starts[phase]
         shift = np.array([self.dx, self.dy])
         cells = np.concatenate([self.cells[cut:], self.cells[:cut] + shift]) + periods * shift

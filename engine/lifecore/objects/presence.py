@@ -30,6 +30,7 @@ def appearances(
         borders = Constellation([around[orbit] for orbit in whole.orbits], whole.corners)
         grid = Grid.of(cells, whole.orbits[0].rule.after(times[0]), meter.memory)
         models = whole.model, borders.model
+        # The kernel writes in `since`, and returns after each slice of work until it has finished.
         while not grid.probe(meter, probes.note_absences, *models, times[0], times[-1], since):
             pass
     return since

@@ -12,8 +12,8 @@ _FIRST_SPAN = 4096  # generations; longer spends less on new boards, and sees re
 def advance_on_grid(cells: Cells, rule: Rule, generations: int, memory: int, meter: Meter) -> Cells:
     """Returns the cells that many generations on, running them for one span after another.
 
-    On a finite grid the spans double, so that any period is met. In a tube a longer span needs more
-    room, so they grow only with the pattern.
+    On a finite grid the spans double, so that any period is met. In a tube, which is endless along
+    one axis, a longer span needs more room. So there a span is half of the pattern's length.
     """
     assert rule.grid
     span = _FIRST_SPAN

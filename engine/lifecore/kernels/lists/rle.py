@@ -12,10 +12,13 @@ _ZERO, _NEWLINE, _B, _O, _DOLLAR, _BANG = b"0\nbo$!"
 
 @brief
 def decode(symbols: Bytes, most_span: int, out: OutRows) -> int:
-    """Lists as many live cells as `out` holds. Returns how many there are in all, or TOO_WIDE."""
+    """Lists as many live cells as `out` holds. Returns how many there are, or TOO_WIDE.
+
+    The count stops at `most_span`.
+    """
     x = y = count = population = 0
     for i in range(len(symbols)):
-        symbol = symbols[i] + 0
+        symbol = symbols[i] + 0  # adding makes the byte a 64-bit integer
         if symbol < DEAD:
             if count >= most_span // 10:
                 return TOO_WIDE

@@ -33,6 +33,8 @@ _FAULTS_NAMED = 5
 
 def reaction_in(diagram: Diagram, analysis: Analysis, runner: Runner) -> Mechanism | None:
     """Returns the mechanism of an analysed pattern that has been cut into this diagram, if any."""
+    if diagram.actives and analysis.fate.endswith("growth"):  # they are inside a gun or puffer
+        return None
     attempt = Attempts(runner.meter, runner.meter.budget)
     if diagram.actives or diagram.ghosts:
         steps, cycles = _read_whole(diagram, runner)
@@ -46,7 +48,7 @@ def reaction_in(diagram: Diagram, analysis: Analysis, runner: Runner) -> Mechani
     if not steps or len(kinds) < len(cycles):
         return None
     kind = kind_of_all(kinds)
-    if diagram.actives and not _is_a_conduit(kind, cycles, analysis):
+    if diagram.actives and not _is_a_conduit(kind, cycles):
         return None
 
     accounts = [step.account for step in steps]
@@ -67,8 +69,8 @@ def reaction_in(diagram: Diagram, analysis: Analysis, runner: Runner) -> Mechani
     return Mechanism(kind, ships=len(ships), steps=len(steps), detail=detail, **found)
 
 
-def _is_a_conduit(kind: Kind, cycles: Sequence[Cycle], analysis: Analysis) -> bool:
-    """Tells whether active objects are inputs. They also turn up in guns, loops and explosions."""
+def _is_a_conduit(kind: Kind, cycles: Sequence[Cycle]) -> bool:
+    """Tells whether active objects are inputs. They also turn up in loops and explosions."""
     passages = [passage for cycle in cycles for passage in cycle]
     is_loop = any(
         output.active.is_marked_by(active)
@@ -76,7 +78,7 @@ def _is_a_conduit(kind: Kind, cycles: Sequence[Cycle], analysis: Analysis) -> bo
         for output, active in product(passage.outputs, passage.diagram.actives)
     )
     explodes = any(len(passage.products) > MOST_MADE for passage in passages)
-    return kind in DEVICES and not (is_loop or explodes or analysis.fate.endswith("growth"))
+    return kind in DEVICES and not (is_loop or explodes)
 
 
 def _whole_account(diagram: Diagram, analysis: Analysis, runner: Runner) -> Account:

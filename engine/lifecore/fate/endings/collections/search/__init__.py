@@ -43,7 +43,11 @@ class CollectionDecider(Decider):
         yield from filter(_mostly_repeat, self.subject.surveys.of(generation))
 
     def _pieces_at(self, generation: int) -> Clusters | None:
-        """Returns the pieces that were drawn apart, at generation 0, or have since flown apart."""
+        """Returns a generation in pieces with wide gaps between them, or None.
+
+        At generation 0 those are the gaps that its author left. Later, only a gap twice as wide as
+        the first box counts, which takes something that has flown off.
+        """
         if self.subject.surveys.affordable_span(generation) < _SPAN_FOR_GAPS:
             return None
         if generation not in self._pieces:

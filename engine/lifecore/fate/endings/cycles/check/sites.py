@@ -6,8 +6,10 @@ strip along that step from the site's centre. A site that comes back after its p
 An *event*, where heads meet, happens once, and its period is only how long it lasts.
 
 A `SiteModel` says where the real pattern has an example of a site, and is checked there. A `Site`
-is a copy of a model at any place and time. Its two *stretches* are the shifts in space and time by
-which it moves on from one cycle to the next.
+is a copy of a model at any place and time. It has two *stretches*, which are shifts in space and
+time. The first takes it to its place in the next cycle. That cycle is longer, so the way to the one
+after it is longer too, and the second stretch is the difference. In any later cycle, the site has
+been moved by a whole number of each: so many *units* of that stretch.
 
 A model is checked by a look at the real pattern every `width` generations. Between two looks, light
 carries nothing further than that, and the centre moves no further. So a site always keeps within
@@ -98,7 +100,11 @@ class SiteModel:
 
     @property
     def reach(self) -> int:
-        """Returns the radius of a look, in which the real pattern must have only this site."""
+        """Returns the radius of a look, in which the real pattern must have only this site.
+
+        It has the outer core, the two widths by which light and the centre may close in before the
+        next look, one whole step of each stream, and room for a neighbour.
+        """
         longest_step = max(map(length, self.steps), default=0)
         return self.outer_radius + 2 * self.width + longest_step + 2
 
@@ -196,6 +202,7 @@ def least_radius(steps: Iterable[Step], width: int) -> int:
     for one, other in combinations(steps, 2):
         area = abs(dot(one, across(other)))
         if area:
+            # The two outer lanes overlap in a parallelogram, which the outer core must hold.
             sides = breadth(one) * length(other) + breadth(other) * length(one)
             outer_radius = -(-(3 * width + 1) * sides // area)  # rounded up
             least = max(least, outer_radius - 2 * width)

@@ -7,7 +7,6 @@ lengthens, and `events` fills in the meetings to make a witness.
 
 from collections import defaultdict
 from collections.abc import Generator, Iterator
-from contextlib import nullcontext
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple

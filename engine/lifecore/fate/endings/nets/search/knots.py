@@ -21,13 +21,15 @@ from lifecore.objects.periods import least_period
 FINENESS = 14  # log2 of the generation over the side of a square that holds all of a head
 _MOST_TRIES = 96  # each finds a knot, or a factor of its period
 _LONGEST_STEP = 8192  # generations, in which a velocity comes to whole cells
-_CLOSE_ENOUGH = 1 / 32  # cells of error in such a step, times its length; chance seldom leaves less
+# A guessed step must miss whole cells by less than this over its length. Chance seldom does so
+# well.
+_CLOSE_ENOUGH = 1 / 32
 _POWER_OF_TWO = 1 << 12  # steps; a period is sought among the multiples of this
 _MOST_MULTIPLES = 512
 
 
 def knots_of(history: History, generation: int) -> list[Knot] | None:
-    """Returns the frame and a far generation's knots, or None if some motion is not periodic."""
+    """Returns the frame and a far generation's knots, or None if some motion was not found."""
     finders: dict[Velocity, _PeriodFinder] = {}
     for _ in range(_MOST_TRIES):
         knots = [finder.knot for finder in finders.values()]
@@ -74,8 +76,8 @@ class _PeriodFinder:
         self._history = history
         self._generation = generation
         self._velocity = velocity
-        # Each point is kept with some steps that changed it. It may be empty before or after
-        # them, but not both, so it is compared from both times.
+        # Each point is kept with some steps that changed it. An empty view would match any
+        # other, but the views before and after those steps differ, so one of them has cells.
         self._points: list[tuple[int, int, int]] = []
         self._steps = 1
 
