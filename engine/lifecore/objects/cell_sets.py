@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from lifecore.errors import TooManyCellsError
-from lifecore.kernels.lists.keys import Keys, absent, sort
+from lifecore.kernels.lists.keys import Keys, absent, as_cells, from_cells, sort
 from lifecore.shapes.cells import NO_CELLS, Cells, in_order
 
 REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
@@ -18,19 +18,16 @@ KEY = 1, 1 << 32  # a cell's product with this is its key
 
 def to_keys(cells: Cells) -> Keys:
     """Returns the cells' keys, sorted."""
-    if len(cells) and max(cells.max(), -cells.min()) >= REACH:
+    keys = np.empty(len(cells), np.int64)
+    if not from_cells(np.ascontiguousarray(cells, np.int64), REACH, keys):
         raise TooManyCellsError("it is over 2^30 wide")
-    keys = cells[:, 1] << 32
-    keys += cells[:, 0]
     return sort(keys)
 
 
 def to_cells(keys: Keys | Sequence[int]) -> Cells:
     """Returns the cells that some keys stand for."""
-    keys = np.asarray(keys, np.int64)
     cells = np.empty((len(keys), 2), np.int64)
-    cells[:, 1] = keys + (1 << 31) >> 32
-    cells[:, 0] = keys - (cells[:, 1] << 32)
+    as_cells(np.ascontiguousarray(keys, np.int64), cells)
     return cells
 
 

@@ -9,11 +9,31 @@ from numpy.typing import NDArray
 
 from lifecore.compiler.intrinsics import lowest_bit
 from lifecore.compiler.jit import entry, helper
-from lifecore.compiler.signatures import Numbers, OutNumbers
+from lifecore.compiler.signatures import Numbers, OutNumbers, OutRows, Rows
 
 Keys = NDArray[np.int64]
 _RADIX = 1 << 11  # of the sort
 _KEYS_SKIPPED = 64  # for going quickly through many keys in search of few
+
+
+@entry
+def from_cells(cells: Rows, reach: int, out: OutNumbers) -> bool:
+    """Writes each cell's key. Tells whether all are nearer than `reach` to both axes."""
+    for i in range(len(cells)):
+        x, y = cells[i, 0], cells[i, 1]
+        if not (-reach < x < reach and -reach < y < reach):
+            return False
+        out[i] = (y << 32) + x
+    return True
+
+
+@entry
+def as_cells(keys: Numbers, out: OutRows) -> None:
+    """Writes the cell that each key stands for."""
+    for i in range(len(keys)):
+        y = keys[i] + (1 << 31) >> 32
+        out[i, 0] = keys[i] - (y << 32)
+        out[i, 1] = y
 
 
 @entry
