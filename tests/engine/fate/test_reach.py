@@ -48,7 +48,7 @@ def test_a_period_too_long_to_step_through(distance):
 def test_baby_steps_and_giant_steps_find_a_period():
     history = history_of(relay(1001))
     watch = Watch(history, Trend(history))
-    repeat = next(filter(None, watch.for_a_repeat(0)))
+    repeat = next(filter(None, watch.for_a_repeat(0, 1)))
     assert 2 * repeat.period % (60 + 120 * 1001) == 0
     assert len(watch._seen) < 8 * (120 * 1001) ** 0.5
 

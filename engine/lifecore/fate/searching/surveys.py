@@ -44,6 +44,10 @@ class Surveys:
             self._made.append(self._history.clusters(self._history.cells(generation), span))
             yield self._made[-1]
 
+    def is_longest(self, clusters: Clusters) -> bool:
+        """Tells whether `of` has no longer survey of the same generation than this one."""
+        return not self._spans_left and clusters is self._made[-1]
+
     def _spans_for(self, generation: int) -> list[int]:
         longest = min(self.affordable_span(generation), generation // 2)
         if longest > 4 * _SHORT_SPAN:

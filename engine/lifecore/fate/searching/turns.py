@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from lifecore.errors import TooLargeError
 from lifecore.fate.searching.candidates import Candidate
 from lifecore.fate.searching.watchers import Series, Watch, Watcher
+from lifecore.kernels.grids.tiles import PASS
 
 _FIRST_SURVEY = 400_000  # work, by which most patterns with one period have shown it
 _STEADY_PER_CELL = 8000  # work; growth with a long period takes a large machine
 _SLOW = 5000  # work for a generation, at which no long period can be stepped to
 _FIRST_GENERATIONS = 512  # which are stepped to, however slowly
+_CELLS_PER_SHARE = 20_000
+_MOST_SHARES_FOR_CELLS = 6
 _REPLAY_FROM = 1 << 18  # generations; what has stayed level for so long may well be a counter
 
 
@@ -65,10 +68,18 @@ def _turns_of(watch: Watch, populations: Series) -> list[_Turn]:
     def may_be_a_counter(spent: int) -> bool:
         return watch.is_level and watch.furthest >= _REPLAY_FROM
 
+    def has_learnt(spent: int) -> bool:
+        return watch.learnt > 0
+
+    # Every look at a large pattern is dear, and leaps need the fewest.
+    leaps_share = 1 / 4 + min(int(populations[0]) // _CELLS_PER_SHARE, _MOST_SHARES_FOR_CELLS)
+    baby_step = watch.history.rule.background_period
     return [
         _Turn(watch.steadily(watch.start, populations), 1, may_step_to_a_period),
-        _Turn(watch.from_afar(watch.start), 1, lambda spent: True),
-        _Turn(watch.for_a_repeat(watch.watched), 1 / 4, may_repeat),
-        _Turn(watch.in_leaps(), 1 / 4, may_repeat),
+        _Turn(watch.from_afar(watch.start, PASS), 1, lambda spent: True),
+        _Turn(watch.for_a_repeat(watch.watched, baby_step), 1 / 4, may_repeat),
         _Turn(watch.by_replay(), 1, may_be_a_counter),
+        _Turn(watch.in_leaps(), leaps_share, may_repeat),
+        _Turn(watch.once_learnt(watch.from_afar), leaps_share, has_learnt),
+        _Turn(watch.once_learnt(watch.for_a_repeat), leaps_share, has_learnt),
     ]

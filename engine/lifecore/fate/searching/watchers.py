@@ -14,7 +14,7 @@ The first two look for a law in the population, and the others for cells that co
 generator that yields at the end of every turn. `turns` says whose turn it is.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -44,6 +44,8 @@ _FIT_GROWTH = 2  # by which the population rises, at the least, between a candid
 _LARGE = 30_000  # cells
 _LEAPS_IF_LARGE = 16  # while the time doubles; they find a period whose odd part is up to about 100
 _SHORTEST_LEAP = 512  # generations
+_LEARNT = 8  # times what the last doubling cost, that all the leaps have, once they are cheap
+_FAR_AHEAD = 16  # times the generation that the other watchers have reached
 _REPLAY_LEVELS = 14  # doublings of the time, after which a replay starts afresh
 _LAST = LAST_GENERATION >> 2  # which leaves a proof room to go on
 _UNSAVED = np.empty((0, 3), np.int64), np.empty(0, np.int64)  # the history has its own checkpoints
@@ -61,6 +63,8 @@ class Watch:
         self.start = 0  # the generation from which it is being watched
         self.watched = 0  # how far every fourth generation has been seen
         self.furthest = 0  # how far a law has been looked for
+        self.learnt = 0  # the generation from which leaps have cost little, once there is one
+        self._leaps = _LEAPS_IF_LARGE if history.population(0) > _LARGE else _LOOKS
         self.is_level = False  # whether the population there was not rising
         self._law = np.zeros(3, np.int64)  # where kernels put a degree, a period and a first sample
         self._laws_found = 0  # since `start`
@@ -69,7 +73,7 @@ class Watch:
     def begin(self, start: int) -> Generator[Candidate, None, Series]:
         """Watches closely from a generation. Returns the population of every fourth one."""
         self.start = self.watched = self.furthest = start
-        self._laws_found = 0
+        self.learnt = self._laws_found = 0
         # A later start is just before a meeting, and the same meeting may have been seen before.
         repeat = self._look_for_a_repeat(start) if start else None
         if repeat:
@@ -117,20 +121,21 @@ class Watch:
             if candidate or len(series) > _FEWEST_SAMPLES:
                 yield candidate
 
-    def from_afar(self, start: int) -> Watcher:
-        """Samples each doubling of the time at equal strides, as many times as costs little."""
+    def from_afar(self, reached: int, stride: int) -> Watcher:
+        """Samples each doubling of the time at equal strides, as many times as costs little.
+
+        It starts from generation `reached`, and takes no step shorter than `stride`.
+        """
         history = self.history
-        reached = start
         series = np.empty(0, np.int64)
         samples = 2 * _FEWEST_SAMPLES  # in a span
-        stride = PASS
-        span = PASS * _FEWEST_SAMPLES
+        span = stride * _FEWEST_SAMPLES
         all_work = 0
         while reached < _LAST:
             if not len(series) or self.watched > reached:  # the steady watcher has got further
                 reached = max(reached, self.watched)
                 series = np.array([history.population(reached)])
-            span = max(_power_of_two_in(reached - start), span)
+            span = max(_power_of_two_in(reached - self.start), span)
             samples = min(samples, span // stride)
             thinning = span // samples // stride
             stride = span // samples
@@ -159,20 +164,36 @@ class Watch:
 
     def in_leaps(self) -> Watcher:
         """Looks a few times while the time doubles, each time after one step of HashLife."""
-        leaps = _LEAPS_IF_LARGE if self.history.population(0) > _LARGE else _LOOKS
+        meter = self.history.meter
         now = self.start
+        costs = []
         while now < _LAST:
+            before = meter.spent
             repeat = self._look_for_a_repeat(now)
             self.trend.note(now)
+            costs.append(meter.spent - before)
+            last_doubling = sum(costs[-self._leaps :])
+            has_become_cheap = sum(costs) > max(_LEARNT * last_doubling, _CHEAP)
+            if has_become_cheap and now > _FAR_AHEAD * self.furthest and not self.learnt:
+                self.learnt = now
             yield repeat
-            now += max(_power_of_two_in(now - self.start) // leaps, _SHORTEST_LEAP)
+            now += self._leap_from(now)
 
-    def for_a_repeat(self, now: int) -> Watcher:
+    def once_learnt(self, watcher: Callable[[int, int], Watcher]) -> Watcher:
+        """Starts a watcher afresh from where leaps have become cheap, in steps as long as theirs.
+
+        By then HashLife has learnt a large pattern's long steps, while its short ones stay dear.
+        """
+        yield from watcher(self.learnt, self._leap_from(self.learnt))
+
+    def _leap_from(self, generation: int) -> int:
+        return max(_power_of_two_in(generation - self.start) // self._leaps, _SHORTEST_LEAP)
+
+    def for_a_repeat(self, now: int, baby_step: int) -> Watcher:
         """Takes n baby steps and then n giant steps, each n times as long, for ever greater n.
 
         If the period is at most n squared, some giant step lands a period after some baby step.
         """
-        baby_step = self.history.rule.background_period
         for log2 in range(4, (_LAST // baby_step).bit_length() // 2):
             steps = 1 << log2
             for stride in (baby_step, baby_step * steps):

@@ -23,6 +23,7 @@ class CollectionDecider(Decider):
         super().__init__(subject)
         self._collector = Collector(subject.history, subject.prove_member)
         self._pieces: dict[int, Clusters | None] = {}  # by the generation that was cut
+        self._is_turn_of_gaps = False
 
     def is_worth_trying(self, candidate: Candidate) -> bool:
         return candidate.asks_for_a_survey
@@ -36,11 +37,21 @@ class CollectionDecider(Decider):
                 yield collection
 
     def _cuts(self, generation: int) -> Iterator[Clusters]:
-        """Yields ways to cut up a generation, the cheapest first."""
-        pieces = self._pieces_at(generation)
-        if pieces is not None:
-            yield pieces
-        yield from filter(_mostly_repeat, self.subject.surveys.of(generation))
+        """Yields ways to cut up a generation.
+
+        A member that cannot be proved uses up all of a survey's work. So once the pattern has run,
+        its wide gaps are tried only every other time, and a short survey only if it found no
+        cluster that would need a search.
+        """
+        self._is_turn_of_gaps = not self._is_turn_of_gaps
+        if self._is_turn_of_gaps or generation == 0:
+            pieces = self._pieces_at(generation)
+            if pieces is not None:
+                yield pieces
+        surveys = self.subject.surveys
+        for clusters in surveys.of(generation):
+            if clusters.orbits() or (surveys.is_longest(clusters) and _mostly_repeat(clusters)):
+                yield clusters
 
     def _pieces_at(self, generation: int) -> Clusters | None:
         """Returns a generation in pieces with wide gaps between them, or None.
