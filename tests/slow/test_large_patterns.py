@@ -10,21 +10,22 @@ from pattern_files import GOLLY, needs_golly
 from witnesses import kind_found
 
 NEEDS = {
-    "more work for a stamp collection": ("DRH-oscillators.rle", 1, "Collection"),
-    "less work for members that were tried in vain": ("Turing-Machine-3-state.rle", 1, "Parts"),
-    "more work while laws of growth appear": ("switch-engine-breeder-MR.rle", 1, "Growth"),
+    "members are sought in the longest survey": ("DRH-oscillators.rle", 3, "Collection"),
+    "wide gaps are tried only every other time": ("smallest-low-period.rle", 10, "Collection"),
+    "more work for a large machine": ("Turing-Machine-3-state.rle", 1, "Parts"),
+    "more work for a period in hand": ("switch-engine-breeder-MR.rle", 1, "Growth"),
     "ends of streams that have no head": ("2c5-spaceship-rake-p240.rle", 1, "Growth"),
     "a track is cut at the head that runs along it": ("p100-H-track-puffer.rle", 1, "Growth"),
     "more samples from afar while they are cheap": ("LWSS-breeder.rle", 1, "Growth"),
-    "no steady watch of what is too slow": ("loafer-gun-p8388608-linear.mc.gz", 10, "Growth"),
+    "watching goes on from cheap leaps": ("loafer-gun-p8388608-linear.mc.gz", 10, "Growth"),
     "baby steps and giant steps": ("white-whale.rle", 200, "Recurrence"),
 }
 # The table in docs/budgets.md.
 EFFORTS = {
     1: "p103079214841.rle metapixel-galaxy.mc.gz pi-blink-breeder1.rle elbow-ladders.rle",
-    3: "mosquito5.mc wedge-grow.mc metapixel-parity64.mc.gz metapixel-p216-gun.mc.gz",
+    3: "mosquito5.mc wedge-grow.mc metapixel-parity64.mc.gz",
     10: "ark2.rle demonoid-c512-hashlife-friendly.mc.gz hexadecimal.mc.gz catacryst.mc"
-    " pi-blink-breeder2.rle",
+    " pi-blink-breeder2.rle metapixel-p216-gun.mc.gz",
     20: "high-bandwidth-telegraph.rle.gz Cambrian-Explosion.rle",
 }
 
@@ -47,7 +48,7 @@ def test_gollys_patterns_that_need(heuristic):
 
 
 @pytest.mark.shared
-def test_a_jump_must_gain_more_while_a_long_period_is_looked_for(shared):
+def test_a_short_jump_would_hide_a_long_period(shared):
     assert kind_found(member_of(shared / "jslife.zip", "puffer-3c7-p48664.rle")) == "Growth"
 
 

@@ -24,7 +24,9 @@ from lifecore.fate.searching.trends import HopelessError, Trend
 from lifecore.fate.searching.turns import take_turns
 from lifecore.fate.searching.watchers import Watch
 
-_LEAST_SURVEY = 1_600_000  # work; a later survey may take half as much as has been spent
+_LEAST_SURVEY = (
+    1_600_000  # work; in a later survey, a decider may take half as much as has been spent
+)
 _JUMP_FACTOR = 8  # times the generations that have been watched, which a jump must skip
 _SHORTEST_JUMP = 1024  # generations
 # A pattern past any of these limits is not a machine whose period more work would find.
@@ -120,10 +122,7 @@ class Search:
         self.period_in_hand = candidate.period
         try:
             if candidate.asks_for_a_survey:
-                share = max(self._meter.spent / 2, _LEAST_SURVEY)
-                limit = min(self._meter.spent + share, self._limit_in_hand)
-                with suppress(OutOfWorkError), self._meter.within(limit):
-                    found = self._put_to(self.deciders, candidate)
+                found = self._survey(candidate)
             else:
                 with self._meter.within(self._limit_in_hand):
                     found = self._put_to(self.deciders, candidate)
@@ -134,6 +133,19 @@ class Search:
         self.period_in_hand = 0
         self.history.lookahead = 0
         return found
+
+    def _survey(self, candidate: Candidate) -> Proved | NotYet | None:
+        """Gives each decider its own share of work for a survey, so that none starves the next."""
+        share = max(self._meter.spent / 2, _LEAST_SURVEY)
+        wait = None
+        for decider in self.deciders:
+            limit = min(self._meter.spent + share, self._limit_in_hand)
+            with suppress(OutOfWorkError), self._meter.within(limit):
+                found = self._put_to([decider], candidate)
+                if isinstance(found, Proved):
+                    return found
+                wait = wait or found
+        return wait
 
     def _as_a_last_resort(self) -> Proved | None:
         degree = 0 if self.trend.is_flat() else 1

@@ -8,8 +8,12 @@ import zipfile
 import pytest
 
 import lifelex
-from drawings import BLOCK, GUN, together
+from drawings import BLOCK, GUN, relay, together
 from witnesses import kind_found
+
+
+def test_long_flights_are_jumped_over():
+    assert kind_found(relay(10**5 + 3)) == "Recurrence"
 
 
 @pytest.mark.shared
