@@ -89,7 +89,7 @@ class Search:
 
     def _while_watching(self) -> Proved:
         watch = Watch(self.history, self.trend)
-        start = 0
+        start = jumps = 0
         while True:
             for candidate in take_turns(watch, start):
                 self._set_budget(watch)
@@ -98,7 +98,9 @@ class Search:
                 found = self._follow(candidate)
                 if isinstance(found, Proved):
                     return found
-                if found and _is_worth_a_jump(start, candidate.generation, found.generation):
+                now = candidate.generation
+                if found and _is_worth_a_jump(now - start, found.generation - now, jumps):
+                    jumps += 1
                     start = (
                         found.generation - found.generation % self.history.rule.background_period
                     )
@@ -195,9 +197,14 @@ def _prove_member(budgets: Budgets, history: History) -> SingleEnding:
     return cast(SingleEnding, ending)
 
 
-def _is_worth_a_jump(start: int, now: int, later: int) -> bool:
-    """Tells whether to skip to a later generation, and forget all that was seen since `start`."""
-    return later - now > _JUMP_FACTOR * (now - start) + _SHORTEST_JUMP
+def _is_worth_a_jump(watched: int, skipped: int, earlier_jumps: int) -> bool:
+    """Tells whether to skip some generations, and forget those that were watched since the last
+    jump.
+
+    Each jump must be longer than the last had to be. Otherwise a ship that goes to and fro would
+    keep the pattern from ever being watched for a whole period.
+    """
+    return skipped > _JUMP_FACTOR * watched + (_SHORTEST_JUMP << earlier_jumps)
 
 
 @cache
