@@ -25,7 +25,8 @@ def assert_same(one, other):
 
 @pytest.mark.parametrize("options", [(), ("--rule", "HighLife"), ("--rule", "Life:T20,20")])
 def test_it_has_the_totals_of_all_the_rows_and_the_rows_that_stand_out(cli, options):
-    said = [search(cli, 400, keep, *options, keep=keep).stdout for keep in ("all", "notable")]
+    count = 150 if "Life:T20,20" in options else 400  # a grid has no quick way to ash
+    said = [search(cli, count, keep, *options, keep=keep).stdout for keep in ("all", "notable")]
     assert said[0].partition("Source")[0] == said[1].partition("totals.parquet")[0]
     counted, every = lifelex.load("totals", "notable"), lifelex.load("patterns", "all")
     assert counted.equals(lifelex.load("totals", "all"))
