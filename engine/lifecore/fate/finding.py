@@ -31,7 +31,6 @@ _JUMP_FACTOR = 8  # times the generations that have been watched, which a jump m
 _SHORTEST_JUMP = 1024  # generations
 # A pattern past any of these limits is not a machine whose period more work would find.
 _MOST_WORK_PER_GENERATION = 8000
-_MOST_GROWTH = 5  # times its first population
 _MOST_BROKEN_LAWS = 6
 
 
@@ -113,7 +112,7 @@ class Search:
         trend = self.trend
         may_be_a_machine = (
             self._meter.spent <= _MOST_WORK_PER_GENERATION * trend.furthest
-            and trend.population_by(watch.watched) < _MOST_GROWTH * trend.first_population
+            and not trend.has_outgrown_itself_by(watch.watched)
             and self.broken_laws < _MOST_BROKEN_LAWS
         )
         self._meter.budget = self._budgets.search if may_be_a_machine else self._budgets.least

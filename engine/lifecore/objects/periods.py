@@ -3,11 +3,6 @@
 from collections.abc import Callable
 
 
-def odd_part(number: int) -> int:
-    """Returns a number with all its factors of 2 divided out."""
-    return number // (number & -number)
-
-
 def prime_factors(number: int) -> list[int]:
     """Returns a number's distinct prime factors, in rising order."""
     primes = []

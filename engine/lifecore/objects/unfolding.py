@@ -6,6 +6,7 @@ from lifecore.engines.generations import phases_of
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import NotEstablishedError
 from lifecore.kernels.lists.geometry import link, within
+from lifecore.objects.cell_sets import KEY
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import BoundedGrid
 from lifecore.shapes.cells import NEAR, Cells, bounds, in_order_by_phase
@@ -38,7 +39,7 @@ def unfolded(orbit: Orbit, meter: Meter) -> Orbit:
 
 def _distinct(cells: Cells) -> tuple[Cells, Cells]:
     """Returns the distinct cells, and the index among those of every cell given."""
-    keys = (cells - cells.min(axis=0)) @ (1, 1 << 32)
+    keys = (cells - cells.min(axis=0)) @ KEY
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     return cells[firsts], places
 

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from lifecore.engines.generations import phases_of
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.searching.history import History
+from lifecore.objects.cell_sets import KEY
 from lifecore.objects.census import things_in
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
@@ -29,7 +30,6 @@ from lifecore.shapes.cells import NO_CELLS, Cells, in_order
 _SPANS = 4, 32, 192, 384, 2048  # generations; each finds slower objects than the last, at more cost
 _MANY = 300  # cells, which are dear to split, so that a longer look at them as ships comes first
 _SPAN_ON_BOARD = 192  # generations, for that look
-_AS_KEY = 1, 1 << 32  # a cell's product with this is one number that stands for it
 _ROOM = 8  # cells beyond the middle unit, at the least, for objects that reach out of it
 
 
@@ -71,7 +71,7 @@ class StreamContents:
         An object is given by its index in `things`.
         """
         keys, owners, originals = self._index
-        wanted = _folded(cells, self.steps) @ _AS_KEY
+        wanted = _folded(cells, self.steps) @ KEY
         places = keys.searchsorted(wanted)
         is_found = places < keys.searchsorted(wanted, "right")
         cells, places = cells[is_found], places[is_found]
@@ -86,7 +86,7 @@ class StreamContents:
         """Returns the sorted keys of the objects' folded cells, with each one's object and cell."""
         cells = np.concatenate([NO_CELLS, *self._cells])
         owners = np.repeat(np.arange(len(self.things)), [len(thing) for thing in self._cells])
-        keys = _folded(cells, self.steps) @ _AS_KEY
+        keys = _folded(cells, self.steps) @ KEY
         order = keys.argsort()
         return keys[order], owners[order], cells[order]
 
@@ -275,7 +275,7 @@ class Lattice:
         middle unit are given. Any other that reaches into several units belongs to the one that
         has its least cell, when they are all folded.
         """
-        folded = _folded(clusters.cells, self._steps) @ _AS_KEY
+        folded = _folded(clusters.cells, self._steps) @ KEY
         is_middle = is_in_unit(clusters.cells, self._steps)
         for cluster in np.unique(clusters.labels[is_middle]).tolist():
             members = clusters.members(cluster)

@@ -31,8 +31,8 @@ class Trend:
     def __init__(self, history: History, is_patient: bool = False) -> None:
         self._history = history
         self._is_patient = is_patient
-        self.first_population = history.population(0)
-        self._next_look = max(_FEWEST_LOOKED_AT, _OUTGROWN * self.first_population)  # a population
+        self._first_population = history.population(0)
+        self._next_look = max(_FEWEST_LOOKED_AT, _OUTGROWN * self._first_population)  # a population
         self.populations: list[tuple[int, int]] = []  # each after its generation
         self.is_explosive = False  # at the last look
         self.replicating: NDArray[np.int64] | None = None  # the populations that showed it to be
@@ -75,9 +75,13 @@ class Trend:
 
     def is_flat(self) -> bool:
         """Tells whether the population has grown little since a quarter of the time."""
-        return self.population_by(self.furthest) < _FLAT * self.population_by(self.furthest // 4)
+        return self._population_by(self.furthest) < _FLAT * self._population_by(self.furthest // 4)
 
-    def population_by(self, generation: int) -> int:
+    def has_outgrown_itself_by(self, generation: int) -> bool:
+        """Tells whether, by a generation, a pattern is no longer mostly the cells it began with."""
+        return self._population_by(generation) >= _OUTGROWN * self._first_population
+
+    def _population_by(self, generation: int) -> int:
         """Returns the last population that was noted up to a generation, or 0 if there is none."""
         return self._latest_by(generation)[1]
 
