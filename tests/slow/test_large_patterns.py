@@ -17,7 +17,7 @@ NEEDS = {
     "ends of streams that have no head": ("2c5-spaceship-rake-p240.rle", 1, "Growth"),
     "a track is cut at the head that runs along it": ("p100-H-track-puffer.rle", 1, "Growth"),
     "more samples from afar while they are cheap": ("LWSS-breeder.rle", 1, "Growth"),
-    "watching goes on from cheap leaps": ("loafer-gun-p8388608-linear.mc.gz", 20, "Growth"),
+    "watching goes on from cheap leaps": ("loafer-gun-p8388608-linear.mc.gz", 10, "Growth"),
     "baby steps and giant steps": ("white-whale.rle", 200, "Recurrence"),
 }
 # The table in docs/budgets.md.

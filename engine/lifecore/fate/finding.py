@@ -24,9 +24,8 @@ from lifecore.fate.searching.trends import HopelessError, Trend
 from lifecore.fate.searching.turns import take_turns
 from lifecore.fate.searching.watchers import Watch
 
-_LEAST_SURVEY = (
-    1_600_000  # work; in a later survey, a decider may take half as much as has been spent
-)
+_LEAST_SURVEY = 1_600_000  # work, for each decider
+_SURVEY_SHARE = 1 / 4  # of all the work so far, for each decider, if that is more
 _JUMP_FACTOR = 8  # times the generations that have been watched, which a jump must skip
 _SHORTEST_JUMP = 1024  # generations
 # A pattern past any of these limits is not a machine whose period more work would find.
@@ -137,7 +136,7 @@ class Search:
 
     def _survey(self, candidate: Candidate) -> Proved | NotYet | None:
         """Gives each decider its own share of work for a survey, so that none starves the next."""
-        share = max(self._meter.spent / 2, _LEAST_SURVEY)
+        share = max(_SURVEY_SHARE * self._meter.spent, _LEAST_SURVEY)
         wait = None
         for decider in self.deciders:
             limit = min(self._meter.spent + share, self._limit_in_hand)
