@@ -1,11 +1,14 @@
 """A `Vector` stands for a vector register, and its operators write LLVM instructions."""
 
 from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from llvmlite import binding, ir
 
 I8, I16, I32, I64 = map(ir.IntType, (8, 16, 32, 64))
+_IS_ARM = binding.get_process_triple().startswith(("aarch64", "arm64"))
 LANES = 8 if binding.get_host_cpu_features().get("avx2") else 4  # 32-bit words in a register
 
 
@@ -85,7 +88,7 @@ class Vector:
     def __or__(self, other: "Vector") -> "Vector":
         return self._apply("or_", other)
 
-    def __xor__(self, other: "Vector") -> "Vector":
+    def __xor__(self, other: "Vector | int") -> "Vector":
         return self._apply("xor", other)
 
     def __invert__(self) -> "Vector":
@@ -123,14 +126,40 @@ class Vector:
         vector_type = ir.VectorType(lane, self.count)
         return Vector(self.builder, getattr(self.builder, operation)(self.value, vector_type))
 
+    def seen_as(self, lane: Any) -> "Vector":
+        """Returns the same bits, as elements of the type `lane`."""
+        count = self.count * self.value.type.element.width // lane.width
+        return Vector(self.builder, self.builder.bitcast(self.value, ir.VectorType(lane, count)))
+
+    def is_not_zero(self) -> "Vector":
+        """Returns all ones in the elements that have any bit set."""
+        answers = self.builder.icmp_unsigned("!=", self.value, self.value.type(None))
+        return Vector(self.builder, self.builder.sext(answers, self.value.type))
+
+    def looked_up(self, table: list["Vector"]) -> "Vector":
+        """Returns the bytes of a table at these indexes. The table is up to four times 16 bytes."""
+        if not _IS_ARM:
+            return reduce(or_, map(self._looked_up_in_part, table, range(0, 64, 16)))
+        if self.count == 16:
+            return self._call(f"llvm.aarch64.neon.tbl{len(table)}.v16i8", *table, self)
+        low, high = (self.pick(range(first, first + 16)).looked_up(table) for first in (0, 16))
+        return low.pick(range(32), high)
+
+    def _looked_up_in_part(self, part: "Vector", first: int) -> "Vector":
+        """Returns the bytes of 16 that begin at index `first`, and 0 for any other index."""
+        # x86 gives 0 for an index whose top bit is set.
+        indexes = (self ^ first)._apply("add", 0x70)
+        name = "llvm.x86.ssse3.pshuf.b.128" if self.count == 16 else "llvm.x86.avx2.pshuf.b"
+        return self._call(name, part.pick(n % 16 for n in range(self.count)), indexes)
+
+    def _call(self, name: str, *arguments: "Vector") -> "Vector":
+        values = (argument.value for argument in arguments)
+        return Vector(self.builder, call_llvm(self.builder, name, self.value.type, *values))
+
     def bits_per_byte(self) -> "Vector":
         """Returns the number of set bits in each byte of a vector of 32-bit words."""
-        vector_type = ir.VectorType(I8, 4 * self.count)
-        octets = self.builder.bitcast(self.value, vector_type)
-        return Vector(
-            self.builder,
-            call_llvm(self.builder, f"llvm.ctpop.v{vector_type.count}i8", vector_type, octets),
-        )
+        octets = self.seen_as(I8)
+        return octets._call(f"llvm.ctpop.v{octets.count}i8", octets)
 
     def reduced(self, operation: str) -> Any:
         """Returns all the elements combined by an operation such as add, as a 64-bit integer."""

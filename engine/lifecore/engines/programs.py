@@ -1,4 +1,4 @@
-"""A program is a rule as the kernels take it: interpreted at first, and compiled if it runs long.
+"""A program is a rule as the kernels take it: a table, or a compiled circuit if that is faster.
 
 Both ways give the same cells for the same counted work, so no answer depends on which is in use.
 What is compiled is kept beside the kernels, and later runs start with it.
@@ -19,7 +19,7 @@ from lifecore.rule import LIFE, Rule
 # A rule is compiled after so many generations of a square, times the number of rules that this
 # process has met before it. So a lone rule is compiled at once, and a batch of rules pays only for
 # those that run long enough. Fewer speeds up long runs, and slows down such a batch.
-_GENERATIONS_BEFORE_COMPILING = 10_000
+_GENERATIONS_BEFORE_COMPILING = 50_000
 _MOST_RULES_COUNTED = 10
 _MOST_KEPT = 500  # compiled rules, of a few kilobytes each
 
@@ -42,12 +42,11 @@ class Program:
         if np.array_equal(rule.outcomes, LIFE.outcomes) and not rule.blinks:
             return
         self._name = f"rule-{sha256(rule.outcomes.tobytes()).hexdigest()[:32]}"
+        self._words = steppers.program(rule)
         code = machine_code.stored(self._name)
         if code:
-            self._words = np.zeros(steppers.NEXT + 1, np.int64)
             self._use(code)
         else:
-            self._words = steppers.program(circuit_for(rule, in_haste=True))
             earlier_rules = min(next(_rules_met), _MOST_RULES_COUNTED)
             self._until_compiled = _GENERATIONS_BEFORE_COMPILING * earlier_rules
         self.address = self._words.ctypes.data
@@ -61,7 +60,12 @@ class Program:
             self._odd.note(generations)
         self._until_compiled -= generations
         if self._until_compiled < 0 and self._compiling_lock.acquire(blocking=False):
-            code = steppers.object_code(circuit_for(self._rule))
+            self._compile()
+
+    def _compile(self) -> None:
+        circuit = circuit_for(self._rule)
+        if circuit:
+            code = steppers.object_code(circuit)
             self._use(code)
             machine_code.store(self._name, code)
             machine_code.keep_newest("rule-*", _MOST_KEPT)

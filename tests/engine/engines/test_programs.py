@@ -1,4 +1,4 @@
-"""Interpreted and compiled rules give the same cells for the same work."""
+"""A rule's table and its compiled circuit give the same cells for the same work."""
 
 import math
 
@@ -24,11 +24,20 @@ def is_compiled(program):
     return program._words[steppers.STEPPER] != 0
 
 
-@pytest.mark.parametrize("family", ["counts", "letters", "H", "MAP512", "MAP32", "W"])
+@pytest.mark.parametrize("family", ["counts", "H", "MAP32", "W"])
 def test_a_compiled_rule_agrees_with_the_reference(family):
     soup = Pattern.random(40, 40, 0.4, seed=1, rule=spelling(family, 1))
     programs.program_for(soup.rule).note(math.inf)
     assert is_compiled(programs.program_for(soup.rule))
+    assert np.array_equal(soup.advance(9).cells, reference.step(soup.cells, soup.rule, 9))
+
+
+@pytest.mark.parametrize("family", ["letters", "MAP512"])
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_rule_with_a_large_circuit_is_looked_up_in_its_table(family, seed):
+    soup = Pattern.random(40, 40, 0.4, seed=seed, rule=spelling(family, seed))
+    programs.program_for(soup.rule).note(math.inf)
+    assert not is_compiled(programs.program_for(soup.rule))
     assert np.array_equal(soup.advance(9).cells, reference.step(soup.cells, soup.rule, 9))
 
 

@@ -13,7 +13,7 @@ from lifecore.engines.hashlife import HashLife
 from lifecore.engines.work import Meter
 from lifecore.kernels.lists.blocks import to_blocks
 
-# The first rule after Life is compiled, and the next interpreted.
+# The first rule after Life is compiled, and the next looked up in its table.
 programs._GENERATIONS_BEFORE_COMPILING = 10**9
 for rule in ("Life", "tlife", "B2-a/S12", "Life:K44*,41"):
     soup = Pattern.random(40, 40, 0.4, seed=1, rule=rule)

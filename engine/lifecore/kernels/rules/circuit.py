@@ -14,13 +14,13 @@ from lifecore.rule.neighbourhoods import BITS, CENTRE
 
 DEAD, ALIVE, FIRST_CELL, FIRST_GATE = 0, 1, 2, 11
 XOR = -1
-MOST_WIRES = 544  # the inputs, the adders, and a decision tree with a leaf for each neighbourhood
 
 _ALWAYS = (1 << 512) - 1
 _INPUTS = (0, _ALWAYS, *(sum(1 << n for n in range(512) if n & bit) for bit in BITS))
 _CELLS = range(FIRST_CELL, FIRST_GATE)
 _MOST_WIRES_DRAFTED = 600  # in all drafts; more may save a few gates, at 20 microseconds each
-_DISORDERLY_GATES = 90  # in a draft by cells; with more, counting seldom helps and is slow to try
+_MOST_GATES = 56  # a larger circuit is hardly faster than the table, and is slow to compile
+_LEAST_HOPELESS = 70  # gates in the first two drafts; the others save about a tenth
 _NOISE = 0.25  # in a wire's score; more makes the drafts differ more, and each of them worse
 
 
@@ -39,19 +39,23 @@ class Circuit(NamedTuple):
     output: int
 
 
-def circuit_for(rule: Rule, in_haste: bool = False) -> Circuit:
-    """Returns the smallest of several drafts of a rule's circuit, or in haste of at most two.
+def circuit_for(rule: Rule) -> Circuit | None:
+    """Returns the smallest of several drafts of a rule's circuit, or None if that is too large.
 
-    The same arguments always give the same circuit.
+    The same rule always gives the same circuit.
     """
     table = int(rule.outcomes.tobytes()[::-1].hex()[1::2], 2)  # bit n is the outcome of n
     chance = Random(0)
-    drafts = [_Draft(table).by_cells()]
-    wires_left = 1 if in_haste else _MOST_WIRES_DRAFTED
-    while wires_left > 0 and len(drafts[0].gates) < _DISORDERLY_GATES:
-        drafts.append(_Draft(table).by_counts(rule.neighbours, chance))
-        wires_left -= len(drafts[-1].gates) + FIRST_GATE
-    return min(drafts, key=lambda circuit: len(circuit.gates))
+    best = _Draft(table).by_cells()
+    wires_left = _MOST_WIRES_DRAFTED
+    while wires_left > 0:
+        draft = _Draft(table).by_counts(rule.neighbours, chance)
+        wires_left -= len(draft.gates) + FIRST_GATE
+        if len(draft.gates) < len(best.gates):
+            best = draft
+        if len(best.gates) >= _LEAST_HOPELESS:
+            break
+    return best if len(best.gates) <= _MOST_GATES else None
 
 
 class _Draft:

@@ -7,9 +7,9 @@ to 8 generations, tiles the middle 24 x 24 after up to 4, and patches the middle
 `rule` is the address of a program, as in `steppers`, or 0 for Life, whose circuit is built in.
 """
 
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from operator import add, or_
-from typing import Any
+from typing import Any, cast
 
 from llvmlite import ir
 
@@ -17,12 +17,16 @@ from lifecore.compiler.intrinsics import int64s
 from lifecore.compiler.jit import helper, instruction
 from lifecore.compiler.vectors import I16, I32, I64, LANES, Vector
 from lifecore.kernels.rules import steppers
-from lifecore.kernels.rules.circuit import circuit_for
+from lifecore.kernels.rules.circuit import Circuit, circuit_for
 from lifecore.kernels.rules.steppers import NEXT
 from lifecore.rule import LIFE
 
 _SHUFFLES = LANES.bit_length() - 1
-_life = cache(partial(circuit_for, LIFE))
+
+
+@cache
+def _life() -> Circuit:
+    return cast(Circuit, circuit_for(LIFE))
 
 
 @helper

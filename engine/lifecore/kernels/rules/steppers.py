@@ -1,12 +1,14 @@
-"""This module writes the code that applies a rule's circuit to a square. No other applies a rule.
+"""This module writes the code that applies a rule to a square. No other applies a rule.
+
+There are two ways. Any rule can be looked up in its table. A rule whose circuit is small runs
+faster as that circuit, which must be compiled for it.
 
 A square's 32 rows are dealt round the registers like cards: with four lanes, 0 8 16 24, then
 1 9 17 25, and so on. The rows above those in a register are then simply the previous register.
 
 A *stepper* is a function of a square's address, a number of generations and a *program*. That is
-64-bit words: the address of the rule's own stepper, that of the next generation's program, the
-number of gates, the output, and three words for each gate. While the first is 0, an interpreter in
-the kernels follows the gates. The next program is another only if the background blinks.
+64-bit words: the address of the rule's own stepper or 0, that of the next generation's program, and
+the rule's table. The next program is another only if the background blinks.
 """
 
 from functools import cache
@@ -17,22 +19,26 @@ from llvmlite import ir
 from numpy.typing import NDArray
 
 from lifecore.compiler.machine_code import parsed, target_machine
-from lifecore.compiler.vectors import I32, I64, LANES, Vector, repeat
-from lifecore.kernels.rules.circuit import FIRST_GATE, MOST_WIRES, XOR, Circuit
+from lifecore.compiler.vectors import I8, I32, I64, LANES, Vector, repeat
+from lifecore.kernels.rules.circuit import FIRST_GATE, XOR, Circuit
+from lifecore.rule import Rule
 
-STEPPER, NEXT, _COUNT, _OUTPUT, _GATES = range(5)
-_SQUARE_BYTES = 128
+STEPPER, NEXT, _TABLE = range(3)
 _SIGNATURE = ir.FunctionType(ir.VoidType(), [I64] * 3)
 NAME = "stepper"
-_MOST_UNROLLED = 56  # gates; unrolling saves a few on each register, and is far slower to compile
 
 Square = list[Vector]
 
 
-def program(circuit: Circuit) -> NDArray[np.int64]:
-    """Returns a circuit's program, which gives a wire as its square's offset in the interpreter."""
-    wires = np.array([circuit.output, *(wire for gate in circuit.gates for wire in gate)])
-    return np.concatenate([(0, 0, len(circuit.gates)), _SQUARE_BYTES * wires], dtype=np.int64)
+def program(rule: Rule) -> NDArray[np.int64]:
+    """Returns a rule's program, with no addresses yet.
+
+    The table has 64 bytes. A cell's own row of three and the row above choose a byte, and the row
+    below chooses a bit. In each row the western cell is the lowest bit.
+    """
+    nw, n, ne, w, centre, e, sw, s, se = range(9)
+    outcomes = rule.outcomes.reshape([2] * 9).transpose(e, centre, w, ne, n, nw, se, s, sw)
+    return np.append((0, 0), np.packbits(outcomes, bitorder="little").view(np.int64))
 
 
 def _load(builder: Any, address: Any) -> Square:
@@ -48,13 +54,6 @@ def _word(builder: Any, address: Any, place: int) -> Any:
     return builder.load(builder.inttoptr(builder.add(address, I64(8 * place)), I64.as_pointer()))
 
 
-def _scratch(builder: Any, size: int) -> Any:
-    """Reserves so many bytes on the stack, and returns their address."""
-    memory = builder.alloca(I64, I64(size // 8))
-    memory.align = _SQUARE_BYTES
-    return builder.ptrtoint(memory, I64)
-
-
 class _Wires:
     """This class writes each distinct instruction once, so rows share what is worked out."""
 
@@ -66,13 +65,9 @@ class _Wires:
         self.row = cache(self._new_row)
         self._gate = cache(self._new_gate)
 
-    def inputs(self, place: int) -> list[Vector]:
-        """Returns the wires before the first gate, for the rows in one register."""
-        return [*self._constants, *self.row(place - 1), *self.row(place), *self.row(place + 1)]
-
     def output(self, circuit: Circuit, place: int) -> Vector:
         """Returns the next generation of the rows in one register."""
-        wires = self.inputs(place)
+        wires = [*self._constants, *self.row(place - 1), *self.row(place), *self.row(place + 1)]
         selectors = {gate.select for gate in circuit.gates}
         for gate in circuit.gates:
             # LLVM may see into an adder's sum, to merge it with the next exclusive or.
@@ -123,22 +118,30 @@ def by_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
     return repeat(square[0].builder, generations, square, generation)
 
 
-def _by_long_circuit(square: Square, generations: Any, circuit: Circuit) -> Square:
-    """Writes an instruction for each gate, in a loop over the registers, and returns the square."""
-    builder = square[0].builder
-    before, after = (_scratch(builder, 2 * _SQUARE_BYTES) for _ in range(2))
+def _by_table(square: Square, generations: Any, program: Any) -> Square:
+    """Writes look-ups in a program's table, and returns the stepped square.
 
-    def register(place: Any, _: Square) -> Square:
-        offset = builder.mul(place, I64(4 * LANES))
-        three = _load(builder, builder.add(before, offset))[:3]
-        _Wires(three).output(circuit, 1).store(builder.add(after, offset), 0)
-        return []
+    Each look-up is for one column in every eight, which puts each cell in a byte of its own.
+    """
+    builder = square[0].builder
+    table = [Vector.load(builder, program, 8 * _TABLE + 16 * part, 16, I8) for part in range(4)]
+    one_bit = Vector(builder, ir.VectorType(I8, 16)([1 << n % 8 for n in range(16)]))
 
     def generation(_: Any, square: Square) -> Square:
         wires = _Wires(square)
-        _store([wires.row(place)[1] for place in range(-1, len(square) + 1)], before)
-        repeat(builder, I64(len(square)), [], register)
-        return _load(builder, after)
+        rows = [wires.row(place)[1] for place in range(-1, len(square) + 1)]
+        after = list(square)
+        for column in range(8):
+            moved = [row >> column - 1 if column else row << 1 for row in rows]
+            threes = [row.seen_as(I8) & 7 for row in moved]
+            for place in range(len(square)):
+                above, own, below = threes[place : place + 3]
+                outcomes = (above | own << 3).looked_up(table) & below.looked_up([one_bit])
+                is_alive = outcomes.is_not_zero().seen_as(I32).opaque().seen_as(I8)
+                # Each column goes in at the top of the byte, and the later ones push it down.
+                pushed = is_alive & 0x80 | after[place].seen_as(I8) >> 1
+                after[place] = pushed.seen_as(I32).opaque()
+        return after
 
     return repeat(builder, generations, square, generation)
 
@@ -149,7 +152,7 @@ def by_program(square: Square, generations: Any, program: Any, room: Any) -> Squ
     The steppers are handed the square at the address `room`.
     """
     builder = square[0].builder
-    interpreter = _interpreter(builder.module)
+    by_table = _table_stepper(builder.module)
     other = _word(builder, program, NEXT)
     blinks = builder.icmp_unsigned("!=", other, program)
 
@@ -157,7 +160,7 @@ def by_program(square: Square, generations: Any, program: Any, room: Any) -> Squ
         now = builder.select(builder.trunc(number, ir.IntType(1)), other, program)
         own = _word(builder, now, STEPPER)
         is_compiled = builder.icmp_unsigned("!=", own, I64(0))
-        stepper = builder.select(is_compiled, builder.inttoptr(own, interpreter.type), interpreter)
+        stepper = builder.select(is_compiled, builder.inttoptr(own, by_table.type), by_table)
         builder.call(stepper, [room, builder.select(blinks, I64(1), generations), now])
         return []
 
@@ -166,39 +169,16 @@ def by_program(square: Square, generations: Any, program: Any, room: Any) -> Squ
     return _load(builder, room)
 
 
-def _interpreter(module: Any) -> Any:
-    """Returns a module's stepper that follows a program one gate at a time, writing it if new."""
+def _table_stepper(module: Any) -> Any:
+    """Returns a module's stepper that looks a rule up in its table, writing it if it is new."""
     if NAME in module.globals:
         return module.globals[NAME]
     function = ir.Function(module, _SIGNATURE, NAME)
     function.linkage = "internal"
-    function.attributes.add("noinline")  # its frame is too large for HashLife's recursion
+    function.attributes.add("noinline")  # it is too long to repeat in every kernel
     builder = ir.IRBuilder(function.append_basic_block())
     room, generations, program = function.args
-    wires = _scratch(builder, MOST_WIRES * _SQUARE_BYTES)
-
-    def gate(number: Any, _: Square) -> Square:
-        words = builder.add(program, builder.mul(number, I64(3 * 8)))
-        select, a, b = (_word(builder, words, _GATES + n) for n in range(3))
-        out = builder.add(
-            wires, builder.mul(builder.add(number, I64(FIRST_GATE)), I64(_SQUARE_BYTES))
-        )
-        pairs = list(zip(*(_load(builder, builder.add(wires, n)) for n in (a, b)), strict=True))
-        with builder.if_else(builder.icmp_signed("<", select, I64(0))) as (xor, choice):
-            with xor:
-                _store([a ^ b for a, b in pairs], out)
-            with choice:
-                selects = _load(builder, builder.add(wires, select))
-                _store([s.choose(*pair) for s, pair in zip(selects, pairs, strict=True)], out)
-        return []
-
-    def generation(_: Any, square: Square) -> Square:
-        inputs = map(_Wires(square).inputs, range(len(square)))
-        _store([vector for wire in zip(*inputs, strict=True) for vector in wire], wires)
-        repeat(builder, _word(builder, program, _COUNT), [], gate)
-        return _load(builder, builder.add(wires, _word(builder, program, _OUTPUT)))
-
-    _store(repeat(builder, generations, _load(builder, room), generation), room)
+    _store(_by_table(_load(builder, room), generations, program), room)
     builder.ret_void()
     return function
 
@@ -208,7 +188,6 @@ def object_code(circuit: Circuit) -> bytes:
     function = ir.Function(ir.Module(), _SIGNATURE, NAME)
     builder = ir.IRBuilder(function.append_basic_block())
     room, generations, _ = function.args
-    write = by_circuit if len(circuit.gates) <= _MOST_UNROLLED else _by_long_circuit
-    _store(write(_load(builder, room), generations, circuit), room)
+    _store(by_circuit(_load(builder, room), generations, circuit), room)
     builder.ret_void()
     return bytes(target_machine().emit_object(parsed(function.module)))
