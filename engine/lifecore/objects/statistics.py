@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifecore.engines.work import Meter
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.lists.keys import sort
-from lifecore.kernels.objects.activity import tally
-from lifecore.kernels.objects.transitions import END, mark_neighbourhoods
+from lifecore.kernels.lists.geometry import slots_for
+from lifecore.kernels.objects.activity import PHASES_ALIVE, PRIMES_NEEDED, tally
 from lifecore.objects.constellation import Constellation
+from lifecore.objects.measuring import measured
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import prime_factors
 from lifecore.objects.remembering import SMALL, remembered
 from lifecore.rule import ranges
-from lifecore.shapes.cells import bounds
 
 _MOST_PHASES = 5_000_000  # that are listed to find the least and greatest population
 
@@ -61,15 +61,18 @@ class Activity(NamedTuple):
 def _activity_of(orbit: Orbit) -> Activity:
     period = orbit.period
     if period == 1 and not orbit.moves:
-        return Activity(1, 0, len(orbit.cells), 0, 0)
-    cells, phases = orbit.closed()
-    left, top, width, _ = bounds(cells)
-    places = (cells[:, 1] - top) * width + cells[:, 0] - left
-    keys = sort(places * (period + 2) + phases)
-    totals = np.zeros(4, np.int64)
-    tally(keys, period, np.array(prime_factors(period), np.int64), totals)
-    survivals, active, rotor, strict = totals.tolist()
-    return Activity(period, 2 * (len(orbit.cells) - survivals), active, rotor, strict)
+        return Activity(1, 0, orbit.size, 0, 0)
+    left, top, right, bottom = orbit.box
+    swept = (right - left + 1 + abs(orbit.dx)) * (bottom - top + 1 + abs(orbit.dy))
+    slots = slots_for(min(orbit.size, swept) // 2 + 1)
+    notes = np.zeros((len(slots), 5), np.int64)
+    primes = np.array([] if orbit.moves else prime_factors(period), np.int64)
+    places = np.empty(orbit.size, np.int64)
+    survivals = tally(orbit.cells, orbit.starts, orbit.dx, orbit.dy, primes, slots, places, notes)
+    notes = notes[slots > 0]
+    rotor = np.count_nonzero(notes[:, PHASES_ALIVE] < period)
+    strict = np.count_nonzero(notes[:, PRIMES_NEEDED] == len(primes))
+    return Activity(period, 2 * (orbit.size - survivals), len(notes), int(rotor), int(strict))
 
 
 def activity(whole: Constellation) -> Activity:
@@ -129,25 +132,12 @@ _remembered_extremes = lru_cache(maxsize=1024)(_extremes)
 
 @remembered
 def _transitions_of(orbit: Orbit) -> int:
-    """Returns the transitions that occur in an orbit, as bits of an integer."""
-    left, top, width, height = bounds(orbit.cells)
-    x, y = orbit.cells.T
-    rows = orbit.phase_of_each_cell() * (height + 2) + (y - top)  # each phase under the last
-    keys = rows * (width + 2) + (x - left)
-    rule = orbit.rule
-    used = 0
-    for phase in range(rule.background_period):
-        seen = np.zeros(512, np.int64)
-        own = keys[orbit.phase_of_each_cell() % 2 == phase] if rule.blinks else keys
-        seen[0] = 1  # empty space
-        mark_neighbourhoods(np.append(sort(own), END), width + 2, seen)
-        used |= ranges.transitions(seen.nonzero()[0] ^ 511 * rule.background(phase), rule)
-    return used
+    return measured(orbit.phase(0), orbit.rule, orbit.period, Meter()).transitions
 
 
-def rule_range(whole: Constellation) -> tuple[str, str]:
-    """Returns the least and greatest isotropic rules that give a constellation the same phases."""
+def transitions(whole: Constellation) -> int:
+    """Returns the transitions of the rule that a constellation uses, as bits of an integer."""
     used = ranges.transitions(np.zeros(1, np.intp), whole.orbits[0].rule)  # B0 sets the background
     for orbit in whole.copies:
         used |= _transitions_of(orbit)
-    return ranges.rule_range(used, whole.orbits[0].rule)
+    return used

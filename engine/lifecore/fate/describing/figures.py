@@ -7,6 +7,7 @@ from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.objects import appearance, statistics
 from lifecore.objects.constellation import Constellation
+from lifecore.rule import Rule, ranges
 
 _NEITHER = None, None
 
@@ -49,8 +50,8 @@ def envelope(whole: Constellation, attempt: Attempts) -> Columns:
     return {"envelope_width": width, "envelope_height": height}
 
 
-def rule_range(whole: Constellation, attempt: Attempts) -> Columns:
-    """Returns the least and the greatest rule in which the object runs just as it does."""
-    found = attempt("min_rule or max_rule", statistics.rule_range, whole)
+def rule_range(transitions: int, rule: Rule, attempt: Attempts) -> Columns:
+    """Returns the least and the greatest rule that agree with `rule` on some transitions."""
+    found = attempt("min_rule or max_rule", ranges.rule_range, transitions, rule)
     least, greatest = found or _NEITHER
     return {"min_rule": least, "max_rule": greatest}

@@ -175,8 +175,8 @@ def compare(
 
 
 @helper
-def _widened(grid: Header, tile: int, edges: Edges) -> Edges:
-    """Returns the edges of a box, widened to hold the cells of a tile that is not empty."""
+def widened(grid: Header, tile: int, edges: Edges) -> Edges:
+    """Returns the edges of a box, widened to hold a tile's cells."""
     left, top, right, bottom = edges
     x, y = SIDE * int64s(address_of(grid, tile))[X], SIDE * int64s(address_of(grid, tile))[Y]
     if x < left or y < top or x + SIDE > right or y + SIDE > bottom:
@@ -185,6 +185,8 @@ def _widened(grid: Header, tile: int, edges: Edges) -> Edges:
             if rows_of(grid, tile)[row]:
                 columns |= rows_of(grid, tile)[row] >> 4
                 top, bottom = min(top, y + row), max(bottom, y + row + 1)
+        if not columns:
+            return edges
         left = min(left, x + lowest_bit(columns))
         while columns & columns - 1:
             columns &= columns - 1
@@ -206,7 +208,7 @@ def _measure(grid: Header, out: OutNumbers) -> None:
             tile = 8 * group + (lowest_bit(flags) >> 3)
             flags &= flags - 1
             if int32s(address_of(grid, tile))[POPULATION]:
-                edges = _widened(grid, tile, edges)
+                edges = widened(grid, tile, edges)
             else:
                 int8s(grid.scratch)[tile] = 0
     left, top, right, bottom = edges if grid.population else (0, 0, 0, 0)

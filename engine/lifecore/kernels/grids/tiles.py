@@ -279,17 +279,23 @@ def help_out(grid: Header) -> None:
         waited = _wait(waited)
 
 
+@helper
+def prepare_pass(grid: Header, generations: int) -> bool:
+    """Wakes all the tiles that a pass must step. Returns False if there is no room for them."""
+    if generations != grid.pass_length or rule_after(grid.rule, generations) != grid.rule:
+        _wake_all(grid)
+        grid.pass_length = generations
+    make_needed(grid)
+    return not grid.is_full
+
+
 @entry
 def advance(grid: Header, generations: int) -> bool:
     """Makes one pass of 1 to 4 generations.
 
     Returns False, without stepping, if the grid is full.
     """
-    if generations != grid.pass_length or rule_after(grid.rule, generations) != grid.rule:
-        _wake_all(grid)
-        grid.pass_length = generations
-    make_needed(grid)
-    if grid.is_full:
+    if not prepare_pass(grid, generations):
         return False
     int8s(grid.awake)[0] = 0
     done, growth = int64s(grid.shared + DONE), int64s(grid.shared + GROWTH)

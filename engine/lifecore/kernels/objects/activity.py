@@ -1,46 +1,63 @@
-"""These kernels count what each cell of an orbit does over a period.
+"""This kernel counts what each cell of an orbit does over a period.
 
-A *key* is a cell's number times (period + 2), plus a phase in which it is alive. Keys are sorted,
-and include phase `period`, in which the first phase comes back.
+Each place that is ever alive gets a slot in a hash table (see `geometry`), and the row of `notes`
+with the same number.
 """
 
 from lifecore.compiler.jit import entry, helper
-from lifecore.compiler.signatures import Numbers, OutNumbers
+from lifecore.compiler.signatures import Numbers, OutNumbers, OutRows, Rows
+from lifecore.kernels.lists.geometry import slot_of
 
-SURVIVALS, ACTIVE, ROTOR, STRICT = range(4)
+# The columns of `notes`. The last counts the prime factors by which the period cannot be divided.
+PHASES_ALIVE, _NEXT_PHASE, _LAST_SEEN, _LAST_PRIME, PRIMES_NEEDED = range(5)
 
 
 @helper
-def _repeats_sooner(keys: Numbers, first: int, stop: int, period: int, primes: Numbers) -> bool:
-    """Tells whether one cell's phases repeat in the period divided by one of its prime factors."""
-    for n in range(len(primes)):
-        if (stop - first) % primes[n] == 0:
-            apart, time = (stop - first) // primes[n], period // primes[n]
-            for i in range(first, stop - apart):
-                if keys[i + apart] - keys[i] != time:
-                    break
-            else:
-                return True
-    return False
+def _try_prime(starts: Numbers, places: Numbers, prime: int, notes: OutRows) -> None:
+    """Notes the places that do not repeat in the period divided by a prime.
+
+    Those are alive in some phase, though they were dead that much earlier.
+    """
+    period = len(starts) - 1
+    for earlier in range(period):
+        stamp = prime * period + earlier
+        for i in range(starts[earlier], starts[earlier + 1]):
+            notes[places[i], _LAST_SEEN] = stamp
+        phase = (earlier + period // prime) % period
+        for i in range(starts[phase], starts[phase + 1]):
+            note = notes[places[i]]
+            if note[_LAST_PRIME] != prime and note[_LAST_SEEN] != stamp:
+                note[_LAST_PRIME] = prime
+                note[PRIMES_NEEDED] += 1
 
 
 @entry
-def tally(keys: Numbers, period: int, primes: Numbers, totals: OutNumbers) -> None:
-    """Counts survivals, and the cells that are ever alive, that change, and that have the full
-    period.
+def tally(
+    cells: Rows,
+    starts: Numbers,
+    dx: int,
+    dy: int,
+    primes: Numbers,
+    slots: OutNumbers,
+    places: OutNumbers,
+    notes: OutRows,
+) -> int:
+    """Fills in `notes` for an orbit, and returns how many times a cell survives in a period.
 
-    The counts are added to `totals`, in that order.
+    `primes` are the period's distinct prime factors. `places` gets the slot of each of the cells.
     """
-    first = 0
-    while first < len(keys):
-        closing = keys[first] - keys[first] % (period + 2) + period  # this cell in phase `period`
-        stop = first + 1
-        while stop < len(keys) and keys[stop] <= closing:
-            totals[SURVIVALS] += keys[stop] - keys[stop - 1] == 1
-            stop += 1
-        last = stop - (keys[stop - 1] == closing)
-        if last > first:
-            totals[ACTIVE] += 1
-            totals[ROTOR] += last - first < period
-            totals[STRICT] += not _repeats_sooner(keys, first, last, period, primes)
-        first = stop
+    period = len(starts) - 1
+    survivals = 0
+    for phase in range(period):
+        for i in range(starts[phase], starts[phase + 1]):
+            place = places[i] = slot_of(cells, slots, cells[i, 0], cells[i, 1])
+            slots[place] = i + 1
+            survivals += 0 < notes[place, _NEXT_PHASE] == phase
+            notes[place, _NEXT_PHASE] = phase + 1
+            notes[place, PHASES_ALIVE] += 1
+    for i in range(starts[1]):  # the first phase comes back, moved
+        place = slot_of(cells, slots, cells[i, 0] + dx, cells[i, 1] + dy)
+        survivals += notes[place, _NEXT_PHASE] == period
+    for n in range(len(primes)):
+        _try_prime(starts, places, primes[n], notes)
+    return survivals

@@ -19,6 +19,7 @@ from lifecore.fate.endings.parts import describe as parts
 from lifecore.fate.endings.parts.check import motion_of_parts
 from lifecore.fate.endings.recurrence import describe as recurrence
 from lifecore.fate.searching.candidates import Candidate
+from lifecore.objects import statistics
 from lifecore.objects.census import count_objects
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit
@@ -81,7 +82,7 @@ def _columns_of_objects(
         return found
     found["census"] = census(attempt("census", count_objects, flat.copies, run.meter) or {})
     if is_one_object:
-        found |= figures.rule_range(flat, attempt)
+        found |= figures.rule_range(statistics.transitions(flat), flat.orbits[0].rule, attempt)
         if np.array_equal(whole.draw(0), flat.draw(0)):
             found |= figures.of_form(flat, attempt)
         else:

@@ -6,46 +6,29 @@ ship is erased from that generation on, and what is left must come back like an 
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing import figures
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.fate.describing.barrels import Emission
 from lifecore.fate.searching.history import History
-from lifecore.kernels.lists.keys import absent, sort
+from lifecore.kernels.lists.keys import absent
+from lifecore.objects.cell_sets import to_cells, to_keys
 from lifecore.objects.constellation import Constellation
+from lifecore.objects.measuring import measured
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.presence import appearances
-from lifecore.objects.statistics import activity
 from lifecore.shapes.cells import (
     Cells,
-    bounds,
     in_order,
-    in_space_and_time,
     inside,
-    of_space_and_time,
 )
 
-
-class _Phases(NamedTuple):
-    """These are the cells of successive generations in one list, and where each one starts."""
-
-    cells: Cells
-    starts: Cells  # with the end of the list as the last
-
-    def phase(self, time: int) -> Cells:
-        """Returns the cells of one generation, in reading order."""
-        return in_order(self.cells[self.starts[time] : self.starts[time + 1]])
-
-    def as_one_object(self, history: History, shift: tuple[int, int]) -> Constellation:
-        """Returns all the generations but the last, as an object that comes back so shifted."""
-        orbit = Orbit(history.rule, self.cells[: self.starts[-2]], self.starts[:-1], *shift)
-        return Constellation.in_place(orbit)
+_CELLS_MEASURED = 2  # in one generation, for a unit of work, if they are as sparse as ships
 
 
 def columns(
@@ -63,17 +46,22 @@ def columns(
     dx, dy, time = emissions[0].head
     shift = dx * period // time, dy * period // time
     cells, output = _with_whole_ships(cells, window, emissions)
-    everything = _Phases(*history.phases(cells, period + 1))
-    history.meter.charge(len(everything.cells) // CELLS_LISTED)
+    history.meter.foresee(period * len(cells) / _CELLS_MEASURED)
     appeared = appearances(cells, output, range(period + 1), history.meter).tolist()
-    kept = _without_ships(everything, output, _output_times(appeared, output, period, shift))
-    first = kept.phase(0)
-    if not (len(first) and np.array_equal(first + shift, kept.phase(period))):
+    since = np.array(_output_times(appeared, output, period, shift), np.int64)
+    found = measured(cells, history.rule, period, history.meter, leaving_out=(output, since))
+    first = _without_ships(cells, 0, output, since)
+    last = _without_ships(found.last, period, output, since)
+    if not (len(first) and np.array_equal(first + shift, last)):
         raise NotEstablishedError("its machinery was not told from its output")
-    machinery = kept.as_one_object(history, shift)
-    with_output = everything.as_one_object(history, shift)  # which must work in a rule too
-    found = {"heat": activity(machinery).heat}
-    return found | figures.envelope(machinery, attempt) | figures.rule_range(with_output, attempt)
+    lows, highs = found.edges[:, :2], found.edges[:, 2:]
+    if shift == (0, 0):
+        width, height = (highs.max(axis=0) - lows.min(axis=0)).tolist()
+    else:
+        width, height = (highs - lows).max(axis=0).tolist()
+    box_and_heat = {"envelope_width": width, "envelope_height": height, "heat": found.heat}
+    # The ships must work in a rule too, so their transitions count.
+    return box_and_heat | figures.rule_range(found.transitions, history.rule, attempt)
 
 
 def _with_whole_ships(
@@ -134,18 +122,10 @@ def _output_times(
     return times
 
 
-def _without_ships(phases: _Phases, output: Constellation, since: list[int]) -> _Phases:
-    """Returns some phases with each ship erased from its time in `since` on."""
-    # Each cell of each phase becomes one number, so that one pass can take out all the ships.
-    box = bounds(phases.cells)
-    area = box[2] * box[3]
-    times = np.arange(len(phases.starts) - 1)
-    erased = [np.empty(0, np.int64)]
-    for time in sorted(set(since) - {len(times)}):
-        chosen = [index for index, own_time in enumerate(since) if own_time == time]
-        ships = Constellation([output.orbits[index] for index in chosen], output.corners[chosen])
-        erased.append(in_space_and_time(*ships.phases(times[time:]), box) + time * area)
-    everything = sort(in_space_and_time(phases.cells, phases.starts, box))
-    kept = absent(everything, 0, sort(np.concatenate(erased)))
-    cells, _ = of_space_and_time(kept, box)
-    return _Phases(cells, kept.searchsorted(np.arange(len(phases.starts)) * area))
+def _without_ships(
+    cells: Cells, time: int, output: Constellation, since: NDArray[np.int64]
+) -> Cells:
+    """Returns the cells of some time in reading order, less the ships that are output by then."""
+    gone = np.flatnonzero(since <= time).tolist()
+    ships = Constellation([output.orbits[index] for index in gone], output.corners[gone])
+    return to_cells(absent(to_keys(cells), 0, to_keys(ships.draw(time))))

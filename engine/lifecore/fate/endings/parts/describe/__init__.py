@@ -9,6 +9,7 @@ from lifecore.fate.describing.lifespan import first_true
 from lifecore.fate.describing.population import Law
 from lifecore.fate.endings.parts.check import Parts, motion_of_parts
 from lifecore.fate.searching.candidates import Candidate
+from lifecore.objects import statistics
 from lifecore.objects.census import count_objects
 from lifecore.objects.constellation import Constellation
 from lifecore.results.census import census
@@ -66,5 +67,5 @@ def columns_of_objects(whole: Constellation, fate: str, meter: Meter, attempt: A
         found |= figures.population_range(whole, attempt)
         found |= figures.of_form(whole, attempt)
         found |= figures.envelope(whole, attempt)
-        found |= figures.rule_range(whole, attempt)
+        found |= figures.rule_range(statistics.transitions(whole), whole.orbits[0].rule, attempt)
     return found
