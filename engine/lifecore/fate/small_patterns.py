@@ -1,8 +1,8 @@
 """Most small patterns soon end as ash and ships. This module is the quick way to prove that.
 
 The kernel in `kernels.grids.settling` finds such endings and checks them, for many patterns in one
-call, with the same pieces as `endings.parts.check`. Python supplies its memory, and finds and
-checks each orbit the first time that the kernel meets it.
+call, with the same pieces as `endings.parts.check`. Python supplies its memory, and runs
+each orbit alone the first time that the kernel meets it.
 """
 
 import threading
@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.fate.endings.parts.check import Parts
-from lifecore.fate.searching.history import is_true
 from lifecore.kernels.grids import settling
 from lifecore.kernels.grids.population_law import SAVE_EVERY
 from lifecore.kernels.lists.geometry import within
@@ -81,7 +80,7 @@ def settle(patterns: Sequence[Cells], rule: Rule, meter: Meter) -> Settled:
 
 
 class _Settler:
-    """A settler owns the kernel's memory, and the orbits that have passed their check so far."""
+    """A settler owns the kernel's memory, and the orbits that have been run so far."""
 
     def __init__(self, rule: Rule, memory: int) -> None:
         self.rule = rule
@@ -141,7 +140,7 @@ class _Settler:
         clusters = Clusters(cells, labels, self.rule, run.span, meter)
         for cluster in np.flatnonzero(model[:, 0] == 0).tolist():
             orbit = clusters.orbit(cluster)
-            if orbit is None or not is_true(orbit, meter):
+            if orbit is None:
                 return
             model[cluster, 0] = orbit.address
             self._orbits[orbit.address] = orbit

@@ -7,6 +7,7 @@ common objects are looked up without running them.
 """
 
 from functools import cached_property, lru_cache
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,8 @@ _ESTIMATE_MARGIN = 1.25  # by which the rest of a sweep may be cheaper than its 
 MOST_KNOWN = 12_000  # orbits that are remembered for one rule
 _SHORT_PERIOD = 30  # longer orbits are too rare, and too large, to be worth remembering
 
+_run_alone: WeakSet[Orbit] = WeakSet()
+
 
 @lru_cache(maxsize=64)
 def _known_orbits(rule: Rule) -> dict[bytes, Orbit]:
@@ -40,6 +43,12 @@ def _known_orbits(rule: Rule) -> dict[bytes, Orbit]:
     Finding such an orbit is never charged to a meter, so the cache changes no budget.
     """
     return {}
+
+
+def has_been_run(orbit: Orbit) -> bool:
+    """Tells whether an orbit was found here, by running its first phase alone until it came
+    back."""
+    return orbit in _run_alone
 
 
 def is_remembered(sketch: bytes, period: int) -> bool:
@@ -173,6 +182,7 @@ class Clusters:
             period, dx, dy = found
             try:
                 orbit = Orbit(self.rule, *phases_of(cells, self.rule, period, trial), dx, dy)
+                _run_alone.add(orbit)
             except TooManyCellsError:
                 self.unlisted[cluster] = found
         if not is_remembered(key, orbit.period if orbit else self.span):

@@ -20,8 +20,8 @@ from lifecore.fate.checking.polynomials import extrapolate_powers
 from lifecore.fate.checking.run import Run
 from lifecore.kernels.trees.checksum import bases
 
-_WORST_ODDS = 1e-12  # of a wrong answer
-_MOST_COMPARISONS = 256  # in one search, which halves at most 2^52 generations twice
+_WORST_ODDS = 1e-12 / 2  # that a first guess is wrongly accepted, and again that a search is misled
+IN_A_SEARCH = 256  # comparisons at the most, since it halves at most 2^52 generations twice
 
 
 class Regular(NamedTuple):
@@ -48,6 +48,27 @@ def has_none_by_checksum(ending: Regular, draw: int, start: int, base: int) -> b
     return ending.run.checksum(start, start + cycles * ending.cycle, draw) == foretold
 
 
+def has_none_lap_by_lap(
+    ending: Regular, shift: tuple[int, int], draw: int, start: int, base: int
+) -> bool:
+    """Tells what `has_none_by_checksum` does, but sums one cycle at a time.
+
+    After each such *lap* the cells are moved back by `shift`. A head with that shift then does just
+    what it did before, in the same squares, so HashLife knows its sums already.
+    """
+    cycles = -((start - base) // ending.cycle) + len(ending.shifts)
+    roots = _roots(ending, draw)
+    per_lap = roots[1 + ending.shifts.index(shift)]
+    lap = ending.run.branch(ending.run.cells(start))
+    sums = [0]  # up to the end of each lap
+    for number in range(cycles):
+        if number:
+            lap.start_again(lap.cells(ending.cycle) - shift)
+        own = lap.checksum(0, ending.cycle, draw)
+        sums.append((sums[-1] + own * pow(per_lap, number, PRIME)) % PRIME)
+    return sums[-1] == extrapolate_powers(sums[: len(roots)], roots, cycles, PRIME)
+
+
 def is_members_by_checksum(
     run: Run, members: Sequence[Regular], draw: int, start: int, base: int
 ) -> bool:
@@ -66,8 +87,8 @@ def is_members_by_checksum(
     return run.checksum(start, base, draw) == expected % PRIME
 
 
-def draws_needed(run: Run, endings: Sequence[Regular], base: int) -> int:
-    """Returns so many draws that a search up to `base` is almost surely not misled by all of them.
+def draws_needed(run: Run, endings: Sequence[Regular], base: int, comparisons: int = 1) -> int:
+    """Returns so many draws that some comparisons up to `base` are almost surely right in one.
 
     One draw misses a difference with odds of at most a polynomial's degree over the prime. Cells
     spread no faster than light, which bounds that degree.
@@ -76,7 +97,7 @@ def draws_needed(run: Run, endings: Sequence[Regular], base: int) -> int:
     degree = sum(run.pattern(0).bounds[2:]) + 8 * last
     if degree >= PRIME:
         raise NotEstablishedError("it settles too late for a checksum to tell")
-    return ceil(log(_WORST_ODDS / _MOST_COMPARISONS) / log(degree / PRIME))
+    return ceil(log(_WORST_ODDS / comparisons) / log(degree / PRIME))
 
 
 def _foretold(ending: Regular, start: int, stop: int, cycles: int, draw: int) -> int:
@@ -85,10 +106,16 @@ def _foretold(ending: Regular, start: int, stop: int, cycles: int, draw: int) ->
     `cycles` may be negative. As a function of it, the checksum is a constant, plus a multiple of
     one power for each shift.
     """
+    roots = _roots(ending, draw)
+    sums = [ending.run.checksum(start, stop + k * ending.cycle, draw) for k in range(len(roots))]
+    return extrapolate_powers(sums, roots, cycles, PRIME)
+
+
+def _roots(ending: Regular, draw: int) -> list[int]:
+    """Returns 1, and then for each shift the factor by which a cycle changes its cells' sum."""
     across, down, later = bases(draw)
     per_cycle = pow(later, ending.cycle, PRIME)
     roots = [1]
     for x, y in ending.shifts:
         roots.append(pow(across, x, PRIME) * pow(down, y, PRIME) * per_cycle % PRIME)
-    sums = [ending.run.checksum(start, stop + k * ending.cycle, draw) for k in range(len(roots))]
-    return extrapolate_powers(sums, roots, cycles, PRIME)
+    return roots

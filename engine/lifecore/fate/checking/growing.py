@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Sequence, Set
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 from lifecore.compiler.intrinsics import PRIME
 from lifecore.errors import TooLargeError
-from lifecore.fate.checking.checksums import Regular, has_none_by_checksum
+from lifecore.fate.checking.checksums import Regular, has_none_by_checksum, has_none_lap_by_lap
 from lifecore.fate.checking.draws import random_draws
 from lifecore.fate.checking.ending import Columns, Ending
 from lifecore.fate.checking.polynomials import difference
@@ -17,6 +18,10 @@ from lifecore.results.analysis import Fate
 
 _HEADROOM = 1024  # the modulus of the sums must exceed so many times the gain in one phase
 _SMALL = 1 << 28  # two fractions with smaller terms cannot be equal modulo the prime
+# Outside these limits, the output costs more in each lap than the head saves.
+_SHORTEST_LAP = 256  # generations
+_MOST_LAPS = 128
+_MOST_GROWTH = 4  # of the population, in all the laps
 
 
 class GrowingEnding(Ending):
@@ -43,9 +48,30 @@ class GrowingEnding(Ending):
         return Regular(run, origin, self.cycle, self.shifts_in_a_cycle())
 
     def holds_from(self, start: int, run: Run) -> bool:
-        regular = self.regular_run(run)
-        draws = random_draws(run, [regular], self.generation)
-        return all(has_none_by_checksum(regular, draw, start, self.generation) for draw in draws)
+        draws = random_draws(run, [self.regular_run(run)], self.generation)
+        return self.holds_in_draws(draws, start, run)
+
+    def holds_in_draws(self, draws: range, start: int, run: Run) -> bool:
+        """Tells whether some draws of the checksum all find that it holds from `start` on."""
+        has_none = partial(has_none_by_checksum, self.regular_run(run))
+        shift = self.busiest_shift()
+        if shift and self._suits_laps(start, run):
+            has_none = partial(has_none_lap_by_lap, self.regular_run(run), shift)
+        return all(has_none(draw, start, self.generation) for draw in draws)
+
+    def busiest_shift(self) -> tuple[int, int] | None:
+        """Returns how far its main machine moves in a cycle, if that is known."""
+        return None
+
+    def _suits_laps(self, start: int, run: Run) -> bool:
+        """Tells whether it is mostly its machine, and has a few long cycles to go through."""
+        most_cells = min(_MOST_GROWTH * run.population(start), run.most_cells // 2)
+        return (
+            self.cycle >= _SHORTEST_LAP
+            and self.generation - start <= _MOST_LAPS * self.cycle
+            and run.population(self.generation) <= most_cells
+            and run.rule.is_in_step(start)
+        )
 
     def claims(self, run: Run, wanted: Set[str]) -> Columns:
         return claims_of_growing([(self, run)], wanted)

@@ -81,6 +81,15 @@ class Run:
         """Returns a run of other cells, on the same budget."""
         return type(self)(cells, self.rule, self.meter)
 
+    def start_again(self, cells: Cells) -> None:
+        """Makes other cells generation 0, and keeps all that HashLife has learnt."""
+        self._universe.restore(Checkpoint(0, to_blocks(cells)))
+        self._checkpoints.clear()
+        self._saved.clear()
+        self._sums.clear()
+        self._compared = -1
+        self.save()
+
     def save(self) -> None:
         """Makes it cheap to come back to the generation that was last visited."""
         generation = self._universe.generation

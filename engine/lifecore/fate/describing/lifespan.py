@@ -8,7 +8,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf
 
-from lifecore.fate.checking.checksums import Regular, draws_needed, has_none_by_checksum
+from lifecore.fate.checking.checksums import (
+    IN_A_SEARCH,
+    Regular,
+    draws_needed,
+    has_none_by_checksum,
+)
 from lifecore.fate.checking.growing import GrowingEnding
 from lifecore.fate.checking.polynomials import extrapolate
 from lifecore.fate.searching.candidates import Candidate
@@ -45,7 +50,14 @@ def start_of_growth(ending: GrowingEnding, history: History, candidate: Candidat
     earliest = _population_settles(ending, history, candidate)
     regular = ending.regular_run(history)
     holds = partial(has_none_by_checksum, regular)
-    start = _first_until(partial(holds, 0), earliest - 1, end)
+    # Most published patterns hold from 0. For others, a few cycles most likely tell when.
+    guess = earliest and first_true(lambda start: holds(0, start, start + 1), earliest - 1, end)
+    if ending.holds_in_draws(range(1), guess, history):
+        with history.meter.within(inf):  # no draw costs more than the first, which was paid for
+            other_draws = range(1, draws_needed(history, [regular], end))
+            if ending.holds_in_draws(other_draws, guess, history):
+                return guess
+    start = _first_until(partial(holds, 0), guess, end)
     return confirmed(holds, start, end, history, [regular])
 
 
@@ -58,7 +70,7 @@ def confirmed(
     so it is never earlier.
     """
     with history.meter.within(inf):  # no draw costs more than the first, which was paid for
-        for draw in range(1, draws_needed(history, regular, end)):
+        for draw in range(1, draws_needed(history, regular, end, IN_A_SEARCH)):
             start = first_true(partial(_holds_until, holds, draw, end), start - 1, end)
     return start
 

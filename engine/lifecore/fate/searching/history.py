@@ -5,27 +5,23 @@ The search hands it to the same checks that `verify` runs, which then only go fa
 
 from functools import cached_property
 from typing import cast
-from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.generations import phases_of
 from lifecore.engines.light_cones import cells_near
-from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
 from lifecore.fate.checking.run import BYTES_PER_CELL, LAST_GENERATION, Run
 from lifecore.kernels.grids import probes
-from lifecore.objects.clusters import Clusters, envelope
+from lifecore.objects.clusters import Clusters, envelope, has_been_run
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.pattern import Pattern
 from lifecore.shapes.cells import Cells, in_order
 from lifecore.shapes.quadtree import Quadtree
 from lifecore.stepping.universe import Universe
-
-_true_orbits: WeakSet[Orbit] = WeakSet()
 
 
 class History(Run):
@@ -83,23 +79,4 @@ class History(Run):
         return envelope(cells, self.rule, span, self.meter)
 
     def is_true(self, orbit: Orbit) -> bool:
-        return is_true(orbit, self.meter)
-
-
-def is_true(orbit: Orbit, meter: Meter) -> bool:
-    """Tells whether an orbit's first phase, alone, goes through the others and comes back."""
-    if orbit in _true_orbits:
-        return True
-    alone = Grid.of(orbit.phase(0), orbit.rule, meter.memory)
-    model = np.array([(orbit.address, 0, 0)])
-    scratch = np.empty((orbit.most_cells, 2), np.int64)
-    free = meter.free()
-    while True:  # the kernel returns after each slice of work
-        differs = alone.probe(
-            free, probes.compare, model, alone.generation, orbit.period, False, scratch
-        )
-        if differs:
-            return False
-        if alone.generation == orbit.period:
-            _true_orbits.add(orbit)
-            return True
+        return has_been_run(orbit)

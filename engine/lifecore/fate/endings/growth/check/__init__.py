@@ -17,6 +17,7 @@ steps, it holds for all. Pieces and obstacles are convex and their corners move 
 stay apart if there is a direction in which the gap is wide enough and does not shrink.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,7 @@ from lifecore.objects.cell_sets import to_cells, vector
 from lifecore.shapes.cells import Cells
 
 MOST_PERIODS = 64  # in one shift
+_MOVING_WEIGHT = 8  # cells at rest that are about as much work as one that moves
 
 
 class Shift(NamedTuple):
@@ -125,6 +127,17 @@ class Growth(GrowingEnding, SingleEnding):
         for x, y, own_periods in sorted(self.shifts):
             shifts.append((x * periods // own_periods, y * periods // own_periods))
         return list(dict.fromkeys(shifts))
+
+    def busiest_shift(self) -> tuple[int, int] | None:
+        """Returns the shift of the largest head. One at rest is likely to be mostly ash."""
+        cells: Counter[int] = Counter()
+        for family in self.families:
+            if not family.dimension:
+                (velocity,) = family.velocities
+                cells[velocity] += len(family.corners) * (_MOVING_WEIGHT if velocity else 1)
+        if not cells:
+            return None
+        return vector(cells.most_common(1)[0][0] * (self.cycle // self.period))
 
     def regular_runs(self, run: Run, origin: int) -> list[Regular]:
         return [self.regular_run(run, origin)]
