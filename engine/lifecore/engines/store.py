@@ -235,5 +235,5 @@ def _blank_notes(size: int) -> dict[str, NDArray[np.int64]]:
     Those are its population, its checksum over time, and its fingerprint. Memory is taken for them
     only where they are written.
     """
-    words = {"populations": 1, "sums": 2, "prints": 2}
+    words = {"populations": 1, "sums": 3, "prints": 2}
     return {name: np.zeros((size, count), np.int64) for name, count in words.items()}

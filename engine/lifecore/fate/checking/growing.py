@@ -20,8 +20,9 @@ _HEADROOM = 1024  # the modulus of the sums must exceed so many times the gain i
 _SMALL = 1 << 28  # two fractions with smaller terms cannot be equal modulo the prime
 # Outside these limits, the output costs more in each lap than the head saves.
 _SHORTEST_LAP = 256  # generations
-_MOST_LAPS = 128
 _MOST_GROWTH = 4  # of the population, in all the laps
+_MOST_LISTED = 2_000_000  # cells, in all the laps
+_OVERHEAD_CELLS = 10_000  # what a lap costs, however few cells it has
 
 
 class GrowingEnding(Ending):
@@ -65,11 +66,12 @@ class GrowingEnding(Ending):
 
     def _suits_laps(self, start: int, run: Run) -> bool:
         """Tells whether it is mostly its machine, and has a few long cycles to go through."""
-        most_cells = min(_MOST_GROWTH * run.population(start), run.most_cells // 2)
+        laps = (self.generation - start) // self.cycle + 1
+        population = run.population(self.generation)
         return (
             self.cycle >= _SHORTEST_LAP
-            and self.generation - start <= _MOST_LAPS * self.cycle
-            and run.population(self.generation) <= most_cells
+            and population <= _MOST_GROWTH * run.population(start)
+            and laps * (population + _OVERHEAD_CELLS) <= _MOST_LISTED
             and run.rule.is_in_step(start)
         )
 

@@ -13,7 +13,6 @@ from math import gcd
 from typing import NamedTuple
 
 from lifecore.errors import NotEstablishedError
-from lifecore.fate.checking.growing import GrowingEnding, mean_rate
 from lifecore.fate.describing.barrels import Emission
 from lifecore.fate.describing.contents import StreamContents, contents
 from lifecore.fate.searching.history import History
@@ -60,12 +59,11 @@ class Output:
         # How much denser the joined cells are on one side of a head than on the other.
         self._wick_changes: defaultdict[tuple[Velocity, _Line], Fraction] = defaultdict(Fraction)
 
-    def rate(self, ending: GrowingEnding) -> Fraction:
-        """Returns the growth rate of the real cells, and checks that the output adds up to it.
+    def check_against(self, rate: Fraction) -> None:
+        """Raises NotEstablishedError unless the output adds up to the real cells' growth rate.
 
         The objects must explain all of it, unless there are joined cells to explain the rest.
         """
-        rate = mean_rate(ending, self._history)
         of_objects = sum(
             count * self._mean_populations[species] for species, count in self.made.items()
         )
@@ -73,7 +71,6 @@ class Output:
         adds_up = rate > of_objects if has_joined else rate == of_objects
         if not adds_up:
             raise NotEstablishedError("its output does not add up to its growth")
-        return rate
 
     def meetings(self) -> set[Velocity]:
         """Returns the heads at which objects are lost that came at two or more velocities."""

@@ -4,8 +4,8 @@ Two different sets of (x, y, t) have the same sum only if (a, b, w) is a root of
 a polynomial whose degree is at most their width plus height plus duration. For random numbers
 the odds of that are at most the degree over the prime. Each *draw* has other numbers.
 
-A node's sums count from its own corner. `store.sums` has two words for each node: what the second
-is the sum of, and the sum.
+A node's sums count from its own corner. `store.sums` has three words for each node: which step and
+draw it was last summed for, that sum, and the sum of its populations, which any draw gives too.
 """
 
 from functools import cache
@@ -15,16 +15,28 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.compiler.intrinsics import PRIME, int8s, int16s, int32s, int64s, times
+from lifecore.compiler.intrinsics import (
+    PRIME,
+    count_bits,
+    int8s,
+    int16s,
+    int32s,
+    int64s,
+    prefetch,
+    times,
+)
 from lifecore.compiler.jit import entry, helper
 from lifecore.compiler.signatures import Rows
 from lifecore.kernels.rules.square import rule_after, step_in_place
-from lifecore.kernels.trees.hashlife import BASE_LEVEL, BASE_WORK, frame_of, step
+from lifecore.kernels.trees.hashlife import BASE_LEVEL, BASE_WORK, MIDDLES, frame_of, step
 from lifecore.kernels.trees.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 
 _X, _Y, _T = range(3)
 COUNTING = -1  # the draw whose sum is that of the populations
 _LEVELS = 64
+_STAMP, _SUM, _POPULATIONS = range(3)
+_MEMO_BYTES = 24
+_MIDDLE_COLUMNS = 0x00FFFF00_00FFFF00  # of two rows
 _LEAF_BYTES, _LAST_IN_LEAF = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
 
 
@@ -111,6 +123,16 @@ def _sum_of_middle(square: int, of_bytes: Rows) -> int:
     return _reduced(total)
 
 
+@helper
+def _population_of_middle(square: int) -> int:
+    total = 0
+    for pair in range(4, 12, 2):  # a word holds two rows, and the middles of four fit in one
+        upper = int64s(square)[pair] & _MIDDLE_COLUMNS
+        lower = int64s(square)[pair + 1] & _MIDDLE_COLUMNS
+        total += count_bits(upper >> 8 | lower << 8)
+    return total
+
+
 @entry
 def of_step(
     store: Header, node: int, level: int, log2: int, draw: int, powers: Rows, of_bytes: Rows
@@ -122,11 +144,14 @@ def of_step(
     """
     if node == 0:
         return 0
-    memo = int64s(store.sums + 16 * node)
-    stamp = 1 + min(log2, level - 2) + _LEVELS * draw
-    if memo[0] == stamp:
-        return int(memo[1])
-    total = 0
+    memo = int64s(store.sums + _MEMO_BYTES * node)
+    which_step = 1 + min(log2, level - 2)
+    stamp = which_step + _LEVELS * draw
+    if memo[_STAMP] == stamp:
+        return int(memo[_SUM])
+    if draw == COUNTING and memo[_STAMP] % _LEVELS == which_step:
+        return int(memo[_POPULATIONS])
+    total = populations = 0
     is_full = log2 >= level - 2
     if level == BASE_LEVEL:
         weight = times(powers[_X, level - 2], powers[_Y, level - 2])
@@ -136,26 +161,31 @@ def of_step(
                 step_in_place(rule_after(store.rule, generation - 1), square)
             middle = _sum_of_middle(square, of_bytes)
             total = _reduced(total + times(weight, middle))
+            populations += _population_of_middle(square)
             weight = times(weight, powers[_T, 0])
         store.work += 3 * BASE_WORK
     else:
         # Stepping again costs only look-ups, and leaves the 13 nodes in this level's frame.
         if step(store, node, level, log2) == UNKNOWN:
             return UNKNOWN
+        parts = int32s(frame_of(store, level))
+        for place in range(MIDDLES):
+            prefetch(store.sums + _MEMO_BYTES * parts[place])
         # Stage two lies an eighth of the way in, and in a full step starts half a step on.
         second = times(powers[_X, level - 3], powers[_Y, level - 3])
         second = times(second, powers[_T, level - 3] if is_full else 1)
         for turn in range(0 if is_full else 4, 8):
             east, south = turn & 1, turn >> 1 & 1
             place, weight = (east + 3 * south, 1) if turn < 4 else (5 + turn, second)
-            part = int32s(frame_of(store, level))[place] + 0
-            part = of_step(store, part, level - 1, log2, draw, powers, of_bytes)
+            part = of_step(store, parts[place] + 0, level - 1, log2, draw, powers, of_bytes)
             if part == UNKNOWN:
                 return UNKNOWN
             weight = times(weight, powers[_X, level - 2] if east else 1)
             weight = times(weight, powers[_Y, level - 2] if south else 1)
             total = _reduced(total + times(weight, part))
-    memo[0], memo[1] = stamp, total
+            own = int64s(store.sums + _MEMO_BYTES * parts[place])[_POPULATIONS]
+            populations = _reduced(populations + own)
+    memo[_STAMP], memo[_SUM], memo[_POPULATIONS] = stamp, total, populations
     return total
 
 

@@ -140,7 +140,8 @@ class _Made:
         producers = self.output.producers()
         self.kind = first_kind(kind for _, kind in producers)
         self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
-        self.rate = self.output.rate(net)
+        self.rate = mean_rate(net, history)
+        self.output.check_against(self.rate)
 
     def _passes(self, stream: _Unit, knot: Knot) -> bool:
         """Tells whether another stream ends at a knot in line with this one, as if it went on."""

@@ -61,11 +61,10 @@ def columns_of_growers(
 
     `other_ash` finds the objects of the rest of the pattern, which does not grow.
     """
-    parted = [(when_parted(ending, history), history) for ending, history in endings]
-    found: Columns = {"fate": parted[0][0].fate}
-    growers = attempt("growth_kind, period or census", _with_products, parted)
+    found: Columns = {"fate": endings[0][0].fate}
+    growers = attempt("growth_kind, period or census", _with_products, endings)
     if not growers:
-        found["growth_rate"] = attempt("growth_rate", _rate_of, parted)
+        found["growth_rate"] = attempt("growth_rate", _rate_of, endings)
         return found
     found["growth_kind"] = first_kind(one.products.kind for one in growers)
     found["growth_rate"] = sum(one.products.rate for one in growers)
@@ -74,7 +73,13 @@ def columns_of_growers(
 
 
 def _with_products(endings: Growers) -> list[_Grower]:
-    return [_Grower(ending, history, products(ending, history)) for ending, history in endings]
+    growers = []
+    for ending, history in endings:
+        parted = when_parted(ending, history)
+        # The rate is summed where finding when the ending began has left the sums.
+        made = products(parted, mean_rate(ending, history), history)
+        growers.append(_Grower(parted, history, made))
+    return growers
 
 
 def _rate_of(endings: Growers) -> Fraction:

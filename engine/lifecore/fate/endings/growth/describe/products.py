@@ -58,8 +58,11 @@ class _Section(NamedTuple):
     streams: list[Family]
 
 
-def products(ending: Growth, history: History) -> Products:
-    """Returns what an ending's areas make, or its streams if it has no areas."""
+def products(ending: Growth, rate: Fraction, history: History) -> Products:
+    """Returns what an ending's areas make, or its streams if it has no areas.
+
+    That must add up to the growth `rate` of its real cells.
+    """
     output = Output(history)
     period = ending.period
     families = [family for family in ending.families if family.dimension == ending.degree]
@@ -74,9 +77,10 @@ def products(ending: Growth, history: History) -> Products:
                 sides[section.last].append((output.contents[index], output.contents[index + 1]))
     keys = {_velocity(key, period): key for family in families for key in family.velocities}
     producers = output.producers()
+    output.check_against(rate)
     return Products(
         kind=first_kind(kind for _, kind in producers),
-        rate=output.rate(ending),
+        rate=rate,
         producers={keys[head] for head, _ in producers},
         meetings={keys[head] for head in output.meetings()},
         made={species: count * period**ending.degree for species, count in output.made.items()},
