@@ -22,8 +22,9 @@ from lifecore.building.sparks import are_reused, sparks
 from lifecore.engines.generations import after
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
-from lifecore.kernels.lists.geometry import components, link, within
+from lifecore.kernels.lists.geometry import components, within
 from lifecore.kernels.lists.keys import Keys, absent, present
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.cell_sets import (
     KEY,
     REACH,

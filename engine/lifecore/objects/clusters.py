@@ -18,7 +18,8 @@ from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
 from lifecore.kernels.grids import probes
 from lifecore.kernels.lists.blocks import cell_count, to_cells
-from lifecore.kernels.lists.geometry import SKETCH_SIDE, link, sketch, within
+from lifecore.kernels.lists.geometry import SKETCH_SIDE, sketch, within
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity
 from lifecore.rule import Rule
 from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, in_order

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lifecore.engines.work import Meter
-from lifecore.kernels.lists.geometry import link, within
+from lifecore.kernels.lists.geometry import within
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.census import things_in
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit

@@ -15,8 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.lists.geometry import TIME, components, link, slots_for
-from lifecore.kernels.objects.sites import DEAD, shared_sites
+from lifecore.kernels.lists.geometry import TIME, components, table_of
+from lifecore.kernels.lists.linking import link
+from lifecore.kernels.objects.sites import DEAD, close_to_others, shared_sites
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.periods import least_period
 from lifecore.rule import Rule
@@ -39,8 +40,7 @@ def split(orbit: Orbit) -> tuple[Orbit, ...]:
         return (orbit,)
     cells, phases = orbit.closed()
     count = len(orbit.cells)
-    same_as = np.arange(len(cells)) % count  # ties the first phase's return to the first phase
-    groups = finest_groups(cells, phases, orbit.rule, same_as)[:count]
+    groups = finest_groups(cells, phases, orbit.rule, returning=len(cells) - count)[:count]
     if not groups.any():
         return (orbit,)
     order = groups.argsort(kind="stable")
@@ -62,7 +62,7 @@ def _is_soon_one_island(orbit: Orbit) -> bool:
     count = _FIRST_PHASES_TRIED
     while count * _GROWTH_OF_TRIES <= orbit.period:
         phases = np.repeat(np.arange(count), orbit.populations[:count])
-        islands, _, _ = _islands(orbit.cells[: len(phases)], phases, orbit.rule)
+        islands = _islands(*_stacked(orbit.cells[: len(phases)], phases), orbit.rule)
         of_last_phase = islands[orbit.starts[count - 1] :]
         if (of_last_phase == of_last_phase[0]).all():
             return True
@@ -70,38 +70,43 @@ def _is_soon_one_island(orbit: Orbit) -> bool:
     return False
 
 
-def _islands(
-    cells: Cells, phases: NDArray[np.int64], rule: Rule, same_as: NDArray[np.int64] | None = None
-) -> tuple[NDArray[np.int64], Cells, NDArray[np.int64]]:
-    """Returns each cell's island, the cells as points, and a hash table of those points.
-
-    The points are the cells with each phase laid under the one before.
-    """
-    _, onward, near = _neighbours(rule)
-    phase_height = bounds(cells)[3] + 2
+def _stacked(cells: Cells, phases: NDArray[np.int64]) -> tuple[Cells, int]:
+    """Returns the cells with each phase laid under the one before, and the height of each."""
+    height = 8 << (bounds(cells)[3] // 8 + 1).bit_length()  # a round number, for `link`
     points = cells - cells[0]
-    points[:, 1] += phases * phase_height
-    slots = slots_for(len(cells))
-    offsets = np.array(onward + [(x, y + phase_height) for x, y in near])
-    return link(points, offsets, same_as, slots), points, slots
+    points[:, 1] += phases * height
+    return points, height
+
+
+def _islands(points: Cells, height: int, rule: Rule) -> NDArray[np.int64]:
+    """Returns the island of each of the points of some stacked phases."""
+    _, onward, near = _neighbours(rule)
+    return link(points, np.array(onward + [(x, y + height) for x, y in near]))
 
 
 def finest_groups(
-    cells: Cells, phases: NDArray[np.int64], rule: Rule, same_as: NDArray[np.int64] | None = None
+    cells: Cells, phases: NDArray[np.int64], rule: Rule, returning: int = 0
 ) -> NDArray[np.int64]:
     """Returns a label for each cell, for the finest groups that act as they would alone.
 
-    The cells are those of some successive `phases`, in order. If `same_as` is given, cell i is kept
-    with cell `same_as[i]`, which is not after it.
+    The cells are those of some successive `phases`, in order. If so many of the first are
+    `returning` as the last ones, each is kept with its return.
     """
-    islands, points, slots = _islands(cells, phases, rule, same_as)
+    points, height = _stacked(cells, phases)
+    islands = _islands(points, height, rule)
+    if returning:
+        ties = np.stack([islands[:returning], islands[-returning:]], axis=1)
+        islands = components(islands.max() + 1, ties)[islands]
     if not islands.any():
         return islands
     last = int(phases[-1])  # whose births are not known
+    close = close_to_others(points, islands)
+    points, phases = points[close], phases[close]
     cuts = phases.searchsorted(range(last + 1) if rule.blinks else (0, last))
+    of_close = points, islands[close], table_of(points)
     sites: set[Site] = set()
     for phase, span in enumerate(pairwise(cuts)):
-        sites.update(_sites(points, islands, slots, np.array(span), rule.after(phase)))
+        sites.update(_sites(*of_close, np.array(span), rule.after(phase)))
     if not sites:
         return islands
     return np.array(_finest(int(islands.max()) + 1, sites))[islands]

@@ -5,7 +5,8 @@ import numpy as np
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import CELLS_LISTED, Meter
 from lifecore.errors import NotEstablishedError
-from lifecore.kernels.lists.geometry import link, within
+from lifecore.kernels.lists.geometry import within
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.cell_sets import KEY
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import BoundedGrid

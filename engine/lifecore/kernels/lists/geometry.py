@@ -31,7 +31,7 @@ def slot_of(points: Rows, slots: OutNumbers, x: int, y: int) -> int:
 
 
 @helper
-def _unite(parents: OutNumbers, a: int, b: int) -> None:
+def unite(parents: OutNumbers, a: int, b: int) -> None:
     while parents[a] != parents[b]:  # Rem's algorithm; a parent is never after its child
         if parents[a] < parents[b]:
             a, b = b, a
@@ -53,7 +53,7 @@ def number_groups(parents: OutNumbers) -> None:
 @brief
 def _components(pairs: Rows, labels: OutNumbers) -> None:
     for i in range(len(pairs)):
-        _unite(labels, pairs[i, 0], pairs[i, 1])
+        unite(labels, pairs[i, 0], pairs[i, 1])
     number_groups(labels)
 
 
@@ -89,18 +89,20 @@ def join_neighbours(points: Rows, offsets: Rows, slots: Numbers, parents: OutNum
             x, y = points[i, 0] + offsets[k, 0], points[i, 1] + offsets[k, 1]
             other = slots[slot_of(points, slots, x, y)]
             if other:
-                _unite(parents, i, other - 1)
+                unite(parents, i, other - 1)
 
 
 @entry
-def _link(points: Rows, offsets: Rows, slots: OutNumbers, labels: OutNumbers) -> None:
+def _enter(points: Rows, slots: OutNumbers) -> None:
     for i in range(len(points)):
-        slot = slot_of(points, slots, points[i, 0], points[i, 1])
-        if slots[slot]:
-            _unite(labels, i, slots[slot] - 1)
-        slots[slot] = i + 1
-    join_neighbours(points, offsets, slots, labels)
-    number_groups(labels)
+        slots[slot_of(points, slots, points[i, 0], points[i, 1])] = i + 1
+
+
+def table_of(points: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Returns a hash table that holds some points."""
+    slots = slots_for(len(points))
+    _enter(points, slots)
+    return slots
 
 
 def slots_for(count: int) -> NDArray[np.int64]:
@@ -108,25 +110,9 @@ def slots_for(count: int) -> NDArray[np.int64]:
     return np.zeros(4 << count.bit_length(), np.int64)
 
 
-def link(
-    points: NDArray[np.int64],
-    offsets: NDArray[np.int64],
-    same_as: NDArray[np.int64] | None = None,
-    slots: NDArray[np.int64] | None = None,
-) -> NDArray[np.int64]:
-    """Labels the groups of points that coincide or lie one of `offsets` apart, from 0 as they come.
-
-    Point i also goes with point `same_as[i]`, which is not after it; the labels overwrite that
-    array. `slots` is an empty table, if the caller wants the points left in one.
-    """
-    labels = np.arange(len(points)) if same_as is None else same_as
-    _link(points, offsets, slots_for(len(points)) if slots is None else slots, labels)
-    return labels
-
-
 @cache
 def within(distance: int) -> NDArray[np.int64]:
-    """Returns the offsets with which `link` joins all points at most `distance` apart.
+    """Returns the offsets with which `linking.link` joins all points at most `distance` apart.
 
     Only one of each two opposite offsets is listed, since that finds every pair.
     """

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from lifecore.engines.generations import phases_of
 from lifecore.engines.work import Meter
-from lifecore.kernels.lists.geometry import link, sketch, within
+from lifecore.kernels.lists.geometry import sketch, within
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.cell_sets import KEY
 from lifecore.rule import LIFE
 from lifecore.shapes.cells import Cells, bounds

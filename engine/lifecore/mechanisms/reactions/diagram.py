@@ -9,7 +9,8 @@ from math import lcm
 import numpy as np
 
 from lifecore.engines.work import Meter
-from lifecore.kernels.lists.geometry import link, within
+from lifecore.kernels.lists.geometry import within
+from lifecore.kernels.lists.linking import link
 from lifecore.mechanisms.reactions.actives import (
     GHOST,
     HERSCHEL,

@@ -3,7 +3,8 @@
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.searching.history import History
 from lifecore.kernels.grids.tiles import PASS
-from lifecore.kernels.lists.geometry import link, within
+from lifecore.kernels.lists.geometry import within
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.clusters import Clusters
 from lifecore.shapes.cells import Cells, bounds
 

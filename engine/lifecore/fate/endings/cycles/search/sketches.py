@@ -23,8 +23,9 @@ from lifecore.fate.endings.cycles.check.sites import (
     least_radius,
     length,
 )
-from lifecore.kernels.lists.geometry import link, within
+from lifecore.kernels.lists.geometry import within
 from lifecore.kernels.lists.keys import absent, present
+from lifecore.kernels.lists.linking import link
 from lifecore.objects.cell_sets import KEY, to_cells, to_keys, vector
 from lifecore.shapes.cells import NO_CELLS, Cells, in_order, inside
 
