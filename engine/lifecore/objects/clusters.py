@@ -16,7 +16,7 @@ from lifecore.engines.generations import first_return, phases_of
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.errors import TooManyCellsError
-from lifecore.kernels.grids import probes
+from lifecore.kernels.grids import sweeping
 from lifecore.kernels.lists.blocks import cell_count, to_cells
 from lifecore.kernels.lists.geometry import SKETCH_SIDE, sketch, within
 from lifecore.kernels.lists.linking import link
@@ -74,7 +74,7 @@ def envelope(
     grid = Grid.of(cells, rule, meter.memory)
     marks = Grid.of(NO_CELLS, rule, meter.memory)
     is_long = span * grid.tile_count > _LONGEST_SHORT_SWEEP
-    sweep = probes.long_sweep if is_long else probes.sweep
+    sweep = sweeping.long_sweep if is_long else sweeping.sweep
     stop = span // _TRIAL_DIVISOR if is_long else span
     spent_before = meter.spent
     while grid.generation < span:

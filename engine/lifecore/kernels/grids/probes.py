@@ -16,7 +16,6 @@ from lifecore.kernels.grids.tiles import (
     Y,
     address_of,
     advance,
-    make_tile,
     rows_of,
     tile_at,
 )
@@ -25,8 +24,6 @@ from lifecore.kernels.objects.parts import CELLS, DX, DY, PERIOD, STARTS, draw
 from lifecore.kernels.rules.square import rule_after
 
 Edges = tuple[int, int, int, int]  # left, top, right and bottom
-
-_COLUMNS = (1 << SIDE) - 1 << 4  # the bits of a row that hold cells
 
 
 @brief
@@ -43,52 +40,6 @@ def list_cells(grid: Header, out: OutRows, count: int) -> int:
                     bits &= bits - 1
                     count += 1
     return count
-
-
-@helper
-def _mark(marks: Header, grid: Header, tile: int, x: int, y: int) -> None:
-    """Adds a tile's cells to the grid `marks`, with the tile's corner on cell (x, y)."""
-    across, down = x % SIDE, y % SIDE
-    for south in range(1 + (down > 0)):
-        first, stop = (SIDE - down, SIDE) if south else (0, SIDE - down)
-        for east in range(1 + (across > 0)):
-            target = make_tile(marks, x // SIDE + east, y // SIDE + south)
-            if target:
-                int32s(address_of(marks, target))[POPULATION] = 1
-                for row in range(first, stop):
-                    bits = (rows_of(grid, tile)[row] + 0 << across) >> SIDE * east
-                    rows_of(marks, target)[row + down - SIDE * south] |= bits & _COLUMNS
-
-
-@brief
-def sweep(
-    grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
-) -> None:
-    """Steps to generation `stop`, and adds the cells of each earlier generation to `marks`.
-
-    They are added in a frame that moves (dx, dy) in `time` generations. The frame starts from (x0,
-    y0) / `time`, and its position is rounded down. The marks' populations are not counted.
-    """
-    is_first = True
-    while grid.generation < stop and grid.work <= SLICE:
-        x, y = (x0 + grid.generation * dx) // time, (y0 + grid.generation * dy) // time
-        for tile in range(1, grid.count):
-            is_new = is_first or dx != 0 or dy != 0 or int8s(grid.awake)[tile] != 0
-            if is_new and int32s(address_of(grid, tile))[POPULATION]:
-                place = int64s(address_of(grid, tile))
-                _mark(marks, grid, tile, SIDE * place[X] - x, SIDE * place[Y] - y)
-        grid.work += grid.count >> (2 if dx | dy else 6)
-        is_first = False
-        if marks.is_full or not advance(grid, 1):
-            return
-
-
-@entry
-def long_sweep(
-    grid: Header, marks: Header, stop: int, dx: int, dy: int, time: int, x0: int, y0: int
-) -> None:
-    """Runs `sweep` with the GIL released, so that other threads can run."""
-    sweep(grid, marks, stop, dx, dy, time, x0, y0)
 
 
 @helper
