@@ -1,18 +1,21 @@
 """Finding the unit that a piece of a wick, fuse or agar repeats."""
 
 from collections.abc import Iterator
-from itertools import islice
+from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from lifecore.kernels.lists.keys import Keys, absent, present
+from lifecore.kernels.lists.keys import Keys, absent
+from lifecore.kernels.lists.rows import keep_common, steps_from_pivots
 from lifecore.objects.cell_sets import to_cells, to_keys, vector
 from lifecore.shapes.cells import Cells, bounds
 
 _FEWEST_COPIES, _SHORTEST = 4, 8  # the latter in cells
 _LEAST_SHARE = 1 / 3  # of the cells
 _PIVOTS = 5  # cells along the pattern, of which one is likely to lie in the row
+_PIVOT_NUMBERS = np.arange(1, _PIVOTS + 1)
 _MOST_STEPS = 16
 
 
@@ -54,10 +57,12 @@ class Row(NamedTuple):
 
 def rows_in(cells: Cells) -> Iterator[Row]:
     """Yields the rows that go right across the pattern and hold much of it, shortest step first."""
-    if max(bounds(cells)[2:]) < _SHORTEST:
+    _, _, width, height = bounds(cells)
+    if max(width, height) < _SHORTEST:
         return
     keys = to_keys(cells)
-    for key, step in _steps(keys):
+    for key in _steps(keys, axis=0 if width > height else 1):
+        step = np.array(vector(key))
         length, along = int(step @ step), cells @ step
         # A cell with no copy one step on ends a row at that copy, and likewise backwards.
         ends, starts = (to_cells(absent(keys, sign * key, keys)) @ step for sign in (1, -1))
@@ -67,42 +72,36 @@ def rows_in(cells: Cells) -> Iterator[Row]:
         if len(counts) and counts.max() >= _LEAST_SHARE * len(cells):
             best = counts.argmax()
             low, high = int(lows[best]), int(highs[best])
-            if high - low >= length * _fewest_copies(key):
+            if high - low >= length * _step_of(key).fewest_copies:
                 yield Row(step, low, high)
 
 
-def _steps(keys: Keys) -> list[tuple[int, Cells]]:
-    """Returns the steps along which some pivot has enough copies in a row."""
-    found: set[int] = set()
-    for pivot in _pivots(keys):
-        both_ways = present(pivot - keys[::-1], pivot, keys)
-        found.update(np.abs(present(2 * both_ways, pivot, keys) // 2).tolist())
-    steps = np.array(sorted(found - {0}), np.int64)
-    vectors = to_cells(steps)
-    shortest = (vectors**2).sum(axis=1).argsort(kind="stable")[: 8 * _MOST_STEPS].tolist()
-    often = (n for n in shortest if _repeats_often(keys, int(steps[n])))
-    return [(int(steps[n]), vectors[n]) for n in islice(often, _MOST_STEPS)]
+def _steps(keys: Keys, axis: int) -> list[int]:
+    """Returns the shortest steps along which enough of the cells have enough copies in a row.
+
+    The steps are those that some pivots suggest, which are spread along an axis.
+    """
+    along = to_cells(keys)[:, axis].copy()
+    places = np.sort(along)[_PIVOT_NUMBERS * len(keys) // (_PIVOTS + 1)]
+    scratch = np.empty(_PIVOTS * len(keys), np.int64)
+    found = set(scratch[: steps_from_pivots(keys, along, places, scratch)].tolist())
+    shortest = sorted(map(_step_of, found))[: 8 * _MOST_STEPS]
+    steps = np.array([step.key for step in shortest], np.int64)
+    copies = np.array([int(step.fewest_copies) for step in shortest], np.int64)
+    fewest = ceil(_LEAST_SHARE * len(keys))
+    common: list[int] = steps[
+        : keep_common(keys, steps, copies, fewest, _MOST_STEPS, scratch)
+    ].tolist()
+    return common
 
 
-def _pivots(keys: Keys) -> Iterator[int]:
-    """Yields cells that are spread along the pattern's longer side, each half-way across it."""
-    cells = to_cells(keys)
-    width, height = bounds(cells)[2:]
-    along = cells[:, 0 if width > height else 1]
-    for place in np.sort(along)[np.arange(1, _PIVOTS + 1) * len(keys) // (_PIVOTS + 1)]:
-        across = keys[along == place]
-        yield int(across[len(across) // 2])
+class _Step(NamedTuple):
+    length: int  # squared
+    key: int
+    fewest_copies: float  # in a row
 
 
-def _fewest_copies(step: int) -> float:
-    return max(_FEWEST_COPIES, _SHORTEST / max(map(abs, vector(step))))
-
-
-def _repeats_often(keys: Keys, step: int) -> bool:
-    """Tells whether as many cells begin a row of copies as would in the least row."""
-    firsts, copies = keys, int(_fewest_copies(step))
-    for count in range(1, copies):
-        firsts = present(firsts, count * step, keys)
-        if len(firsts) * copies < _LEAST_SHARE * len(keys) * (copies - count):
-            return False
-    return True
+@lru_cache(maxsize=4096)
+def _step_of(key: int) -> _Step:
+    x, y = vector(key)
+    return _Step(x * x + y * y, key, max(_FEWEST_COPIES, _SHORTEST / max(abs(x), abs(y))))

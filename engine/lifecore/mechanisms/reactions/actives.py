@@ -70,7 +70,8 @@ class SeenActive(NamedTuple):
 def sightings(cells: Cells, times: NDArray[np.int64], oldest: int = 0) -> Iterator[SeenActive]:
     """Yields the active objects that touch no other cell, among the cells of some generations.
 
-    The earliest comes first. Each had its form at most `oldest` generations before it is seen.
+    The cells are in the order of their `times`, and the earliest comes first. Each had its form at
+    most `oldest` generations before it is seen.
     """
     if not len(cells):
         return
@@ -78,10 +79,13 @@ def sightings(cells: Cells, times: NDArray[np.int64], oldest: int = 0) -> Iterat
     points = cells + times[:, None] * (0, height + 1)
     labels, corners, sketches = _islands(points)
     known, first_words = _by_largest_island(oldest)
-    for island in np.flatnonzero(np.isin(sketches[:, 0], first_words)).tolist():
+    for island, word in enumerate(sketches[:, 0].tolist()):
+        if word not in first_words:
+            continue
+        time = int(corners[island, 1] - top) // (height + 1)
+        now = slice(*times.searchsorted([time, time + 1]))
         for form, _, seen in known.get(sketches[island].tobytes(), ()):
-            if _are_islands(seen + corners[island], points, labels, island):
-                time = int(corners[island, 1] - top) // (height + 1)
+            if _are_islands(seen + corners[island], points[now], labels[now], island):
                 corner = corners[island] - (0, time * (height + 1))
                 active = form._replace(
                     cells=form.cells + corner, centre=form.centre + corner, time=form.time + time
@@ -99,8 +103,8 @@ def _are_islands(form: Cells, points: Cells, labels: NDArray[np.int64], largest:
     """Tells whether a form, whose largest island is known to be there, is just some islands."""
     if len(form) == np.count_nonzero(labels == largest):
         return True
-    own = labels[np.isin(points @ KEY, form @ KEY)]
-    return len(form) == len(own) == np.count_nonzero(np.isin(labels, own))
+    own = labels[(points @ KEY == (form @ KEY)[:, None]).any(axis=0)]
+    return len(form) == len(own) == np.count_nonzero((labels == own[:, None]).any(axis=0))
 
 
 def _islands(points: Cells) -> tuple[NDArray[np.int64], Cells, NDArray[np.int64]]:
@@ -112,7 +116,7 @@ def _islands(points: Cells) -> tuple[NDArray[np.int64], Cells, NDArray[np.int64]
 
 
 @cache
-def _by_largest_island(oldest: int) -> tuple[dict[bytes, list[SeenActive]], NDArray[np.int64]]:
+def _by_largest_island(oldest: int) -> tuple[dict[bytes, list[SeenActive]], set[int]]:
     """Lists each form at each age and in each orientation, under the sketch of its largest island
     and from that island's corner. Also returns the first word of each sketch."""
     known: defaultdict[bytes, list[SeenActive]] = defaultdict(list)
@@ -123,7 +127,7 @@ def _by_largest_island(oldest: int) -> tuple[dict[bytes, list[SeenActive]], NDAr
             _, (corner,), (key,) = _islands(np.ascontiguousarray(largest @ turn.T))
             active = Active(form.name, form.early_by, turn, first @ turn.T - corner, -corner, -age)
             known[key.tobytes()].append(SeenActive(active, 0, later @ turn.T - corner))
-    return known, np.array([np.frombuffer(key, np.int64)[0] for key in known])
+    return known, {int(np.frombuffer(key, np.int64)[0]) for key in known}
 
 
 def _ages(oldest: int) -> Iterator[tuple[int, _Form, Cells, Cells]]:

@@ -25,7 +25,7 @@ from lifecore.objects.census import WORK_PER_CELL, things_in
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
-from lifecore.objects.ships import ships_and_rest
+from lifecore.objects.ships import may_have_ships, ships_and_rest
 from lifecore.rule import LIFE, Rule
 from lifecore.shapes.cells import NEAR, Cells
 
@@ -85,6 +85,8 @@ def cut(cells: Cells, marked: Cells, runner: Runner) -> Diagram | None:
     if seen:  # a piece of a still life may look like an active object, but it stays
         later = runner.after(cells, _SPARKS_DIE)
         seen = [one for one in seen if not are_among(one.cells, later)]
+    if not seen and not may_have_ships(cells, _SPARKS_RETURN, runner.rule, runner.meter):
+        return None
     for ships, rest in _ways_to_take_ships(cells, runner):
         for inputs in _ways_to_take_actives(seen, bool(ships)):
             left = without(rest, joined(one.cells for one in inputs))
