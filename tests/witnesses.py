@@ -42,7 +42,7 @@ def decider_for(decider, history, effort):
     """One that is asked on its own, with all the work of a last resort."""
     budgets = Budgets.of(history.population(0), effort)
     subject = Search(history, budgets).subject
-    history.meter.budget = budgets.last_resort
+    history.meter.budget = budgets.aside
     return decider(subject)
 
 

@@ -2,7 +2,7 @@
 
 import ctypes
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,13 @@ from lifecore.shapes.quadtree import MAX_LEVEL
 _WORK_BEFORE_THREADS = 40_000  # a step does this much before others are worth waking
 _SQUARE_WORK = 100  # to put a square together from 16 x 16 others
 _IDS_PER_HELPER = 1 << 16  # ids given to another thread at a time
+
+
+class Sums(NamedTuple):
+    """These are sums over some generations, modulo the prime."""
+
+    checksum: int
+    populations: int
 
 
 class HashLife(Store):
@@ -131,8 +138,8 @@ class HashLife(Store):
         self.root = result, level - 1
         return x - (column << grain), y - (row << grain)
 
-    def checksum(self, log2: int, meter: Meter, draw: int) -> int:
-        """Returns the sum in `kernels.trees.checksum` over the root's next 2**log2 generations."""
+    def checksum(self, log2: int, meter: Meter, draw: int) -> Sums:
+        """Returns the sums in `kernels.trees.checksum` over the root's next 2**log2 generations."""
         from lifecore.kernels.trees import checksum  # which a plain run need not load
 
         total = nodes.UNKNOWN
@@ -142,7 +149,7 @@ class HashLife(Store):
             meter.charge(self.state.work)
         across, down, _ = checksum.bases(draw)
         corner = pow(across * down, -1 << level - 1, PRIME)
-        return total * corner % PRIME
+        return Sums(total * corner % PRIME, int(self._notes["sums"][root, checksum.POPULATIONS]))
 
     def fingerprint(self, meter: Meter) -> int:
         """Returns a hash of the root's cells that is the same wherever they lie."""

@@ -48,6 +48,7 @@ class Meter:
         self.budget = budget
         self.memory = memory
         self.spent = 0
+        self.spent_aside = 0
         self._stop = stop
 
     def charge(self, work: int) -> None:
@@ -75,6 +76,22 @@ class Meter:
             raise
         finally:
             self.budget = usual
+
+    @contextmanager
+    def aside(self, budget: float) -> Iterator[None]:
+        """Gives some work a budget of its own, so that it takes nothing from the job's."""
+        before = self.spent
+        try:
+            with self.within(before + budget):
+                yield
+        finally:
+            self.spent_aside += self.spent - before
+            self.spent = before
+
+    @property
+    def total(self) -> int:
+        """All the work that has been done, aside or not."""
+        return self.spent + self.spent_aside
 
     def another(self) -> "Meter":
         """Returns a meter with the same limits, on which nothing has been spent."""

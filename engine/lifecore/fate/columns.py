@@ -32,11 +32,12 @@ class DescribeModule(Protocol):
     def population_law(self, ending: Any, run: Any, start: int) -> Law:
         """Returns its population from generation `start` on."""
 
-    def columns(self, ending: Any, run: Any, attempt: Attempts) -> Columns:
+    def columns(self, ending: Any, run: Any, start: int, attempt: Attempts) -> Columns:
         """Returns its "fate", and any other fields of `Analysis` that it can establish.
 
-        Work that may fail goes through `attempt`, which then gives None and keeps the reason. Under
-        "ash" it may add a list of `Parts`, from which `Analysis.objects` is found on demand.
+        It holds from generation `start`. Work that may fail goes through `attempt`, which then
+        gives None and keeps the reason. Under "ash" it may add a list of `Parts`, from which
+        `Analysis.objects` is found on demand.
         """
 
 
@@ -53,7 +54,7 @@ def describe(
     if start is not None:
         count = law if law and law.is_free else run.exact_population
         population = attempt("final_population", count, start)
-    columns = module.columns(ending, run, attempt)
+    columns = module.columns(ending, run, known_from, attempt)
     ash = columns.pop("ash", None)
     whereabouts = None
     if start is not None:

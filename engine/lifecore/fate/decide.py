@@ -90,13 +90,13 @@ def search_for(pattern: Pattern, effort: float, stop: threading.Event | None) ->
         ending, candidate = search.ending()
     except (OutOfWorkError, TooLargeError) as error:
         return unsettled(pattern, search, error)
-    allowance = max(budgets.describing, meter.spent)
+    allowance = max(budgets.describing, meter.total)
     return describe(pattern, ending, search.history, candidate, allowance)
 
 
 def _search_on_a_grid(pattern: Pattern, run: GridRun, budgets: Budgets) -> Analysis:
     # A finite grid is sure to repeat in the end, so it is worth more work.
-    run.meter.budget = budgets.search + (budgets.last_resort if run.axis is None else 0)
+    run.meter.budget = budgets.search + (budgets.aside if run.axis is None else 0)
     try:
         ending = ending_on_grid(run)
     except (OutOfWorkError, TooManyCellsError) as error:

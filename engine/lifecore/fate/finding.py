@@ -2,7 +2,8 @@
 
 The watchers offer candidates. Each is put to the *decider* of every kind of ending, and the first
 witness that passes its check is the ending. When the watchers have used up the budget, the deciders
-get one last candidate, for endings that show no law.
+get one last candidate, for endings that show no law. A pattern whose laws keep failing gets one
+such candidate earlier.
 """
 
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ _SHORTEST_JUMP = 1024  # generations
 # A pattern past any of these limits is not a machine whose period more work would find.
 _MOST_WORK_PER_GENERATION = 8000
 _MOST_BROKEN_LAWS = 6
+_BROKEN_LAWS_OF_CYCLES = 8  # few patterns break so many, unless their cycles lengthen
 
 
 class Proved(NamedTuple):
@@ -80,7 +82,8 @@ class Search:
         except HopelessError:
             raise
         except (OutOfWorkError, TooLargeError):
-            found = None if self._is_member else self._as_a_last_resort()
+            degree = 0 if self.trend.is_flat() else 1
+            found = self._search_aside(Candidate(self.trend.furthest, degree, is_last=True))
             if found is None:
                 raise
             return found
@@ -128,10 +131,13 @@ class Search:
                     found = self._put_to(self.deciders, candidate)
         except TooManyCellsError as error:
             self.obstacle = str(error)
-        if candidate.degree and candidate.period and not isinstance(found, Proved):
-            self.broken_laws += 1
         self.period_in_hand = 0
         self.history.lookahead = 0
+        if candidate.is_a_law_of_growth and not isinstance(found, Proved):
+            self.broken_laws += 1
+            if self.broken_laws == _BROKEN_LAWS_OF_CYCLES:
+                sign = Candidate(candidate.generation, degree=0, keeps_changing=True)
+                return self._search_aside(sign) or found
         return found
 
     def _survey(self, candidate: Candidate) -> Proved | NotYet | None:
@@ -147,15 +153,14 @@ class Search:
                 wait = wait or found
         return wait
 
-    def _as_a_last_resort(self) -> Proved | None:
-        degree = 0 if self.trend.is_flat() else 1
-        candidate = Candidate(self.trend.furthest, degree, is_last=True)
-        for decider in self.deciders:
-            self._meter.budget = self._meter.spent + self._budgets.last_resort
-            with suppress(OutOfWorkError, TooLargeError):
+    def _search_aside(self, candidate: Candidate) -> Proved | None:
+        """Puts a candidate that has no law to each decider, with a budget of its own."""
+        for decider in [] if self._is_member else self.deciders:
+            with suppress(OutOfWorkError, TooLargeError), self._meter.aside(self._budgets.aside):
                 found = self._put_to([decider], candidate)
                 if isinstance(found, Proved):
                     return found
+        self.history.lookahead = 0
         return None
 
     def _put_to(self, deciders: Sequence[Decider], candidate: Candidate) -> Proved | NotYet | None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lifecore.errors import TooManyCellsError
 
 Cells = NDArray[np.int64]
+Corner = Cells | Sequence[int]
 
 MAX_CELLS = 30_000_000  # in a list of cells; a tree has no such limit
 MAX_COORDINATE = 1 << 60  # likewise
@@ -48,10 +49,15 @@ def in_order_by_phase(cells: Cells, phases: NDArray[np.int64]) -> Cells:
     return cells[np.lexsort((*cells.T, phases))]
 
 
-def inside(cells: Cells, low: Cells | Sequence[int], high: Cells | Sequence[int]) -> Cells:
-    """Returns the rows whose x and y are in the box from `low` to `high`, edges included."""
+def are_inside(cells: Cells, low: Corner, high: Corner) -> NDArray[np.bool_]:
+    """Tells which rows have their x and y in the box from `low` to `high`, edges included."""
     x, y = cells[:, 0], cells[:, 1]
-    return cells.compress((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]), axis=0)
+    return np.asarray((x >= low[0]) & (x <= high[0]) & (y >= low[1]) & (y <= high[1]))
+
+
+def inside(cells: Cells, low: Corner, high: Corner) -> Cells:
+    """Returns the rows that `are_inside` a box."""
+    return cells.compress(are_inside(cells, low, high), axis=0)
 
 
 def bounds(cells: Cells) -> tuple[int, int, int, int]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.engines.hashlife import HashLife
+from lifecore.engines.hashlife import HashLife, Sums
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import BLOCKS_LISTED, Meter
 from lifecore.errors import TooLargeError
@@ -88,17 +88,17 @@ class PlainUniverse:
         ahead = ahead - ahead % self.rule.background_period or 1
         return (ahead & -ahead).bit_length() - 1
 
-    def checksum(self, log2: int, draw: int) -> int:
-        """Advances 2**log2 generations, and returns the checksum of all but the one it ends on.
+    def checksum(self, log2: int, draw: int) -> Sums:
+        """Advances 2**log2 generations, and returns the sums of all but the one it ends on.
 
         The present generation must be a multiple of 2**log2.
         """
         store = self.to_store()
-        total = store.checksum(log2, self.meter, draw)
+        sums = store.checksum(log2, self.meter, draw)
         with self._moving():
             store.step(self._next_step(1 << log2), self.meter)
         self.generation += 1 << log2
-        return total
+        return sums
 
     def blocks(self, window: NDArray[np.int64] = EVERYWHERE) -> NDArray[np.int64]:
         """Returns all the pattern's blocks, or at least those in a window of blocks."""

@@ -13,7 +13,6 @@ from lifecore.fate.checking.draws import random_draws
 from lifecore.fate.checking.ending import Columns, Ending
 from lifecore.fate.checking.polynomials import difference
 from lifecore.fate.checking.run import Run
-from lifecore.kernels.trees.checksum import COUNTING
 from lifecore.results.analysis import Fate
 
 _HEADROOM = 1024  # the modulus of the sums must exceed so many times the gain in one phase
@@ -83,21 +82,22 @@ def claims_of_growing(endings: Sequence[tuple[GrowingEnding, Run]], wanted: Set[
     """Returns the fate of some endings of one degree together, and their rate if it is wanted."""
     found: Columns = {"fate": endings[0][0].fate}
     if "growth_rate" in wanted:
-        found["growth_rate"] = str(sum(mean_rate(ending, run) for ending, run in endings))
+        found["growth_rate"] = str(sum(mean_rate(one, run, one.generation) for one, run in endings))
     return found
 
 
-def mean_rate(ending: GrowingEnding, run: Run) -> Fraction:
+def mean_rate(ending: GrowingEnding, run: Run, start: int) -> Fraction:
     """Returns the population over the generation, or over its square, in the long run.
 
     It is the mean over every phase of the cycle. HashLife adds up the populations of a whole cycle,
-    modulo a prime, without visiting each generation.
+    modulo a prime, without visiting each generation. The ending must hold from generation `start`.
     """
     cycle, degree = ending.cycle, ending.degree
-    starts = range(ending.generation, ending.generation + degree * cycle + 1, cycle)
-    gain = difference([run.checksum(start, start + cycle, COUNTING) for start in starts]) % PRIME
+    ends = range(start, start + (degree + 1) * cycle + 1, cycle)
+    # These are the ranges that tell when an ending began, so their sums are often known already.
+    gain = difference([run.sum_of_populations(start, end) for end in ends]) % PRIME
     scale = degree * cycle ** (degree + 1)
-    gain_in_one_phase = difference([run.exact_population(start) for start in starts])
+    gain_in_one_phase = difference([run.exact_population(end) for end in ends[:-1]])
     if _HEADROOM * cycle * gain_in_one_phase < PRIME:
         return Fraction(gain, scale)
     return simple_fraction(gain * pow(scale, -1, PRIME) % PRIME)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from lifecore.building.shapes import box_of
 from lifecore.compiler.intrinsics import PRIME
+from lifecore.engines.hashlife import Sums
 from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
@@ -64,7 +65,7 @@ class Run:
         self._checkpoints: dict[int, Checkpoint] = {}
         self._saved: list[int] = []  # the checkpoints' generations, in order
         self._bytes_saved = 0
-        self._sums: dict[tuple[int, int, int], int] = {}  # by start, log2 of the length, and draw
+        self._sums: dict[tuple[int, int, int], Sums] = {}  # by start, log2 of the length and draw
         self._changes: dict[tuple[int, int, int] | None, Quadtree] = {}
         self._compared = -1  # the generation that those are of
         self._replay: tuple[int, Replay] | None = None  # with the generation that is its time 0
@@ -337,19 +338,26 @@ class Run:
         return orbit in self._orbits
 
     def checksum(self, start: int, stop: int, draw: int) -> int:
-        """Returns the checksum of the generations from `start` up to, but not including, `stop`.
+        """Returns the checksum of the generations from `start` up to, but not including, `stop`."""
+        later = checksum.bases(draw).later
+        pieces = self._sums_between(start, stop, draw)
+        return sum(pow(later, now, PRIME) * sums.checksum for now, sums in pieces) % PRIME
 
-        The range is cut into aligned powers of two, whose sums are kept for later calls.
+    def sum_of_populations(self, start: int, stop: int) -> int:
+        """Returns the sum, modulo the prime, of the populations from `start` and before `stop`."""
+        return sum(sums.populations for _, sums in self._sums_between(start, stop, 0)) % PRIME
+
+    def _sums_between(self, start: int, stop: int, draw: int) -> Iterator[tuple[int, Sums]]:
+        """Cuts some generations into aligned powers of two, and yields each one's start and sums.
+
+        Those are kept for later calls.
         """
-        total = 0
         now = start
         while now < stop:
             alignment = now & -now if now else stop  # the greatest power of two that divides it
             log2 = min(alignment, stop - now).bit_length() - 1
             if (now, log2, draw) not in self._sums:
-                own = self.at(now).checksum(log2, draw)
-                self._sums[now, log2, draw] = pow(checksum.bases(draw).later, now, PRIME) * own
+                self._sums[now, log2, draw] = self.at(now).checksum(log2, draw)
                 self.save()
-            total += self._sums[now, log2, draw]
+            yield now, self._sums[now, log2, draw]
             now += 1 << log2
-        return total % PRIME

@@ -51,6 +51,15 @@ class StreamContents:
         """Tells whether some cells are one of the objects, or any copy of one."""
         return np.array_equal(self.thing_at(cells[0]), in_order(cells))
 
+    def has_each(self, objects: Sequence[Cells]) -> NDArray[np.bool_]:
+        """Tells which of some lists of cells it `has`. Most are ruled out by their first cell."""
+        keys, _, _ = self._index
+        firsts = np.array([cells[0] for cells in objects], np.int64).reshape(-1, 2)
+        answers = np.isin(_folded(firsts, self.steps) @ KEY, keys)
+        for number in np.flatnonzero(answers).tolist():
+            answers[number] = self.has(objects[number])
+        return answers
+
     def thing_at(self, cell: Cells) -> Cells:
         """Returns the cells of the object or copy that has a cell, in reading order, or none."""
         _, owners, shifts = self._find(cell[None])

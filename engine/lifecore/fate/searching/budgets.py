@@ -11,7 +11,7 @@ _MOST_FOR_CELLS = 40_000_000
 _PER_CELL_IF_HUGE = 32  # to run for some hundreds of generations, which shows a short period
 _MOST_IF_HUGE = 100_000_000
 _IN_HAND = 200_000_000
-_LAST_RESORT = 20_000_000
+_ASIDE = 20_000_000
 _DESCRIBING = 20_000_000
 
 
@@ -22,7 +22,7 @@ class Budgets(NamedTuple):
     least: float  # the part of `search` that any pattern gets
     search: float  # in all, to watch it and survey it
     in_hand: float  # in all, while a period is being followed or a witness checked
-    last_resort: float  # for each decider, after the search has run out
+    aside: float  # for each decider, to look for an ending that shows no law
     describing: float  # for each group of columns, unless the proof took more
 
     @classmethod
@@ -30,5 +30,5 @@ class Budgets(NamedTuple):
         check_effort(effort)
         least = max(_SEARCH, min(_PER_CELL_IF_HUGE * population, _MOST_IF_HUGE))
         search = max(least, _SEARCH + min(_PER_CELL * population, _MOST_FOR_CELLS))
-        amounts = least, search, _IN_HAND, _LAST_RESORT, _DESCRIBING
+        amounts = least, search, _IN_HAND, _ASIDE, _DESCRIBING
         return cls(effort, *(effort * amount for amount in amounts))

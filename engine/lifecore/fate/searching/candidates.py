@@ -29,10 +29,15 @@ class Candidate:
     stride: int = PASS  # the generations between the populations that were seen
     is_repeat: bool = False  # the cells themselves look like those of a period earlier
     is_last: bool = False  # watching has ended, and `generation` is as far as it got
+    keeps_changing: bool = False  # it has broken one law of growth after another
+
+    @property
+    def is_a_law_of_growth(self) -> bool:
+        return self.period > 0 and self.degree > 0
 
     @property
     def asks_for_a_survey(self) -> bool:
-        return not (self.period or self.is_last)
+        return not (self.period or self.is_last or self.keeps_changing)
 
 
 @dataclass(frozen=True)

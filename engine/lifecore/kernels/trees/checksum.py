@@ -5,7 +5,7 @@ a polynomial whose degree is at most their width plus height plus duration. For 
 the odds of that are at most the degree over the prime. Each *draw* has other numbers.
 
 A node's sums count from its own corner. `store.sums` has three words for each node: which step and
-draw it was last summed for, that sum, and the sum of its populations, which any draw gives too.
+draw it was last summed for, that sum, and the sum of its populations over that step.
 """
 
 from functools import cache
@@ -32,9 +32,8 @@ from lifecore.kernels.trees.hashlife import BASE_LEVEL, BASE_WORK, MIDDLES, fram
 from lifecore.kernels.trees.nodes import LEAF_LEVEL, UNKNOWN, Header, record
 
 _X, _Y, _T = range(3)
-COUNTING = -1  # the draw whose sum is that of the populations
 _LEVELS = 64
-_STAMP, _SUM, _POPULATIONS = range(3)
+_STAMP, _SUM, POPULATIONS = range(3)
 _MEMO_BYTES = 24
 _MIDDLE_COLUMNS = 0x00FFFF00_00FFFF00  # of two rows
 _LEAF_BYTES, _LAST_IN_LEAF = 2 << LEAF_LEVEL, (1 << LEAF_LEVEL) - 1
@@ -51,8 +50,6 @@ class Bases(NamedTuple):
 @cache
 def bases(draw: int) -> Bases:
     """Returns the bases of a draw, which look random but are the same in every run."""
-    if draw == COUNTING:
-        return Bases(1, 1, 1)
     digests = (sha256(f"{name} {draw}".encode()).digest() for name in Bases._fields)
     return Bases(*(int.from_bytes(digest) % PRIME for digest in digests))
 
@@ -145,12 +142,9 @@ def of_step(
     if node == 0:
         return 0
     memo = int64s(store.sums + _MEMO_BYTES * node)
-    which_step = 1 + min(log2, level - 2)
-    stamp = which_step + _LEVELS * draw
+    stamp = 1 + min(log2, level - 2) + _LEVELS * draw
     if memo[_STAMP] == stamp:
         return int(memo[_SUM])
-    if draw == COUNTING and memo[_STAMP] % _LEVELS == which_step:
-        return int(memo[_POPULATIONS])
     total = populations = 0
     is_full = log2 >= level - 2
     if level == BASE_LEVEL:
@@ -183,9 +177,9 @@ def of_step(
             weight = times(weight, powers[_X, level - 2] if east else 1)
             weight = times(weight, powers[_Y, level - 2] if south else 1)
             total = _reduced(total + times(weight, part))
-            own = int64s(store.sums + _MEMO_BYTES * parts[place])[_POPULATIONS]
+            own = int64s(store.sums + _MEMO_BYTES * parts[place])[POPULATIONS]
             populations = _reduced(populations + own)
-    memo[_STAMP], memo[_SUM], memo[_POPULATIONS] = stamp, total, populations
+    memo[_STAMP], memo[_SUM], memo[POPULATIONS] = stamp, total, populations
     return total
 
 

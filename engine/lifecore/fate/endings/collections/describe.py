@@ -15,7 +15,7 @@ from lifecore.fate.describing.motion import motion_columns
 from lifecore.fate.describing.population import Law
 from lifecore.fate.endings import folder_of, module_in
 from lifecore.fate.endings.collections.check import Collection
-from lifecore.fate.endings.growth.describe import Growers, columns_of_growers
+from lifecore.fate.endings.growth.describe import Growing, columns_of_growers
 from lifecore.fate.endings.parts.check import Parts
 from lifecore.fate.endings.recurrence.check import Recurrence
 from lifecore.fate.endings.recurrence.describe import as_parts
@@ -43,9 +43,12 @@ def population_law(ending: Collection, run: Run, start: int) -> Law:
     return Law(start, terms)
 
 
-def columns(ending: Collection, history: History, attempt: Attempts) -> Columns:
+def columns(ending: Collection, history: History, start: int, attempt: Attempts) -> Columns:
     if ending.growing:
-        growers = cast(Growers, ending.fastest_growing)  # the search runs each as a History
+        growers = [
+            Growing(one, cast(History, run), one.generation)  # as the search made them
+            for one, run in ending.fastest_growing
+        ]
         found = columns_of_growers(growers, partial(_ash_of, ending.periodic), attempt)
     else:
         found = _columns_of_periodic(ending.periodic, history.meter, attempt)

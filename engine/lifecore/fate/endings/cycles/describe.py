@@ -25,7 +25,7 @@ def population_law(cycles: Cycles, run: Run, start: int) -> Law:
     return Law(start, [(0, CyclesTerm(cycles, run.pattern(zero), zero))])
 
 
-def columns(cycles: Cycles, run: Run, attempt: Attempts) -> Columns:
+def columns(cycles: Cycles, run: Run, start: int, attempt: Attempts) -> Columns:
     found: Columns = {"fate": fate_of(cycles)}
     for name, find in figures_of(cycles).items():
         found[name] = attempt(name, find, cycles, run)

@@ -39,7 +39,7 @@ def population_law(ending: GridCycle | Convoy, run: GridRun, start: int) -> Law:
     return recurrence.population_law(ending, run, start)
 
 
-def columns(ending: GridCycle | Convoy, run: GridRun, attempt: Attempts) -> Columns:
+def columns(ending: GridCycle | Convoy, run: GridRun, start: int, attempt: Attempts) -> Columns:
     if isinstance(ending, Convoy):
         return _columns_of_convoy(ending.constellation, run, attempt)
     return _columns_of_cycle(ending, run, attempt)

@@ -50,13 +50,13 @@ def population_law(net: Net, history: History, start: int) -> Law:
     return Law(start, [(start, Polynomials(history.pattern(start), net.cycle, net.degree))])
 
 
-def columns(net: Net, history: History, attempt: Attempts) -> Columns:
+def columns(net: Net, history: History, start: int, attempt: Attempts) -> Columns:
     # At a multiple of the cycle, objects are in the phase that generation 0 would have.
     net = replace(net, generation=-(-net.generation // net.cycle) * net.cycle)
     found: Columns = {"fate": net.fate}
-    made = attempt("growth_kind, period or census", _Made, net, history)
+    made = attempt("growth_kind, period or census", _Made, net, history, start)
     if made is None:
-        found["growth_rate"] = attempt("growth_rate", mean_rate, net, history)
+        found["growth_rate"] = attempt("growth_rate", mean_rate, net, history, start)
         return found
     found |= {"growth_kind": made.kind, "growth_rate": made.rate}
     found |= attempt("period or census", made.columns) or {}
@@ -124,7 +124,7 @@ def _unit(net: Net, history: History, knots: Sequence[Knot], margin: int) -> _Un
 class _Made:
     """What a net's streams or areas hold, and which of its knots make that."""
 
-    def __init__(self, net: Net, history: History) -> None:
+    def __init__(self, net: Net, history: History, start: int) -> None:
         self._net = net
         self._history = history
         self.output = Output(history)
@@ -140,7 +140,7 @@ class _Made:
         producers = self.output.producers()
         self.kind = first_kind(kind for _, kind in producers)
         self._producers = sorted(knot for knot in net.knots if knot.velocity in dict(producers))
-        self.rate = mean_rate(net, history)
+        self.rate = mean_rate(net, history, start)
         self.output.check_against(self.rate)
 
     def _passes(self, stream: _Unit, knot: Knot) -> bool:

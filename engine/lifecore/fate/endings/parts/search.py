@@ -19,7 +19,8 @@ class PartsDecider(Decider):
     suits_a_member = True
 
     def is_worth_trying(self, candidate: Candidate) -> bool:
-        return not (candidate.degree or candidate.is_repeat or candidate.is_last)
+        is_watched = candidate.period > 0 or candidate.asks_for_a_survey
+        return is_watched and not (candidate.degree or candidate.is_repeat)
 
     def guesses(self, candidate: Candidate) -> Guesses:
         generation = candidate.generation

@@ -32,7 +32,7 @@ def population_law(ending: Recurrence, run: Run, start: int) -> Law:
     return Law(start, [(ending.generation, term)])
 
 
-def columns(ending: Recurrence, history: History, attempt: Attempts) -> Columns:
+def columns(ending: Recurrence, history: History, start: int, attempt: Attempts) -> Columns:
     found = motion_columns([(ending, history)], attempt)
     parts = attempt("census, apgcode or statistics", as_parts, ending, history)
     if parts:

@@ -54,12 +54,16 @@ _Births = dict[Site, _Birth]
 
 
 class CyclesDecider(Decider):
+    _has_tried = False  # its search does not depend on the candidate, so once is enough
+
     def is_worth_trying(self, candidate: Candidate) -> bool:
-        history = self.history
-        return candidate.is_last and not history.rule.blinks and history.population(0) < _MOST_CELLS
+        if self._has_tried or not (candidate.keeps_changing or candidate.is_last):
+            return False
+        return not self.history.rule.blinks and self.history.population(0) < _MOST_CELLS
 
     def guesses(self, candidate: Candidate) -> Guesses:
         """Tries ever later generations, in which the sites are further apart."""
+        self._has_tried = True
         history = self.history
         history.lookahead = LAST_GENERATION
         spread = _Spread()

@@ -7,8 +7,11 @@ A collection may have several such members, so the columns are found for any num
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import compress
 from math import lcm
 from typing import NamedTuple
+
+import numpy as np
 
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.checking.ending import Columns
@@ -28,11 +31,18 @@ from lifecore.fate.searching.history import History
 from lifecore.objects.cell_sets import vector
 from lifecore.objects.census import WORK_PER_CELL, Species, species_of, things_in
 from lifecore.objects.constellation import Constellation
-from lifecore.objects.orbit import Orbit
 from lifecore.results.census import census
-from lifecore.shapes.cells import Cells
 
-Growers = Sequence[tuple[Growth, History]]  # endings of one degree that never meet
+
+class Growing(NamedTuple):
+    """This is an ending, the run that has it, and a generation from which it holds."""
+
+    ending: Growth
+    history: History
+    start: int
+
+
+Growers = Sequence[Growing]  # of one degree, which never meet
 
 
 class _Grower(NamedTuple):
@@ -50,8 +60,8 @@ def population_law(ending: Growth, run: Run, start: int) -> Law:
     return Law(start, [(ending.generation, term)])
 
 
-def columns(ending: Growth, history: History, attempt: Attempts) -> Columns:
-    return columns_of_growers([(ending, history)], list, attempt)
+def columns(ending: Growth, history: History, start: int, attempt: Attempts) -> Columns:
+    return columns_of_growers([Growing(ending, history, start)], list, attempt)
 
 
 def columns_of_growers(
@@ -61,7 +71,7 @@ def columns_of_growers(
 
     `other_ash` finds the objects of the rest of the pattern, which does not grow.
     """
-    found: Columns = {"fate": endings[0][0].fate}
+    found: Columns = {"fate": endings[0].ending.fate}
     growers = attempt("growth_kind, period or census", _with_products, endings)
     if not growers:
         found["growth_rate"] = attempt("growth_rate", _rate_of, endings)
@@ -74,16 +84,15 @@ def columns_of_growers(
 
 def _with_products(endings: Growers) -> list[_Grower]:
     growers = []
-    for ending, history in endings:
+    for ending, history, start in endings:
         parted = when_parted(ending, history)
-        # The rate is summed where finding when the ending began has left the sums.
-        made = products(parted, mean_rate(ending, history), history)
+        made = products(parted, mean_rate(ending, history, start), history)
         growers.append(_Grower(parted, history, made))
     return growers
 
 
 def _rate_of(endings: Growers) -> Fraction:
-    return sum((mean_rate(ending, history) for ending, history in endings), Fraction())
+    return sum((mean_rate(*one) for one in endings), Fraction())
 
 
 def _columns_of_heads(
@@ -152,15 +161,15 @@ def _without_output(parts: Parts, growers: Sequence[_Grower]) -> Parts:
     growers[0].history.meter.charge(sum(orbit.size for orbit in whole.copies) * WORK_PER_CELL)
     made = {species for one in growers for species in one.products.made}
 
-    def is_output(thing: Orbit, corner: Cells) -> bool:
-        return species_of(thing) in made and any(
-            stream.has(thing.at(one.ending.generation - parts.generation) + corner)
-            for one in growers
-            for stream in one.products.output.contents
-        )
-
     things = {orbit: things_in(orbit) for orbit in whole.copies}
-    left = []
-    for orbit, corner in zip(whole.orbits, whole.corners, strict=True):
-        left += [(thing, corner) for thing in things[orbit] if not is_output(thing, corner)]
+    placed = zip(whole.orbits, whole.corners, strict=True)
+    left = [(thing, corner) for orbit, corner in placed for thing in things[orbit]]
+    for one in growers:
+        time = one.ending.generation - parts.generation
+        cells = [thing.at(time) + corner for thing, corner in left]
+        is_output = np.zeros(len(left), np.bool_)
+        for stream in one.products.output.contents:
+            is_output |= stream.has_each(cells)
+        is_output &= np.array([species_of(thing) in made for thing, _ in left], np.bool_)
+        left = list(compress(left, ~is_output))
     return Parts(Constellation.of(left), parts.generation)

@@ -37,7 +37,7 @@ from lifecore.objects.clusters import Clusters, envelope, linked
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import AT_REST, Orbit, Velocity, velocity_of
 from lifecore.objects.periods import least_period
-from lifecore.shapes.cells import NEAR, Cells, inside
+from lifecore.shapes.cells import NEAR, Cells, are_inside, inside
 
 _SHORT_SPAN = 32  # generations, in which most ash shows its period
 _LARGE_HEAD = 10_000  # cells; HashLife knows a head at rest already, which matters for so many
@@ -119,7 +119,12 @@ class Heads:
         output = np.concatenate([np.empty(0, np.int64), *self._products.fresh_output[velocity]])
         repeats = partial(head.has_again, output)
         background_period = self._history.rule.background_period
-        if len(output) and repeats(head.period):
+        if not len(output):
+            return background_period
+        longest = self._ending.period
+        if least_period(longest, repeats, background_period) == longest and repeats(longest):
+            return longest  # as is usual, and then the head need not be watched
+        if repeats(head.period):
             return least_period(head.period, repeats, background_period)
         return background_period
 
@@ -280,7 +285,7 @@ class _WatchedHead:
     def _are_attached(self, clusters: Clusters) -> NDArray[np.bool_]:
         """Tells which clusters reach the window's edge, as all do that are near a flowing one."""
         used = clusters.envelope
-        is_at_edge = np.any((used <= self._low + NEAR) | (used >= self._high - NEAR), axis=1)
+        is_at_edge = ~are_inside(used, self._low + NEAR + 1, self._high - NEAR - 1)
         return np.bincount(clusters.envelope_labels, is_at_edge) > 0
 
     @cached_property
@@ -342,7 +347,7 @@ class _WatchedHead:
         return labels
 
     def _are_in_core(self, cells: Cells) -> NDArray[np.bool_]:
-        return np.asarray(np.all((cells >= self.core[0]) & (cells <= self.core[1]), axis=1))
+        return are_inside(cells, *self.core)
 
     def _surroundings(self, span: int) -> tuple[Keys, History]:
         """Returns enough of the pattern for the window to come back after `span`, and its run.

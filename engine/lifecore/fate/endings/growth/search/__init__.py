@@ -31,7 +31,7 @@ class GrowthDecider(Decider):
     suits_a_member = True
 
     def is_worth_trying(self, candidate: Candidate) -> bool:
-        return candidate.period > 0 and candidate.degree > 0
+        return candidate.is_a_law_of_growth
 
     def guesses(self, candidate: Candidate) -> Guesses:
         """Tries the shortest period that the candidate allows, then multiples that it may hide."""

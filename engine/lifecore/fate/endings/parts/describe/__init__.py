@@ -46,7 +46,7 @@ def population_law(ending: Parts, run: Run | None, start: int) -> Law:
     return Law(start, [(ending.generation, ending.constellation)])
 
 
-def columns(ending: Parts, run: Run, attempt: Attempts) -> Columns:
+def columns(ending: Parts, run: Run, start: int, attempt: Attempts) -> Columns:
     return columns_of_parts(ending.constellation, run.meter, attempt) | {"ash": [ending]}
 
 
