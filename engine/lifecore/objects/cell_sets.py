@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from lifecore.errors import TooManyCellsError
-from lifecore.kernels.lists.keys import Keys, absent, as_cells, from_cells, sort
-from lifecore.shapes.cells import NO_CELLS, Cells, in_order
+from lifecore.kernels.lists.keys import Keys, absent, as_cells, distinct, from_cells, sort
+from lifecore.shapes.cells import NO_CELLS, Cells
 
 REACH = 1 << 30  # of the coordinates that keys can hold, with room to spare
 KEY = 1, 1 << 32  # a cell's product with this is its key
@@ -37,9 +37,14 @@ def vector(key: int) -> tuple[int, int]:
     return key - (y << 32), y
 
 
+def ordered(cells: Cells) -> Cells:
+    """Returns what `in_order` does, but faster, for cells that keys can hold."""
+    return to_cells(distinct(to_keys(cells)))
+
+
 def joined(pieces: Iterable[Cells]) -> Cells:
     """Returns the cells that are in any of the pieces, in reading order."""
-    return in_order(np.concatenate([NO_CELLS, *pieces]))
+    return ordered(np.concatenate([NO_CELLS, *pieces]))
 
 
 def without(cells: Cells, others: Cells) -> Cells:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.kernels.objects import wechsler
-from lifecore.kernels.objects.parts import LOW, complete_record
+from lifecore.kernels.objects.parts import LOW, MOST_CELLS, complete_record
 from lifecore.rule import Rule
 from lifecore.shapes.cells import Cells
 
@@ -34,14 +34,17 @@ class Orbit:
         self.moves = bool(dx or dy)
         self.cells = np.ascontiguousarray(cells)
         self.starts = np.ascontiguousarray(starts)
-        self.populations: NDArray[np.int64] = starts[1:] - starts[:-1]
         self.period = len(starts) - 1
-        self.most_cells = int(self.populations.max())  # in any one phase
         self.size = len(cells)  # over all phases
         self.velocity = velocity_of(dx, dy, self.period)
         # Kernels read the orbit through the address of this record, whose zeros are filled in next.
-        self._record = np.array([self.period, dx, dy, 0, 0, *self.velocity, 0, 0, 0, 0], np.int64)
+        self._record = np.array([self.period, dx, dy, 0, 0, *self.velocity, *[0] * 5], np.int64)
         self.address = complete_record(self._record, self.starts, self.cells)
+        self.most_cells: int = self._record.item(MOST_CELLS)  # in any one phase
+
+    @cached_property
+    def populations(self) -> NDArray[np.int64]:
+        return self.starts[1:] - self.starts[:-1]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Orbit, (self.rule, self.cells, self.starts, self.dx, self.dy)
@@ -62,7 +65,7 @@ class Orbit:
         cut = self.starts[phase]
         shift = np.array([self.dx, self.dy])
         cells = np.concatenate([self.cells[cut:], self.cells[:cut] + shift]) + periods * shift
-        starts = np.append(self.starts[phase:-1], self.starts[: phase + 1] + self.size) - cut
+        starts = np.concatenate([self.starts[phase:-1], self.starts[: phase + 1] + self.size]) - cut
         return Orbit(self.rule.after(time), cells, starts, self.dx, self.dy)
 
     def moved(self, shift: Cells) -> "Orbit":
@@ -80,7 +83,7 @@ class Orbit:
     @property
     def box(self) -> tuple[int, int, int, int]:
         """Returns the left, top, right and bottom of a box that holds the object as both move."""
-        left, top, right, bottom = self._record[LOW:].tolist()
+        left, top, right, bottom = self._record[LOW:MOST_CELLS].tolist()
         return left, top, right, bottom
 
     @cached_property

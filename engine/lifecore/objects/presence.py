@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import ROUND_TRIP, Meter
 from lifecore.kernels.grids import probes
-from lifecore.objects.cell_sets import KEY
+from lifecore.kernels.lists.keys import absent, distinct, sort
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.objects.remembering import remembered
 from lifecore.rule.neighbourhoods import BITS, OFFSETS
-from lifecore.shapes.cells import Cells, in_order
+from lifecore.shapes.cells import Cells, bounds, in_space_and_time, of_space_and_time
 
 
 def appearances(
@@ -40,11 +40,11 @@ def appearances(
 def _border(orbit: Orbit) -> Orbit:
     """Returns an orbit whose phases are the dead neighbours of each phase of another."""
     offsets = np.array([OFFSETS[bit] for bit in BITS if bit & orbit.rule.neighbours])
-    phases = []
-    for phase in range(orbit.period):
-        cells = orbit.phase(phase)
-        near = in_order((cells[:, None] + offsets).reshape(-1, 2))
-        is_dead = np.isin((near - cells[0]) @ KEY, (cells - cells[0]) @ KEY, invert=True)
-        phases.append(near[is_dead])
-    starts = np.cumsum([0, *map(len, phases)])
-    return Orbit(orbit.rule, np.concatenate(phases), starts, orbit.dx, orbit.dy)
+    left, top, width, height = bounds(orbit.cells)
+    box = left - 1, top - 1, width + 2, height + 2
+    alive = sort(in_space_and_time(orbit.cells, orbit.starts, box))
+    near = distinct(sort((alive[:, None] + offsets @ (1, width + 2)).ravel()))
+    cells, phases = of_space_and_time(absent(near, 0, alive), box)
+    return Orbit(
+        orbit.rule, cells, phases.searchsorted(np.arange(orbit.period + 1)), orbit.dx, orbit.dy
+    )

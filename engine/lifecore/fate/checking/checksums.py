@@ -51,11 +51,7 @@ def has_none_by_checksum(ending: Regular, draw: int, start: int, base: int) -> b
 def has_none_lap_by_lap(
     ending: Regular, shift: tuple[int, int], draw: int, start: int, base: int
 ) -> bool:
-    """Tells what `has_none_by_checksum` does, but sums one cycle at a time.
-
-    After each such *lap* the cells are moved back by `shift`. A head with that shift then does just
-    what it did before, in the same squares, so HashLife knows its sums already.
-    """
+    """Tells what `has_none_by_checksum` does, but takes each cycle as a lap; see `Run.run_laps`."""
     cycles = -((start - base) // ending.cycle) + len(ending.shifts)
     roots = _roots(ending, draw)
     per_lap = roots[1 + ending.shifts.index(shift)]

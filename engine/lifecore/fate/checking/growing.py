@@ -19,6 +19,7 @@ _HEADROOM = 1024  # the modulus of the sums must exceed so many times the gain i
 _SMALL = 1 << 28  # two fractions with smaller terms cannot be equal modulo the prime
 # Outside these limits, the output costs more in each lap than the head saves.
 _SHORTEST_LAP = 256  # generations
+_FEWEST_LAPS = 4
 _MOST_GROWTH = 4  # of the population, in all the laps
 _MOST_LISTED = 2_000_000  # cells, in all the laps
 _OVERHEAD_CELLS = 10_000  # what a lap costs, however few cells it has
@@ -54,8 +55,8 @@ class GrowingEnding(Ending):
     def holds_in_draws(self, draws: range, start: int, run: Run) -> bool:
         """Tells whether some draws of the checksum all find that it holds from `start` on."""
         has_none = partial(has_none_by_checksum, self.regular_run(run))
-        shift = self.busiest_shift()
-        if shift and self._suits_laps(start, run):
+        shift = self.lap_shift(start, run.population(self.generation), run)
+        if shift:
             has_none = partial(has_none_lap_by_lap, self.regular_run(run), shift)
         return all(has_none(draw, start, self.generation) for draw in draws)
 
@@ -63,16 +64,18 @@ class GrowingEnding(Ending):
         """Returns how far its main machine moves in a cycle, if that is known."""
         return None
 
-    def _suits_laps(self, start: int, run: Run) -> bool:
-        """Tells whether it is mostly its machine, and has a few long cycles to go through."""
-        laps = (self.generation - start) // self.cycle + 1
-        population = run.population(self.generation)
-        return (
+    def lap_shift(self, start: int, last_population: int, run: Run) -> tuple[int, int] | None:
+        """Returns the shift for laps from `start` to its generation, or None if they would not pay.
+
+        They pay if it is mostly its machine, and has a few long cycles to go through.
+        """
+        laps = (self.generation - start) // self.cycle
+        pays = (
             self.cycle >= _SHORTEST_LAP
-            and population <= _MOST_GROWTH * run.population(start)
-            and laps * (population + _OVERHEAD_CELLS) <= _MOST_LISTED
-            and run.rule.is_in_step(start)
+            and _FEWEST_LAPS <= laps <= _MOST_LISTED / (last_population + _OVERHEAD_CELLS)
+            and last_population <= _MOST_GROWTH * run.population(start)
         )
+        return self.busiest_shift() if pays and run.rule.is_in_step(start) else None
 
     def claims(self, run: Run, wanted: Set[str]) -> Columns:
         return claims_of_growing([(self, run)], wanted)

@@ -20,14 +20,14 @@ from lifecore.engines.replay import STEP, Replay
 from lifecore.engines.store import EVERYWHERE
 from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP, Meter
 from lifecore.errors import TooLargeError, TooManyCellsError
-from lifecore.kernels.lists.blocks import cell_count, to_blocks, to_cells
+from lifecore.kernels.lists.blocks import cell_count, clipped, to_blocks, to_cells
 from lifecore.kernels.trees import checksum
 from lifecore.kernels.trees.nodes import MOST_COUNTED
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.pattern import Pattern
 from lifecore.rule import Rule
-from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, in_order, inside
+from lifecore.shapes.cells import NEAR, NO_CELLS, Cells, in_order
 from lifecore.shapes.cutting import centred, joined, without_repeats
 from lifecore.shapes.quadtree import Quadtree
 from lifecore.stepping.plain import NOWHERE, Checkpoint, PlainUniverse
@@ -89,6 +89,21 @@ class Run:
         self._saved.clear()
         self._sums.clear()
         self._compared = -1
+        self.save()
+
+    def run_laps(self, start: int, length: int, shift: tuple[int, int], laps: int) -> None:
+        """Makes a checkpoint some *laps* after generation `start`, each of so many generations.
+
+        After each lap the cells are moved back by `shift`. A machine that has moved so far then
+        does just what it did before, in the same squares, so HashLife knows it all already.
+        """
+        cells = self.cells(start)
+        lap = Run(cells, self.rule, self.meter)
+        for _ in range(laps):
+            cells = lap.cells(length) - shift
+            lap.start_again(cells)
+        blocks = to_blocks(cells + np.multiply(shift, laps))
+        self._universe.restore(Checkpoint(start + laps * length, blocks))
         self.save()
 
     def save(self) -> None:
@@ -165,10 +180,10 @@ class Run:
 
     def cells_within(self, generation: int, low: Cells, high: Cells) -> Cells:
         """Returns the cells of a generation that are in the box with these corners."""
-        window = np.array([low, high]) >> 3  # in blocks of 8 x 8
-        blocks = inside(self.blocks(generation, window), *window)
+        box = np.array([low, high], np.int64)
+        blocks = clipped(self.blocks(generation, box >> 3), box)  # a block is 8 x 8
         self._allow(cell_count(blocks))
-        return inside(to_cells(blocks), low, high)
+        return to_cells(blocks)
 
     def _allow(self, cells: int) -> None:
         """Charges for listing so many cells, or raises TooManyCellsError if they would not fit."""

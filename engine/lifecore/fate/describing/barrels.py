@@ -29,7 +29,7 @@ def columns(emissions: Sequence[Emission], period: int) -> Columns:
     barrels = 0
     for emission in emissions:
         barrels += len({_lane(ship, emission.head) for ship in emission.ships})
-    output_period = lcm(*(_period_of(emission, period) for emission in emissions))
+    output_period = lcm(*(period_of(emission, period) for emission in emissions))
     return {"barrels": barrels, "output_period": output_period}
 
 
@@ -58,7 +58,7 @@ def _least_phase(ship: Orbit) -> tuple[bytes, list[int], int]:
     return min(phases)
 
 
-def _period_of(emission: Emission, period: int) -> int:
+def period_of(emission: Emission, period: int) -> int:
     """Returns the least time after which each ship is where another was, as seen from the head."""
     dx, dy, duration = emission.head
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lifecore.engines.generations import phases_of
 from lifecore.engines.light_cones import cells_near
+from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter
 from lifecore.errors import TooLargeError
 from lifecore.fate.checking.run import BYTES_PER_CELL, LAST_GENERATION, Run
@@ -74,6 +75,13 @@ class History(Run):
 
     def phases(self, cells: Cells, count: int) -> tuple[Cells, NDArray[np.int64]]:
         return phases_of(cells, self.rule, count, self.meter)
+
+    def populations(self, cells: Cells, count: int) -> NDArray[np.int64]:
+        grid = Grid.of(cells, self.rule, self.meter.memory)
+        runs = [np.array([len(cells)])]
+        while grid.generation < count - 1:
+            runs.append(grid.run(count - 1 - grid.generation, 1, self.meter))
+        return np.concatenate(runs)
 
     def envelope(self, cells: Cells, span: int) -> Cells:
         return envelope(cells, self.rule, span, self.meter)

@@ -33,7 +33,7 @@ from lifecore.kernels.lists.geometry import (
     sketch,
     slot_of,
 )
-from lifecore.kernels.objects.parts import PERIOD, STARTS, keep_apart, meetings
+from lifecore.kernels.objects.parts import MOST_CELLS, PERIOD, keep_apart, meetings
 
 RUN = Layout(
     "pattern",  # the number of the pattern that is running
@@ -316,11 +316,7 @@ def _most_cells(model: Rows, span: int) -> int:
         orbit = int64s(model[part, 0])
         if not model[part, 0] or orbit[PERIOD] > span:
             return GIVEN_UP
-        starts = int64s(orbit[STARTS])
-        most = 0
-        for phase in range(orbit[PERIOD]):
-            most = max(most, starts[phase + 1] - starts[phase])
-        total += most
+        total += orbit[MOST_CELLS]
     return total
 
 

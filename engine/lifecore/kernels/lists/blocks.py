@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.compiler.intrinsics import count_bits, lowest_bit
-from lifecore.compiler.jit import brief
+from lifecore.compiler.jit import brief, helper
 from lifecore.compiler.signatures import OutRows, Rows
+
+_EVERY_ROW = 0x0101010101010101
 
 
 @brief
@@ -58,6 +60,35 @@ def to_cells(blocks: NDArray[np.int64]) -> NDArray[np.int64]:
     out = np.empty((cell_count(blocks), 2), np.int64)
     _unpack(blocks, out)
     return out
+
+
+@helper
+def _bits_from(first: int, last: int, width: int) -> int:
+    """Returns the bits of those of eight places, each so many bits wide, in a range."""
+    bits = 0
+    for place in range(max(first, 0), min(last, 7) + 1):
+        bits |= (1 << width) - 1 << width * place
+    return bits
+
+
+@brief
+def _clip(blocks: Rows, box: Rows, out: OutRows) -> int:
+    count = 0
+    for i in range(len(blocks)):
+        x, y = 8 * blocks[i, 0], 8 * blocks[i, 1]
+        left, top, right, bottom = box[0, 0] - x, box[0, 1] - y, box[1, 0] - x, box[1, 1] - y
+        bits = blocks[i, 2] if max(left, top) < 8 and min(right, bottom) >= 0 else 0
+        if bits and (max(left, top) > 0 or min(right, bottom) < 7):
+            bits &= _bits_from(left, right, 1) * _EVERY_ROW & _bits_from(top, bottom, 8)
+        out[count, 0], out[count, 1], out[count, 2] = blocks[i, 0], blocks[i, 1], bits
+        count += bits != 0
+    return count
+
+
+def clipped(blocks: NDArray[np.int64], box: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Returns the blocks with only their cells in a box, which is its low and high corner."""
+    out = np.empty_like(blocks)
+    return out[: _clip(blocks, box, out)]
 
 
 @brief

@@ -77,6 +77,30 @@ def sort(keys: Keys) -> Keys:
 
 
 @entry
+def _merge_repeats(keys: OutNumbers, in_pairs: bool) -> int:
+    """Drops the repeats of sorted keys, or cancels them `in_pairs`. Returns how many are left."""
+    count = 0
+    for i in range(len(keys)):
+        if count and keys[count - 1] == keys[i]:
+            count -= in_pairs
+        else:
+            keys[count] = keys[i]
+            count += 1
+    return count
+
+
+def distinct(keys: Keys) -> Keys:
+    """Returns each of some sorted keys once, and overwrites those given."""
+    return keys[: _merge_repeats(keys, False)]
+
+
+def modulo_two(keys: Keys) -> Keys:
+    """Returns in order the keys that occur an odd number of times, and overwrites those given."""
+    keys = sort(keys)
+    return keys[: _merge_repeats(keys, True)]
+
+
+@entry
 def _select(keys: Numbers, shift: int, among: Numbers, wanted: bool, out: OutNumbers) -> int:
     count = place = 0
     for i in range(len(keys)):

@@ -11,6 +11,7 @@ from lifecore.kernels.lists.geometry import FOR_EVER, slot_of, while_within
 
 PERIOD, DX, DY, STARTS, CELLS = range(5)  # the last two are addresses
 VELOCITY, TIME, LOW, HIGH = 5, 7, 8, 10  # all but the time are an x and a y; see `Orbit`
+MOST_CELLS = 12  # in any one phase
 NO_ROOM = -1
 _OWNER = 2  # the column of a point, after its x and y, that holds its part
 _MOST_COMPARED_IN_PAIRS = 100  # parts, which are quicker to compare two by two
@@ -18,7 +19,7 @@ _MOST_COMPARED_IN_PAIRS = 100  # parts, which are quicker to compare two by two
 
 @brief
 def complete_record(orbit: OutNumbers, starts: Numbers, cells: Rows) -> int:
-    """Fills in the addresses and the box of an orbit's record, and returns the record's address.
+    """Fills in the rest of an orbit's record, and returns the record's address.
 
     The box holds every phase, if it is moved at the orbit's speed.
     """
@@ -31,6 +32,8 @@ def complete_record(orbit: OutNumbers, starts: Numbers, cells: Rows) -> int:
             for i in range(starts[phase], starts[phase + 1]):
                 low, high = min(low, cells[i, axis] - most), max(high, cells[i, axis] - least)
         orbit[LOW + axis], orbit[HIGH + axis] = low, high
+    for phase in range(orbit[PERIOD]):
+        orbit[MOST_CELLS] = max(orbit[MOST_CELLS], starts[phase + 1] - starts[phase])
     return int(orbit.ctypes.data)
 
 

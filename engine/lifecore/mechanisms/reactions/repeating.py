@@ -14,12 +14,14 @@ import numpy as np
 
 from lifecore.engines.work import CELLS_LISTED
 from lifecore.errors import NotEstablishedError
+from lifecore.kernels.lists.conflicts import Visits, last_conflict
+from lifecore.kernels.lists.geometry import slots_for
 from lifecore.kernels.lists.keys import absent, sort
 from lifecore.mechanisms.reactions.accounts import Account
 from lifecore.mechanisms.reactions.diagram import drawn
 from lifecore.mechanisms.reactions.rewinding import first_fault
 from lifecore.mechanisms.runner import Phases, Runner
-from lifecore.objects.cell_sets import KEY, are_same, joined
+from lifecore.objects.cell_sets import are_same, joined
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
 from lifecore.shapes.cells import NEAR, Cells, bounds, in_space_and_time, of_space_and_time
@@ -128,19 +130,5 @@ def _flight(passages: Sequence[Account], reaction: Cells) -> int:
 
 def _last_conflict(late: _Timed, early: _Timed) -> int:
     """Returns the most by which a late cell comes after an early one that is NEAR it."""
-    (ours, lasts), (theirs, firsts) = _greatest(*late), _greatest(early[0], -early[1])
-    most = 0
-    for x, y in product(range(-NEAR, NEAR + 1), repeat=2):
-        near = theirs + (x + (y << 32))
-        places = ours.searchsorted(near)
-        is_there = ours.take(places, mode="clip") == near
-        most = max(most, int((lasts[places[is_there]] + firsts[is_there]).max(initial=0)))
-    return most
-
-
-def _greatest(cells: Cells, times: Cells) -> tuple[Cells, Cells]:
-    """Returns each cell once, as a key and in order, with the greatest of its times."""
-    keys, places = np.unique(cells @ KEY, return_inverse=True)
-    greatest = np.full(len(keys), times.min())
-    np.maximum.at(greatest, places, times)
-    return keys, greatest
+    ours, theirs = (Visits(*one, slots_for(len(one[0]) // 2 + 1)) for one in (late, early))
+    return last_conflict(ours, theirs, NEAR)

@@ -24,9 +24,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lifecore.fate.checking.knot import Knot
-from lifecore.kernels.lists.keys import Keys
-from lifecore.objects.cell_sets import KEY, REACH, to_cells
-from lifecore.shapes.cells import Cells, in_order
+from lifecore.kernels.lists.keys import modulo_two
+from lifecore.objects.cell_sets import KEY, REACH, ordered, to_cells
+from lifecore.shapes.cells import Cells
 
 Vector = tuple[int, int]
 Step = Vector  # from a cell of a stream to its next copy
@@ -68,9 +68,9 @@ class SiteView(NamedTuple):
         for own_step, cells in pieces:
             keys = cells @ KEY
             for step in all_steps - {own_step}:
-                keys = _modulo_two(np.concatenate([keys, keys + dot(step, KEY)]))
+                keys = modulo_two(np.concatenate([keys, keys + dot(step, KEY)]))
             cancelled.append(keys)
-        return to_cells(_modulo_two(np.concatenate(cancelled)))
+        return to_cells(modulo_two(np.concatenate(cancelled)))
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class SiteModel:
         # An unbroken stream is its first copy, together with itself moved on by a step.
         moved_on = [lane + step for step, lane in lanes.items()]
         expected = np.concatenate([view.core, *view.starts.values(), *moved_on])
-        expected = in_order(expected[distances(expected) <= self.reach])
+        expected = ordered(expected[distances(expected) <= self.reach])
         return np.array_equal(expected, cells) and view.has_every_stream()
 
     def view(self, look: Look, time: int) -> SiteView:
@@ -140,7 +140,7 @@ class SiteModel:
     def _around(self, look: Look, time: int, radius: int) -> Cells:
         """Returns the real cells within `radius` of the centre at a time, relative to it."""
         centre = np.add(self.source[:2], self.knot.shift_in(time))
-        return in_order(look(self.source[2] + time, centre - radius, centre + radius) - centre)
+        return ordered(look(self.source[2] + time, centre - radius, centre + radius) - centre)
 
 
 Views = Callable[[SiteModel, int], SiteView]  # gives a model's view in a phase
@@ -265,9 +265,3 @@ def _lanes(cells: Cells, steps: Iterable[Step], radius: int, width: int) -> dict
         is_ahead = outer @ step > 0
         lanes[step] = outer[is_in_strip & is_ahead]
     return lanes
-
-
-def _modulo_two(keys: Keys) -> Keys:
-    """Returns the keys that occur an odd number of times, in order."""
-    keys, counts = np.unique(keys, return_counts=True)
-    return keys.compress(counts & 1 == 1)

@@ -5,6 +5,7 @@ and around it have a copy on both sides, by one step no longer than the grain. S
 the middle of a stream. The other squares fall into clusters, and each cluster is a site.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Mapping
 from itertools import combinations
 
@@ -24,10 +25,10 @@ from lifecore.fate.endings.cycles.check.sites import (
     length,
 )
 from lifecore.kernels.lists.geometry import within
-from lifecore.kernels.lists.keys import absent, present
+from lifecore.kernels.lists.keys import absent, distinct, present
 from lifecore.kernels.lists.linking import link
-from lifecore.objects.cell_sets import KEY, to_cells, to_keys, vector
-from lifecore.shapes.cells import NO_CELLS, Cells, in_order, inside
+from lifecore.objects.cell_sets import KEY, ordered, to_cells, to_keys, vector
+from lifecore.shapes.cells import NO_CELLS, Cells, inside
 
 _MOST_SITES = 24
 _LARGEST_SITE = 16  # squares, from one side to the other
@@ -47,9 +48,9 @@ def sketches_in(
     Squares within `gap` belong to one site. So do all those around each of the `bystanders`, which
     are places too near a stream or another site to be sites of their own.
     """
-    cells = in_order(cells)
+    cells = ordered(cells)
     keys = to_keys(cells)
-    occupied = to_keys(in_order(cells // grain))
+    occupied = distinct(to_keys(cells // grain))
     zones = (bystanders[:, None] // grain + _ZONE).reshape(-1, 2)
     # No square is plain at first. Each step that is found makes more of them so.
     irregular = occupied
@@ -61,7 +62,7 @@ def sketches_in(
             break
         steps.add(step)
         uncopied = to_cells(np.append(absent(keys, step, keys), absent(keys, -step, keys)))
-        irregular = present(irregular, 0, _with_neighbours(in_order(uncopied // grain)))
+        irregular = present(irregular, 0, _with_neighbours(ordered(uncopied // grain)))
     if len(clusters) > _MOST_SITES:
         return None
     if any(np.ptp(cluster, axis=0).max() > _LARGEST_SITE for cluster in clusters):
@@ -80,7 +81,7 @@ def _clusters(
 
     At most one cluster more than is allowed is returned, which shows that there are too many.
     """
-    squares = in_order(np.concatenate([to_cells(irregular), zones]))
+    squares = ordered(np.concatenate([to_cells(irregular), zones]))
     labels = link(squares, within(gap))
     has_cells = np.isin(squares @ KEY, occupied)
     squares, labels = squares[has_cells], labels[has_cells]
@@ -107,12 +108,17 @@ def _are_evenly_spaced(cells: list[Cells]) -> bool:
 
 def _with_neighbours(squares: Cells) -> Cells:
     """Returns the keys of some squares and of all that touch them."""
-    return to_keys(in_order((squares[:, None] + _NEIGHBOURHOOD).reshape(-1, 2)))
+    return distinct(to_keys((squares[:, None] + _NEIGHBOURHOOD).reshape(-1, 2)))
 
 
 def _around(cells: Cells, square: Cells, grain: int, rings: int) -> Cells:
-    """Returns the cells in a square and in so many rings of squares around it."""
-    return inside(cells, (square - rings) * grain, (square + rings + 1) * grain - 1)
+    """Returns the cells in a square and in so many rings of squares around it, in reading order.
+
+    The cells must be in that order too.
+    """
+    low, high = (square - rings) * grain, (square + rings + 1) * grain - 1
+    rows = cells[:, 1]
+    return inside(cells[bisect_left(rows, low[1]) : bisect_right(rows, high[1])], low, high)
 
 
 def _step_at(cells: Cells, square: Cells, grain: int) -> int:

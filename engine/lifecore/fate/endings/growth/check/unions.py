@@ -16,7 +16,7 @@ from lifecore.engines.work import CELLS_LISTED
 from lifecore.fate.checking.run import Run
 from lifecore.fate.endings.growth.check.families import Family
 from lifecore.kernels.lists.geometry import FOR_EVER
-from lifecore.kernels.lists.keys import Keys, sort
+from lifecore.kernels.lists.keys import Keys, modulo_two, sort
 from lifecore.objects.cell_sets import REACH, to_cells, to_keys, vector
 
 _BANDS_PER_LIST = 8  # since cells may crowd into some of the rows
@@ -64,11 +64,9 @@ def _has_the_same_boundary(run: Run, generation: int, families: Sequence[Family]
     that number is 1 and the families have no other cell.
     """
     sides = _sides(families)
-    keys = sort(np.concatenate([_boundary(family, sides) for family in families]))
+    keys = np.concatenate([_boundary(family, sides) for family in families])
     run.meter.charge(len(keys) // CELLS_LISTED)
-    firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))  # of each run of equal keys
-    counts = np.diff(firsts, append=len(keys))
-    expected = keys[firsts[counts % 2 == 1]]
+    expected = modulo_two(keys)
     real = run.boundary(generation, [vector(side) for side in sorted(sides)], len(expected))
     return real is not None and np.array_equal(expected, to_keys(real))
 

@@ -23,6 +23,7 @@ from numpy.typing import NDArray
 from lifecore.errors import NotEstablishedError
 from lifecore.fate.checking.ending import Columns
 from lifecore.fate.describing.attempts import Attempts
+from lifecore.fate.describing.barrels import period_of
 from lifecore.fate.describing.contents import StreamContents
 from lifecore.fate.endings.growth.check import Growth
 from lifecore.fate.endings.growth.describe import machinery
@@ -117,16 +118,24 @@ class Heads:
         """Returns a divisor of a head's period, since output repeats whenever its maker does."""
         head = self._heads[velocity]
         output = np.concatenate([np.empty(0, np.int64), *self._products.fresh_output[velocity]])
-        repeats = partial(head.has_again, output)
         background_period = self._history.rule.background_period
         if not len(output):
             return background_period
-        longest = self._ending.period
-        if least_period(longest, repeats, background_period) == longest and repeats(longest):
-            return longest  # as is usual, and then the head need not be watched
+        if self._sends_out_with_full_period(velocity):  # as is usual, and needs nothing to be run
+            return self._ending.period
+        repeats = partial(head.has_again, output)
         if repeats(head.period):
             return least_period(head.period, repeats, background_period)
         return background_period
+
+    def _sends_out_with_full_period(self, velocity: int) -> bool:
+        """Tells whether the objects that a head makes on its own take the proof's whole period."""
+        output, period = self._products.output, self._ending.period
+        head = velocity_of(*vector(velocity), period)
+        if self._products.sides[velocity] or output.is_fed(head):
+            return False
+        own = [one for one in output.emissions() if one.head == head and not one.stream.joined]
+        return bool(own) and lcm(*(period_of(one, period) for one in own)) == period
 
     def _period_of_machinery(self, velocity: int, known: int) -> int:
         """Returns the period of one head's machinery, without what only travels beside it.

@@ -68,7 +68,13 @@ class GrowthDecider(Decider):
             return
         parted = start + apart.wait * period
         later = [family.after(apart.wait) for family in witness.families]
-        yield replace(witness, families=later, generation=parted)
+        witness = replace(witness, families=later, generation=parted)
+        shift = witness.lap_shift(
+            start, round(sum(one.population(0) for one in later)), self.history
+        )
+        if shift:
+            self.history.run_laps(start, witness.cycle, shift, (parted - start) // witness.cycle)
+        yield witness
         yield NotYet(parted)  # it has failed, so something happened on the way
 
     def _least_period(self, candidate: Candidate) -> int | None:
