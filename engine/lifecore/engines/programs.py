@@ -22,6 +22,7 @@ from lifecore.rule import LIFE, Rule
 _GENERATIONS_BEFORE_COMPILING = 50_000
 _MOST_RULES_COUNTED = 10
 _MOST_KEPT = 500  # compiled rules, of a few kilobytes each
+_NO_CIRCUIT = b"table"  # is kept in place of code, so that no later run looks for a circuit again
 
 _rules_met = count()
 
@@ -64,16 +65,16 @@ class Program:
 
     def _compile(self) -> None:
         circuit = circuit_for(self._rule)
-        if circuit:
-            code = steppers.object_code(circuit)
-            self._use(code)
-            machine_code.store(self._name, code)
-            machine_code.keep_newest("rule-*", _MOST_KEPT)
+        code = steppers.object_code(circuit) if circuit else _NO_CIRCUIT
+        self._use(code)
+        machine_code.store(self._name, code)
+        machine_code.keep_newest("rule-*", _MOST_KEPT)
 
     def _use(self, code: bytes) -> None:
         """Switches to compiled code. Kernels on other threads change over at their next square."""
-        self._linker = machine_code.new_linker()
-        self._words[steppers.STEPPER] = machine_code.load(code, steppers.NAME, self._linker)
+        if code != _NO_CIRCUIT:
+            self._linker = machine_code.new_linker()
+            self._words[steppers.STEPPER] = machine_code.load(code, steppers.NAME, self._linker)
 
 
 program_for = lru_cache(maxsize=64)(Program)

@@ -1,53 +1,85 @@
 """Only the fate, lifespan and objects of many small patterns, which is all that a census needs."""
 
 import threading
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifecore.errors import NotEstablishedError
+from lifecore.fate.checking.periodic import motion_of_objects
 from lifecore.fate.decide import settle_soon
-from lifecore.fate.endings.parts.check import motion_of_parts
 from lifecore.objects.census import things_in
-from lifecore.objects.constellation import Constellation
-from lifecore.objects.orbit import Velocity
+from lifecore.objects.orbit import Orbit
+from lifecore.objects.remembering import remembered
 from lifecore.rule.rule import Rule
 from lifecore.shapes.cells import Cells
 
+K = TypeVar("K", bound=Hashable)
 
-class Outline(NamedTuple):
-    fate: str
-    stabilizes_at: int
-    objects: Counter[str]  # by apgcode
+_UNKNOWN = ""  # in place of the apgcodes of a part that could not be split
+
+
+class Outlines(NamedTuple):
+    """This is what `analyze` would prove of some patterns, in their order."""
+
+    fates: list[str | None]  # None for a pattern that takes more work, of which nothing is said
+    stabilizes_at: list[int]
+    objects: dict[str, NDArray[np.int64]]  # how many each pattern has, by apgcode
+
+    def of(self, some: slice) -> "Outlines":
+        objects = {apgcode: counts[some] for apgcode, counts in self.objects.items()}
+        return Outlines(self.fates[some], self.stabilizes_at[some], objects)
 
 
 def outlines(
     patterns: Sequence[Cells], rule: Rule, effort: float, stop: threading.Event | None
-) -> Iterator[Outline | None]:
-    """Yields what `analyze` would prove of each small pattern, or None if that takes more work."""
-    outcomes, models, orbits, _ = settle_soon(patterns, rule, effort, stop)
-    # Each part is known by the address of its orbit. The parts of all the patterns are in one list.
-    addresses = models[: outcomes[-1, 3], 0].tolist()
-    apgcodes = {}
-    motions = {}
-    for address in set(addresses):
-        orbit = orbits[address]
-        motions[address] = orbit.velocity, orbit.period
-        with suppress(NotEstablishedError):
-            apgcodes[address] = [thing.apgcode for thing in things_in(orbit)]
-    fates: dict[frozenset[tuple[Velocity, int]], str] = {frozenset(): "dies"}
-    first = 0
-    for generation, start, _, end in outcomes.tolist():
-        parts = addresses[first:end]
-        first = end
-        distinct = set(parts)
-        if generation < 0 or not distinct <= apgcodes.keys():
-            yield None
-            continue
-        its_motions = frozenset([motions[part] for part in distinct])
-        if its_motions not in fates:
-            together = Constellation.in_place(*(orbits[part] for part in distinct))
-            fates[its_motions] = motion_of_parts(together)["fate"]
-        objects = Counter([apgcode for part in parts for apgcode in apgcodes[part]])
-        yield Outline(fates[its_motions], start, objects)
+) -> Outlines:
+    """Returns the outlines of some small patterns."""
+    outcomes, models, by_address, _ = settle_soon(patterns, rule, effort, stop)
+    generations, starts, _, ends = outcomes.T
+    # The parts of all the patterns are in one list. Each is known by the address of its orbit.
+    addresses, numbers = np.unique(models[: ends[-1], 0], return_inverse=True)
+    orbits = [by_address[address] for address in addresses.tolist()]
+    apgcodes, counts = _counted([_apgcodes_in(orbit) for orbit in orbits], numbers, ends)
+    motions, moving = _counted([[(one.velocity, one.period)] for one in orbits], numbers, ends)
+    objects = dict(zip(apgcodes, counts.T, strict=True))
+    is_known = (generations >= 0) & (objects.pop(_UNKNOWN, 0) == 0)
+    fates: list[str | None] = []
+    by_motions: dict[bytes, str] = {}
+    for has_motion, known in zip(moving > 0, is_known.tolist(), strict=True):
+        key = has_motion.tobytes()
+        if key not in by_motions:
+            by_motions[key] = motion_of_objects([motions[n] for n in has_motion.nonzero()[0]])[
+                "fate"
+            ]
+        fates.append(by_motions[key] if known else None)
+    return Outlines(fates, starts.tolist(), objects)
+
+
+@remembered
+def _apgcodes_in(orbit: Orbit) -> list[str]:
+    try:
+        return [thing.apgcode for thing in things_in(orbit)]
+    except NotEstablishedError:
+        return [_UNKNOWN]
+
+
+def _counted(
+    held: Sequence[Sequence[K]], orbits: NDArray[np.intp], ends: NDArray[np.int64]
+) -> tuple[list[K], NDArray[np.int64]]:
+    """Returns all the things that some orbits have `held`, and a row of counts for each pattern.
+
+    `orbits` has the number of each part's orbit, and `ends` where each pattern's parts end.
+    """
+    columns: dict[K, int] = {}
+    entries = np.array(
+        [columns.setdefault(thing, len(columns)) for things in held for thing in things], np.int64
+    )
+    owners = np.repeat(np.arange(len(held)), [len(things) for things in held])
+    of_orbits = np.zeros((len(held), len(columns)), np.int64)
+    np.add.at(of_orbits, (owners, entries), 1)
+    so_far = np.zeros((len(orbits) + 1, len(columns)), np.int64)
+    of_orbits[orbits].cumsum(axis=0, out=so_far[1:])
+    return list(columns), np.diff(so_far[np.append(0, ends)], axis=0)

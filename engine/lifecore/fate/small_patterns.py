@@ -17,9 +17,11 @@ from numpy.typing import NDArray
 from lifecore.engines.tiles import Grid
 from lifecore.engines.work import Meter, OutOfWorkError
 from lifecore.fate.endings.parts.check import Parts
+from lifecore.fate.searching.history import is_true
 from lifecore.kernels.grids import settling
 from lifecore.kernels.grids.population_law import SAVE_EVERY
 from lifecore.kernels.lists.geometry import within
+from lifecore.kernels.lists.linking import BLOCK_WORDS, moves_for
 from lifecore.objects.clusters import MOST_KNOWN, Clusters, is_remembered
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.orbit import Orbit
@@ -34,6 +36,8 @@ _MOST_TILES = 1024
 _MOST_SAMPLES = 8192
 _MOST_SAVED_BLOCKS = 1 << 18
 _MOST_POINTS = 8192
+_MOST_BLOCKS = _MOST_POINTS // settling.POINTS_PER_BLOCK
+_PIECES_PER_BLOCK = 9  # that can be more than NEAR apart
 _USUAL_PARTS = 64  # for each pattern; a batch shares the room
 
 _per_thread = threading.local()  # keeps a `settler` from one call to the next
@@ -94,12 +98,16 @@ class _Settler:
         )
         self._scratch = settling.Scratch(
             offsets=within(NEAR),
+            moves=moves_for(within(NEAR)),
             cells=np.empty((_MOST_POINTS, 2), np.int64),
-            labels=np.empty(2 * _MOST_POINTS, np.int64),
+            labels=np.empty(_MOST_POINTS, np.int64),
             corners=np.empty((_MOST_POINTS, 2), np.int64),
             sketches=np.empty((_MOST_POINTS, 4), np.int64),
             points=np.empty((_MOST_POINTS, 3), np.int64),
             slots=np.empty(2 * _MOST_POINTS, np.int64),
+            blocks=np.empty((_MOST_BLOCKS, BLOCK_WORDS), np.int64),
+            pieces=np.empty(_PIECES_PER_BLOCK * _MOST_BLOCKS, np.int64),
+            parents=np.empty(_PIECES_PER_BLOCK * _MOST_BLOCKS, np.int64),
         )
         self._forget_orbits()
 
@@ -140,7 +148,7 @@ class _Settler:
         clusters = Clusters(cells, labels, self.rule, run.span, meter)
         for cluster in np.flatnonzero(model[:, 0] == 0).tolist():
             orbit = clusters.orbit(cluster)
-            if orbit is None:
+            if orbit is None or not is_true(orbit, meter):
                 return
             model[cluster, 0] = orbit.address
             self._orbits[orbit.address] = orbit

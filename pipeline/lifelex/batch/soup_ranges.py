@@ -12,7 +12,7 @@ from lifelex.batch.task import PATIENCE, Request, Result, check_version, next_re
 from lifelex.batch.workers import Task, Workers
 from lifelex.errors import LifelexError
 from lifelex.sources.soups import Soups
-from lifelex.tables.totals import Outcome, Totals
+from lifelex.tables.totals import Totals
 
 _LONGER = 10  # times as long as a task of patterns, since a range costs more to take in
 _FEWEST, _TOGETHER = 16, 256  # soups in a range, and in one call of the engine
@@ -36,24 +36,26 @@ def search_range(
 ) -> Searched:
     """One task. If it takes far longer than was meant, it leaves the later soups."""
     from lifecore.fate.decide import search_for
-    from lifecore.fate.outlines import outlines
+    from lifecore.fate.outlines import Outlines, outlines
 
     check_version(version)
     start, totals, results, rule = perf_counter(), Totals(numbers.start), {}, soups.own_rule
     for first in numbers[::_TOGETHER]:
         some = range(first, min(first + _TOGETHER, numbers.stop))
         cells = (soup(f"{soups.seed}{number}", soups.symmetry, rule) for number in some)
-        found = [None] * len(some) if rule.grid else outlines(list(cells), rule, effort, stop)
-        for number, outline in zip(some, found, strict=True):
-            if outline:
-                totals.add(Outcome(outline.fate), outline.stabilizes_at, outline.objects)
-                continue
+        found = Outlines([None] * len(some), [], {})
+        if not rule.grid:
+            found = outlines(list(cells), rule, effort, stop)
+        hard = [number for number, fate in zip(some, found.fates, strict=True) if not fate]
+        for number in hard:
+            totals.add_outlines(found.of(slice(totals.end - first, number - first)))
             analyses = (search_for(soups.soup(n), effort, stop) for n in [number])
             result = next_result(analyses, Hints(), Request(effort), stop)
             totals.add_row(result.row, result.census)
             results[number] = result
             if perf_counter() - start > PATIENCE * _LONGER * seconds:
                 return Searched(totals, results, perf_counter() - start)
+        totals.add_outlines(found.of(slice(totals.end - first, None)))
     return Searched(totals, results, perf_counter() - start)
 
 

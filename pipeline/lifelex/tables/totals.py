@@ -1,16 +1,19 @@
 """The exact totals of a search of soups, and which soups stand out."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from heapq import heappush, heappushpop
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lifecore import Rule
 from lifelex.lexicon.objects import object_name
 from lifelex.tables.parquet import Row
 from lifelex.tables.row_types import CensusRow, PatternRow, TotalRow
 from lifelex.tables.stamp import SearchRecord
+
+if TYPE_CHECKING:
+    from lifecore.fate.outlines import Outlines
 
 FIRST_FEW, LONGEST_LIVED, MOST_UNUSUAL = 5, 100, 10_000  # soups that stand out, of each kind
 _USUAL = "dies", "still_life", "oscillator", "spaceship", "disperses"
@@ -47,26 +50,33 @@ class Totals:
         self.endings: defaultdict[Outcome, Total] = defaultdict(Total)
         self._longest: list[tuple[int, int]] = []  # a heap of lifespans, with minus their numbers
 
-    def add(self, ending: Outcome, lifespan: int | None, objects: Mapping[str, int]) -> None:
-        """The next soup."""
-        number, self.end = self.end, self.end + 1
-        self.endings[ending].take_in(Total(1, 1, [number]), _most_of(ending))
-        for apgcode, count in objects.items():
-            total = self.objects[apgcode]
-            total.count += count
-            total.soups += 1
-            if total.soups <= FIRST_FEW:
-                total.first.append(number)
-        if lifespan is not None and ending.is_usual:
-            self._rank(lifespan, number)
+    def add_outlines(self, soups: "Outlines") -> None:
+        """The next soups, which all have a fate."""
+        for apgcode, counts in soups.objects.items():
+            having = counts.nonzero()[0]
+            if len(having):
+                first = (self.end + having[:FIRST_FEW]).tolist()
+                self.objects[apgcode].take_in(
+                    Total(int(counts.sum()), len(having), first), FIRST_FEW
+                )
+        for fate, lifespan in zip(soups.fates, soups.stabilizes_at, strict=True):
+            self._add_ending(Outcome(str(fate)), lifespan)
 
     def add_row(self, row: PatternRow, census: Iterable[CensusRow]) -> None:
-        objects: dict[str, int] = {}
+        """The next soup."""
+        objects: Counter[str] = Counter()
         for kind in census:
-            if kind.count:
-                objects[kind.apgcode] = objects.get(kind.apgcode, 0) + kind.count
+            objects[kind.apgcode] += kind.count or 0
+        for apgcode, count in (+objects).items():
+            self.objects[apgcode].take_in(Total(count, 1, [self.end]), FIRST_FEW)
         period = row.period if row.growth_kind else None
-        self.add(Outcome(row.fate, row.growth_kind, period, row.trend), row.stabilizes_at, objects)
+        self._add_ending(Outcome(row.fate, row.growth_kind, period, row.trend), row.stabilizes_at)
+
+    def _add_ending(self, ending: Outcome, lifespan: int | None) -> None:
+        number, self.end = self.end, self.end + 1
+        self.endings[ending].take_in(Total(1, 1, [number]), _most_of(ending))
+        if lifespan is not None and ending.is_usual:
+            self._rank(lifespan, number)
 
     def take_in(self, later: "Totals") -> None:
         """Those of the soups that come next."""

@@ -84,5 +84,12 @@ def motion(velocities: set[Velocity], period: int | None) -> Columns:
     return {"fate": fate, "period": period, "dx": dx * period // time, "dy": dy * period // time}
 
 
+def motion_of_objects(motions: Sequence[tuple[Velocity, int]]) -> Columns:
+    """Returns the fate, period and shift of some objects, given each one's velocity and period."""
+    velocities = {velocity for velocity, _ in motions}
+    counting = setting_the_period(velocities)
+    return motion(velocities, lcm(*(period for one, period in motions if one in counting)))
+
+
 def _is_still(ending: PeriodicEnding, run: Run) -> bool:
     return not run.rule.blinks and run.is_moved(ending.generation, ending.generation + 1, 0, 0)

@@ -87,4 +87,22 @@ class History(Run):
         return envelope(cells, self.rule, span, self.meter)
 
     def is_true(self, orbit: Orbit) -> bool:
-        return has_been_run(orbit)
+        return is_true(orbit, self.meter)
+
+
+def is_true(orbit: Orbit, meter: Meter) -> bool:
+    """Tells whether an orbit's first phase, alone, goes through the others and comes back."""
+    if has_been_run(orbit):
+        return True
+    alone = Grid.of(orbit.phase(0), orbit.rule, meter.memory)
+    model = np.array([(orbit.address, 0, 0)])
+    scratch = np.empty((orbit.most_cells, 2), np.int64)
+    free = meter.free()
+    while True:  # the kernel returns after each slice of work
+        differs = alone.probe(
+            free, probes.compare, model, alone.generation, orbit.period, False, scratch
+        )
+        if differs:
+            return False
+        if alone.generation == orbit.period:
+            return True

@@ -26,13 +26,8 @@ from lifecore.kernels.grids.population_law import LEAST_EVIDENCE, SAVE_EVERY, ne
 from lifecore.kernels.grids.probes import compare, list_cells
 from lifecore.kernels.grids.tiles import PASS, Header, advance, fill
 from lifecore.kernels.lists.blocks import pack
-from lifecore.kernels.lists.geometry import (
-    FOR_EVER,
-    join_neighbours,
-    number_groups,
-    sketch,
-    slot_of,
-)
+from lifecore.kernels.lists.geometry import FOR_EVER, sketch
+from lifecore.kernels.lists.linking import NO_ROOM, Blocks, gather, label
 from lifecore.kernels.objects.parts import MOST_CELLS, PERIOD, keep_apart, meetings
 
 RUN = Layout(
@@ -79,15 +74,20 @@ class Scratch(NamedTuple):
     """These arrays are the room in which one pattern is split into clusters."""
 
     offsets: Rows  # cells that lie one of these apart are in one cluster
+    moves: Rows  # the same, as `linking` takes it
     cells: OutRows
-    labels: OutNumbers  # each cell's cluster; the second half is a union-find forest of the points
+    labels: OutNumbers  # each cell's cluster
     corners: OutRows  # for each cluster
     sketches: OutRows  # for each cluster
-    points: OutRows  # the cells that were alive at any time in the span
-    slots: OutNumbers  # a hash table of the points
+    points: OutRows  # for `keep_apart`
+    slots: OutNumbers  # a hash table of the points, or of the blocks
+    blocks: OutRows  # of the cells that were alive at any time in the span; see `linking`
+    pieces: OutNumbers
+    parents: OutNumbers
 
 
 NOT_YET, GIVEN_UP = -1, -2
+POINTS_PER_BLOCK = 4  # in the room for each
 _MOST_LAWS = 6
 _LONGEST_SPAN = 256  # generations
 _ADDRESS = 4  # the column of `known` that follows the sketch
@@ -151,47 +151,22 @@ def _survey(grid: Header, run: Run, scratch: Scratch) -> int:
     Returns their number, or GIVEN_UP.
     """
     cells, labels = scratch.cells, scratch.labels
-    parents = labels[len(cells) :]
     points, slots = _table_for(grid, scratch.points, scratch.slots)
-    for slot in range(len(slots)):
+    room = len(points) // POINTS_PER_BLOCK
+    blocks = Blocks(scratch.blocks[:room], slots[: 2 * room], scratch.pieces, scratch.parents)
+    for slot in range(2 * room):
         slots[slot] = 0
-    used = 0
+    count = 0
     for generation in range(run.span + 1):
-        if generation and not advance(grid, 1):
-            return GIVEN_UP
-        if used + grid.population > len(points):
+        if (generation and not advance(grid, 1)) or grid.population > len(cells):
             return GIVEN_UP
         run.cells = list_cells(grid, cells, 0)
-        for i in range(run.cells):
-            slot = slot_of(points, slots, cells[i, 0], cells[i, 1])
-            if not slots[slot]:
-                points[used, 0], points[used, 1] = cells[i, 0], cells[i, 1]
-                parents[used] = used
-                used += 1
-                slots[slot] = used
-            labels[i] = slots[slot] - 1
+        count = gather(cells[: run.cells], blocks, count, labels)
+        if count == NO_ROOM:
+            return GIVEN_UP
         grid.work += run.cells >> 4
-    join_neighbours(points[:used], scratch.offsets, slots, parents)
-    number_groups(parents[:used])
-    _number_by_cells(labels[: run.cells], parents[:used], points)
+    label(cells[: run.cells], scratch.moves, blocks, count, labels[: run.cells])
     return sketch(cells[: run.cells], labels, scratch.corners, scratch.sketches)
-
-
-@helper
-def _number_by_cells(labels: OutNumbers, groups: Numbers, numbers: OutRows) -> None:
-    """Changes each cell's label from its point to its cluster, using `numbers` as scratch.
-
-    A group of points in which no cell is still alive gets no number.
-    """
-    count = 0
-    for group in range(len(groups)):
-        numbers[group, 0] = -1
-    for i in range(len(labels)):
-        group = groups[labels[i]]
-        if numbers[group, 0] < 0:
-            numbers[group, 0] = count
-            count += 1
-        labels[i] = numbers[group, 0]
 
 
 @brief
@@ -330,7 +305,7 @@ def _try_model(grid: Header, run: Run, timeline: Timeline, scratch: Scratch, mod
     if most_cells > len(scratch.cells):
         return NOT_YET
     _, law, saved, starts = timeline
-    offsets, cells, _, _, sketches, points, slots = scratch
+    offsets, _, cells, _, _, sketches, points, slots, _, _, _ = scratch
     mismatch = PASS * (law[2] - 1)
     # The sketches are no longer needed, so their rows take the meetings.
     return conclude(

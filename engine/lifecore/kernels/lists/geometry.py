@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.compiler.intrinsics import SPREAD_A, SPREAD_B, lowest_bit
+from lifecore.compiler.intrinsics import SPREAD_A, SPREAD_B
 from lifecore.compiler.jit import brief, entry, helper
 from lifecore.compiler.signatures import Numbers, OutNumbers, OutRows, Rows
 
@@ -40,8 +40,8 @@ def unite(parents: OutNumbers, a: int, b: int) -> None:
         a = above
 
 
-@brief
-def number_groups(parents: OutNumbers) -> None:
+@helper
+def _number_groups(parents: OutNumbers) -> None:
     """Replaces each parent by the number of its group, counting the groups as they come."""
     count = 0
     for i in range(len(parents)):
@@ -54,7 +54,7 @@ def number_groups(parents: OutNumbers) -> None:
 def _components(pairs: Rows, labels: OutNumbers) -> None:
     for i in range(len(pairs)):
         unite(labels, pairs[i, 0], pairs[i, 1])
-    number_groups(labels)
+    _number_groups(labels)
 
 
 def components(count: int, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -62,34 +62,6 @@ def components(count: int, pairs: NDArray[np.int64]) -> NDArray[np.int64]:
     labels = np.arange(count)
     _components(pairs, labels)
     return labels
-
-
-@brief
-def join_neighbours(points: Rows, offsets: Rows, slots: Numbers, parents: OutNumbers) -> None:
-    """Unites the points that lie one of `offsets` apart.
-
-    The points must be in `slots`, and there may be at most 63 offsets.
-    """
-    # A point that is joined to the one on its left can leave to that all that they both reach.
-    shared = 0
-    joins_rows = False
-    for k in range(len(offsets)):
-        joins_rows |= offsets[k, 0] == 1 and offsets[k, 1] == 0
-        if k and offsets[k, 0] == offsets[k - 1, 0] + 1 and offsets[k, 1] == offsets[k - 1, 1]:
-            shared |= 1 << k - 1
-    for i in range(len(points)):
-        if slots[slot_of(points, slots, points[i, 0], points[i, 1])] != i + 1:
-            continue  # a later point is the same
-        wanted = (1 << len(offsets)) - 1
-        if joins_rows and slots[slot_of(points, slots, points[i, 0] - 1, points[i, 1])]:
-            wanted &= ~shared
-        while wanted:
-            k = lowest_bit(wanted)
-            wanted &= wanted - 1
-            x, y = points[i, 0] + offsets[k, 0], points[i, 1] + offsets[k, 1]
-            other = slots[slot_of(points, slots, x, y)]
-            if other:
-                unite(parents, i, other - 1)
 
 
 @entry

@@ -15,17 +15,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifecore.compiler.jit import entry, helper
+from lifecore.compiler.jit import brief, entry, helper
 from lifecore.compiler.signatures import OutNumbers, OutRows, Rows
 from lifecore.kernels.lists.geometry import slot_of, unite
 
 _BITS, _FIRST_PIECE, _END_OF_PIECES = range(2, 5)  # the columns of a block, after its x and y
 _LEFT, _RIGHT, _MASK = range(2, 5)  # and those of a move
-_NO_ROOM = -1
+NO_ROOM = -1
+BLOCK_WORDS = 5
 
 
-class _Scratch(NamedTuple):
-    blocks: OutRows
+class Blocks(NamedTuple):
+    """This is the room in which points are linked."""
+
+    rows: OutRows
     slots: OutNumbers  # a hash table of the blocks; see `geometry`
     pieces: OutNumbers
     parents: OutNumbers  # a union-find forest of the pieces
@@ -36,17 +39,21 @@ def _bit_of(points: Rows, i: int) -> int:
     return int(1 << 8 * (points[i, 1] & 7) + (points[i, 0] & 7))
 
 
-@helper
-def _gather(points: Rows, blocks: OutRows, slots: OutNumbers, homes: OutNumbers) -> int:
-    """Puts each point in its block, which is its home. Returns how many blocks, or _NO_ROOM."""
-    count = home = 0
+@brief
+def gather(points: Rows, scratch: Blocks, count: int, homes: OutNumbers) -> int:
+    """Adds points to the `count` blocks that there are, and writes each one's block to `homes`.
+
+    Returns the new count, or NO_ROOM.
+    """
+    blocks, slots, _, _ = scratch
+    home = 0
     for i in range(len(points)):
         x, y = points[i, 0] >> 3, points[i, 1] >> 3
-        if not count or blocks[home, 0] != x or blocks[home, 1] != y:
+        if not i or blocks[home, 0] != x or blocks[home, 1] != y:
             slot = slot_of(blocks, slots, x, y)
             if not slots[slot]:
                 if count == len(blocks):
-                    return _NO_ROOM
+                    return NO_ROOM
                 blocks[count, 0], blocks[count, 1], blocks[count, _BITS] = x, y, 0
                 count += 1
                 slots[slot] = count
@@ -89,7 +96,7 @@ def _cut(blocks: OutRows, moves: Rows, pieces: OutNumbers) -> int:
 
 
 @helper
-def _join_outwards(scratch: _Scratch, block: int, piece: int, moves: Rows, first: int) -> None:
+def _join_outwards(scratch: Blocks, block: int, piece: int, moves: Rows, first: int) -> None:
     """Unites a piece with all that it reaches by the moves from `first` on."""
     blocks, slots, pieces, parents = scratch
     while first < len(moves):
@@ -102,13 +109,11 @@ def _join_outwards(scratch: _Scratch, block: int, piece: int, moves: Rows, first
                     unite(parents, piece, other)
 
 
-@entry
-def _link(points: Rows, moves: Rows, scratch: _Scratch, labels: OutNumbers) -> bool:
-    """Writes each point's group to `labels`. Returns False if there are too many blocks."""
-    blocks, slots, pieces, parents = scratch
-    block_count = _gather(points, blocks, slots, labels)
-    if block_count == _NO_ROOM:
-        return False
+@brief
+def label(points: Rows, moves: Rows, scratch: Blocks, block_count: int, labels: OutNumbers) -> None:
+    """Links all that was gathered, and turns the homes of some of the points into their
+    `labels`."""
+    blocks, _, pieces, parents = scratch
     count = _cut(blocks[:block_count], moves, pieces)
     for piece in range(count):
         parents[piece] = piece
@@ -124,15 +129,23 @@ def _link(points: Rows, moves: Rows, scratch: _Scratch, labels: OutNumbers) -> b
             piece += 1
         labels[i] = parents[piece]
     _number_as_they_come(labels, pieces[:count])
-    return True
+
+
+@entry
+def _link(points: Rows, moves: Rows, scratch: Blocks, labels: OutNumbers) -> bool:
+    """Writes each point's group to `labels`. Returns False if there are too many blocks."""
+    count = gather(points, scratch, 0, labels)
+    if count != NO_ROOM:
+        label(points, moves, scratch, count, labels)
+    return bool(count != NO_ROOM)
 
 
 @helper
 def _number_as_they_come(labels: OutNumbers, numbers: OutNumbers) -> None:
     """Numbers the labels afresh from 0. `numbers` is scratch, with a place for each label."""
     count = 0
-    for label in range(len(numbers)):
-        numbers[label] = -1
+    for old in range(len(numbers)):
+        numbers[old] = -1
     for i in range(len(labels)):
         if numbers[labels[i]] < 0:
             numbers[labels[i]] = count
@@ -143,19 +156,23 @@ def _number_as_they_come(labels: OutNumbers, numbers: OutNumbers) -> None:
 def link(points: NDArray[np.int64], offsets: NDArray[np.int64]) -> NDArray[np.int64]:
     """Labels the groups of points that coincide or lie one of `offsets` apart, from 0 as they
     come."""
-    moves = _moves(offsets.tobytes())
+    moves = moves_for(offsets)
     labels, pieces, parents = np.empty((3, len(points)), np.int64)
     room = 1 << (len(points) // 4 + 1).bit_length()  # most blocks have several points
     while True:
-        blocks, slots = np.empty((room, 5), np.int64), np.zeros(2 * room, np.int64)
-        if _link(points, moves, _Scratch(blocks, slots, pieces, parents), labels):
+        blocks, slots = np.empty((room, BLOCK_WORDS), np.int64), np.zeros(2 * room, np.int64)
+        if _link(points, moves, Blocks(blocks, slots, pieces, parents), labels):
             return np.asarray(labels)
         room *= 4
 
 
+def moves_for(offsets: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Returns the table of moves that joins the points that lie one of some offsets apart."""
+    return _moves(offsets.tobytes())
+
+
 @lru_cache(maxsize=256)
 def _moves(offsets: bytes) -> NDArray[np.int64]:
-    """Returns the table of moves for the bytes of some offsets."""
     places = {(0, 0, 0, 0)}  # a block, and a shift within it
     for x, y in np.frombuffer(offsets, np.int64).reshape(-1, 2).tolist():
         for across, down in product((x >> 3, x + 7 >> 3), (y >> 3, y + 7 >> 3)):

@@ -15,7 +15,7 @@ from lifecore.engines.work import CELLS_MERGED
 from lifecore.fate.checking.checksums import Regular
 from lifecore.fate.checking.ending import Columns
 from lifecore.fate.checking.hulls import Hulls
-from lifecore.fate.checking.periodic import PeriodicEnding, motion, setting_the_period
+from lifecore.fate.checking.periodic import PeriodicEnding, motion_of_objects
 from lifecore.fate.checking.run import Run
 from lifecore.kernels.lists.geometry import FOR_EVER, TIME
 from lifecore.objects.constellation import Constellation, merged
@@ -79,7 +79,8 @@ class Parts(PeriodicEnding):
         return {orbit.velocity for orbit in self.constellation.copies}
 
     def least_period(self, run: Run, velocities: set[Velocity]) -> int:
-        return _period_of(self.constellation, velocities)
+        orbits = self.constellation.copies
+        return lcm(*(orbit.period for orbit in orbits if orbit.velocity in velocities))
 
     def cells_at(self, generation: int, run: Run) -> Cells:
         return self.constellation.draw(generation - self.generation)
@@ -108,9 +109,4 @@ class Parts(PeriodicEnding):
 
 def motion_of_parts(whole: Constellation) -> Columns:
     """Returns the fate, period and shift of some parts that never meet."""
-    velocities = {orbit.velocity for orbit in whole.copies}
-    return motion(velocities, _period_of(whole, setting_the_period(velocities)))
-
-
-def _period_of(whole: Constellation, velocities: set[Velocity]) -> int:
-    return lcm(*(orbit.period for orbit in whole.copies if orbit.velocity in velocities))
+    return motion_of_objects([(orbit.velocity, orbit.period) for orbit in whole.copies])
