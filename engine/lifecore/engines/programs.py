@@ -13,13 +13,13 @@ import numpy as np
 
 from lifecore.compiler import machine_code
 from lifecore.kernels.rules import steppers
-from lifecore.kernels.rules.circuit import circuit_for
+from lifecore.kernels.rules.drafting import circuit_for
 from lifecore.rule import LIFE, Rule
 
 # A rule is compiled after so many generations of a square, times the number of rules that this
 # process has met before it. So a lone rule is compiled at once, and a batch of rules pays only for
 # those that run long enough. Fewer speeds up long runs, and slows down such a batch.
-_GENERATIONS_BEFORE_COMPILING = 50_000
+_GENERATIONS_BEFORE_COMPILING = 100_000
 _MOST_RULES_COUNTED = 10
 _MOST_KEPT = 500  # compiled rules, of a few kilobytes each
 _NO_CIRCUIT = b"table"  # is kept in place of code, so that no later run looks for a circuit again

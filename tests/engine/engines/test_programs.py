@@ -7,7 +7,8 @@ import pytest
 
 from lifecore import Pattern, Rule, analyze
 from lifecore.engines import programs, reference
-from lifecore.kernels.rules import steppers
+from lifecore.kernels.rules import drafting, steppers
+from lifecore.kernels.rules.circuit import INPUTS
 from strategies import spelling
 from support import needs_posix
 
@@ -70,3 +71,15 @@ def test_only_the_newest_compiled_rules_are_kept(tmp_path, monkeypatch):
     for rule in rules:
         programs.Program(rule).note(math.inf)
     assert [is_compiled(programs.Program(rule)) for rule in rules] == [False, True, True]
+
+
+@pytest.mark.parametrize("rule", ["B2-a/S12", "B37/S2-i34q"])
+def test_a_circuit_is_made_smaller_and_keeps_its_table(rule, monkeypatch):
+    rule = Rule.parse(rule)
+    circuit = drafting.circuit_for(rule)
+    truths = list(INPUTS)
+    for gate in circuit.gates:
+        truths.append(gate.truth(truths))
+    assert [truths[circuit.output] >> n & 1 for n in range(512)] == rule.outcomes.tolist()
+    monkeypatch.setattr(drafting, "shrunk", lambda circuit, chance: circuit)
+    assert len(circuit.gates) < len(drafting.circuit_for(rule).gates)

@@ -17,7 +17,8 @@ from lifecore.compiler.intrinsics import int64s
 from lifecore.compiler.jit import helper, instruction
 from lifecore.compiler.vectors import I16, I32, I64, LANES, Vector
 from lifecore.kernels.rules import steppers
-from lifecore.kernels.rules.circuit import Circuit, circuit_for
+from lifecore.kernels.rules.circuit import Circuit
+from lifecore.kernels.rules.drafting import circuit_for
 from lifecore.kernels.rules.steppers import NEXT
 from lifecore.rule import LIFE
 
