@@ -7,6 +7,7 @@ such as one part of an ending. Its work is charged to a meter, which may stop it
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator
+from functools import lru_cache
 from math import inf
 from typing import Self
 
@@ -40,6 +41,9 @@ _WORTH_REPLAYING = 1 << 22  # generations
 _PHASES_PER_LIST = 2  # times the cells of a generation, in all the phases of one part
 _SAMPLED_AT_ONCE = 1024  # generations
 _CHECKPOINTS_SHARE = 8  # checkpoints outside the store may take the memory over this
+# An object within both of these limits is quick to run, even if it explodes.
+_SMALL_CELLS = 100
+_SHORT_PERIOD = 30
 
 
 class Run:
@@ -334,6 +338,16 @@ class Run:
 
         Returns None unless they first come back after just that period, moved by (dx, dy).
         """
+        if len(cells) <= _SMALL_CELLS and period <= _SHORT_PERIOD:
+            self.meter.charge(ROUND_TRIP * period)  # alike whether or not it is known
+            orbit = _small_orbit(cells.tobytes(), self.rule, period, dx, dy)
+        else:
+            orbit = self._run_orbit(cells, period, dx, dy)
+        if orbit:
+            self._orbits.add(orbit)
+        return orbit
+
+    def _run_orbit(self, cells: Cells, period: int, dx: int, dy: int) -> Orbit | None:
         listed, starts = self.phases(cells, period + 1)
         first, *later = np.split(listed, starts[1:-1])
         first = in_order(first)
@@ -343,9 +357,7 @@ class Run:
                 if (shifts == shifts[0]).all():
                     if (time, *shifts[0].tolist()) != (period, dx, dy):
                         return None
-                    orbit = Orbit(self.rule, listed[: starts[-2]], starts[:-1], dx, dy)
-                    self._orbits.add(orbit)
-                    return orbit
+                    return Orbit(self.rule, listed[: starts[-2]], starts[:-1], dx, dy)
         return None
 
     def is_true(self, orbit: Orbit) -> bool:
@@ -376,3 +388,10 @@ class Run:
                 self.save()
             yield now, self._sums[now, log2, draw]
             now += 1 << log2
+
+
+@lru_cache(maxsize=4096)
+def _small_orbit(cells: bytes, rule: Rule, period: int, dx: int, dy: int) -> Orbit | None:
+    """Runs an object once for all certificates, since ash has the same few again and again."""
+    listed = np.frombuffer(cells, np.int64).reshape(-1, 2).copy()
+    return Run(listed, rule, Meter())._run_orbit(listed, period, dx, dy)
