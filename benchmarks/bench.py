@@ -1,5 +1,6 @@
 """lifelex and bgolly side by side, as Markdown tables. Needs Debian's `golly` and `time`."""
 
+import json
 import os
 import random
 import sys
@@ -16,11 +17,11 @@ from workloads import RULE_WORKLOADS, WORKLOADS, Workload
 
 import lifelex
 from lifecore.rule.neighbourhoods import kinds
-from lifelex.lexicon.snapshot import bundled
 
 LIFELEX = Path(sys.executable).with_name("lifelex")
 STEPPING = Path(__file__).with_name("stepping.py")
 SOUPS = Path(__file__).with_name("soups.py")
+STAGES = Path(__file__).with_name("stages.py")
 _TICK = 1e-4  # seconds; two start-ups differ by more than this
 CORES = os.cpu_count() or 1
 
@@ -108,20 +109,26 @@ def compare(job: str, ours: float, against: str, theirs: float) -> None:
 
 
 def lexicon(scratch: Path) -> None:
-    entries = bundled().entries
-    diagrams = [lifelex.pattern(e.name, n + 1) for e in entries for n in range(len(e.diagrams))]
-    fates = lifelex.analyze_all(diagrams).fate
-    decided = [p for p, fate in zip(diagrams, fates, strict=True) if fate != "unsettled"]
-    golly = bgolly_seconds(written(scratch / "decided", decided), "HashLife", 2**20)
-    against = f"HashLife, {len(decided)} diagrams to 2^20"
-    analyze = LIFELEX, "analyze", "--offline", "--no-cache", "-o", scratch / "tables"
-    for count, sources, threads in (
-        (len(decided), [scratch / "decided"], 1),
-        (len(decided), [scratch / "decided"], CORES),
-        (len(diagrams), [], CORES),
-    ):
-        best = min(run for _ in range(3) for run in repeated(*analyze, "-j", threads, *sources))
-        compare(f"`analyze -j {threads}`, {count} diagrams", best.seconds, against, golly)
+    """bgolly is spared the diagrams that are unsettled or a sawtooth, which it steps slowly."""
+    analyze = LIFELEX, "analyze", "--offline", "--no-cache", "-o"
+
+    def seconds(*arguments: Path) -> float:
+        return min(run for _ in range(3) for run in repeated(*analyze, *arguments)).seconds
+
+    whole = seconds(scratch / "lexicon")
+    rows = lifelex.load("patterns", scratch / "lexicon")
+    regular = [lifelex.pattern(rle) for rle in rows.rle[~rows.fate.isin(["unsettled", "sawtooth"])]]
+    golly = bgolly_seconds(written(scratch / "regular", regular), "HashLife", 2**20)
+    against = f"HashLife, {len(regular)} diagrams to 2^20"
+    some = seconds(scratch / "tables", scratch / "regular")
+    compare(f"`analyze`, those {len(regular)} diagrams", some, against, golly)
+    compare(f"`analyze`, all {len(rows)}", whole, against, golly)
+
+
+def stages(_: Path) -> None:
+    for name, cost in json.loads(min(repeated(sys.executable, STAGES)).last_line).items():
+        job = f"{name}, on one core: {cost['work'] / 1e6:.1f} million units"
+        row(job, f"{cost['seconds']:.2f}", "", "", "")
 
 
 def soups(scratch: Path) -> None:
@@ -197,16 +204,22 @@ def start_up(scratch: Path) -> None:
 @click.option("--rules/--no-rules", default=True, help="Those of other rules and bounded grids.")
 @click.option("--stepping/--no-stepping", "steps", default=True)
 @click.option("--analysis/--no-analysis", default=True)
-def main(collection: Path, only: str, life: bool, rules: bool, steps: bool, analysis: bool) -> None:
+@click.option("--quick", is_flag=True, help="Only the Lexicon and its stages, in under a minute.")
+def main(
+    collection: Path, only: str, life: bool, rules: bool, steps: bool, analysis: bool, quick: bool
+) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["LIFELEX_CACHE"] = str(scratch / "cache")
-        for workloads in [WORKLOADS] * life + [RULE_WORKLOADS] * rules if steps else []:
+        for workloads in (
+            [WORKLOADS] * life + [RULE_WORKLOADS] * rules if steps and not quick else []
+        ):
             if chosen := [workload for workload in workloads if only in workload.name]:
                 stepping(chosen, collection, scratch)
         if analysis and not only:
             table("job", "seconds", "against", "seconds", "ratio")
-            for part in [lexicon, soups, start_up] * life + [many_rules] * rules:
+            slower = [soups, start_up] * life + [many_rules] * rules
+            for part in [lexicon, stages] * life + ([] if quick else slower):
                 part(scratch)
 
 

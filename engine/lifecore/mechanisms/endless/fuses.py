@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from lifecore.display.words import speed
+from lifecore.engines.work import CELLS_LISTED, ROUND_TRIP
 from lifecore.kernels.lists.geometry import FOR_EVER
 from lifecore.mechanisms.endless.units import Row
 from lifecore.mechanisms.runner import Runner
@@ -48,7 +49,9 @@ class Wick:
 
     def between(self, low: int, high: int, time: int) -> Cells:
         """Returns its cells after the first place, and up to the second."""
-        return self.row.copies(self.phases[time % len(self.phases)], low + 1, high + 1)
+        cells = self.row.copies(self.phases[time % len(self.phases)], low + 1, high + 1)
+        self.runner.meter.charge(ROUND_TRIP + len(cells) // CELLS_LISTED)
+        return cells
 
     def travels(self) -> bool:
         """Tells whether it moves along its line, as ants or a stream of ships do."""
