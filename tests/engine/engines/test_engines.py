@@ -67,7 +67,8 @@ def test_a_checksum_is_the_sum_over_cells_and_generations(soup, log2):
     x, y, t = (cache(partial(pow, base, mod=PRIME)) for base in checksum.bases(log2 % 2))
     terms = (x(a) * y(b) * t(n) for n in range(2**log2) for a, b in soup.advance(n).cells.tolist())
     store.checksum(log2, Meter(), 2)  # whose sums the nodes then remember
-    assert store.checksum(log2, Meter(), log2 % 2).checksum == sum(terms) % PRIME
+    populations = sum(soup.advance(n).population for n in range(2**log2))
+    assert store.checksum(log2, Meter(), log2 % 2) == (sum(terms) % PRIME, populations)
 
 
 def test_sums_are_right_after_the_store_has_grown_or_been_collected():

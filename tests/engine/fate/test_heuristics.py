@@ -9,6 +9,10 @@ import pytest
 
 import lifelex
 from drawings import BLOCK, GUN, relay, together
+from lifecore.engines.work import Meter
+from lifecore.fate.finding import Search
+from lifecore.fate.searching.budgets import Budgets
+from lifecore.fate.searching.history import History
 from witnesses import kind_found
 
 
@@ -38,3 +42,11 @@ def test_the_cells_period_may_be_an_odd_multiple_of_the_populations(shared):
     with zipfile.ZipFile(shared / "growers.zip") as archive:
         pattern = lifelex.pattern(archive.read("grower-104.rle").decode())
     assert kind_found(pattern, 0.02) == "Growth"
+
+
+def test_a_sawtooth_is_proved_before_watching_has_used_up_its_budget():
+    sawtooth = lifelex.pattern("sawtooth")
+    budgets = Budgets.of(sawtooth.population, 1)
+    history = History.of(sawtooth, Meter())
+    assert Search(history, budgets).ending().candidate.keeps_changing
+    assert history.meter.spent < budgets.least < history.meter.total

@@ -19,7 +19,7 @@ _HEADROOM = 1024  # the modulus of the sums must exceed so many times the gain i
 _SMALL = 1 << 28  # two fractions with smaller terms cannot be equal modulo the prime
 # Outside these limits, the output costs more in each lap than the head saves.
 _SHORTEST_LAP = 256  # generations
-_FEWEST_LAPS = 4
+_LAPS_PER_SHIFT = 2  # at the least; a cycle for each shift is summed anyway, for the growth rate
 _MOST_GROWTH = 4  # of the population, in all the laps
 _MOST_LISTED = 2_000_000  # cells, in all the laps
 _OVERHEAD_CELLS = 10_000  # what a lap costs, however few cells it has
@@ -72,7 +72,8 @@ class GrowingEnding(Ending):
         laps = (self.generation - start) // self.cycle
         pays = (
             self.cycle >= _SHORTEST_LAP
-            and _FEWEST_LAPS <= laps <= _MOST_LISTED / (last_population + _OVERHEAD_CELLS)
+            and laps >= _LAPS_PER_SHIFT * len(self.shifts_in_a_cycle())
+            and laps <= _MOST_LISTED / (last_population + _OVERHEAD_CELLS)
             and last_population <= _MOST_GROWTH * run.population(start)
         )
         return self.busiest_shift() if pays and run.rule.is_in_step(start) else None

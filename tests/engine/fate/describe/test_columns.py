@@ -11,7 +11,12 @@ from drawings import BLINKER, BLOCK, GLIDER, GUN, LWSS, PENTADECATHLON, drawn, t
 from lifecore import Pattern, analyze
 from lifecore.errors import NotEstablishedError
 from lifecore.fate import decide
-from lifecore.fate.checking.checksums import Regular, draws_needed, has_none_by_checksum
+from lifecore.fate.checking.checksums import (
+    Regular,
+    draws_needed,
+    has_none_by_checksum,
+    has_none_lap_by_lap,
+)
 from lifecore.fate.describing.contents import contents
 from pattern_files import GOLLY, needs_golly
 from witnesses import history_of
@@ -43,6 +48,35 @@ def test_a_checksum_finds_a_mismatch_just_before_the_base():
     history = history_of(together(GUN, drawn("OO").moved(-50, 0)))
     ending = Regular(history, 0, 60, [(0, 0), (15, 15)])
     assert [has_none_by_checksum(ending, 0, start, 60) for start in (0, 1)] == [False, True]
+
+
+@pytest.mark.parametrize("shift", [(0, 0), (15, 15)])
+def test_laps_find_the_same_mismatch_whichever_way_the_cells_are_moved_back(shift):
+    history = history_of(together(GUN, drawn("O... .O.. ..O. ...O").moved(-50, 0)))
+    ending = Regular(history, 0, 60, [(0, 0), (15, 15)])
+    found = [has_none_lap_by_lap(ending, shift, 0, start, 400) for start in range(4)]
+    assert found == [False, False, True, True]
+
+
+def test_laps_come_to_the_real_cells():
+    rake = lifelex.pattern("space rake")
+    history = history_of(rake)
+    history.run_laps(7, 20, (10, 0), 9)
+    expected = rake.moved(-rake.bounds[0], -rake.bounds[1]).advance(187)
+    assert history.at(187).generation == 187
+    assert Pattern.from_cells(history.cells(187)) == expected
+
+
+def test_a_first_guess_that_one_checksum_wrongly_accepts_is_put_right(monkeypatch):
+    pattern = together(GUN, Pattern.random(8, 8, seed=3).moved(-90, 0))
+    right = analyze(pattern).stabilizes_at
+    monkeypatch.setattr(
+        "lifecore.fate.checking.growing.has_none_by_checksum",
+        lambda ending, draw, *times: not draw or has_none_by_checksum(ending, draw, *times),
+    )
+    monkeypatch.setattr("lifecore.fate.describing.lifespan.draws_needed", lambda *_: 2)
+    monkeypatch.setattr("lifecore.fate.describing.lifespan._population_settles", lambda *_: 0)
+    assert analyze(pattern).stabilizes_at == right > 0
 
 
 def test_what_one_checksum_misses_another_finds(monkeypatch):
