@@ -7,7 +7,7 @@ from pathlib import Path
 
 STAGES = Path(__file__).parents[2] / "benchmarks" / "stages.py"
 # Lower these when a change saves work. Raise one only if the gain to users is worth it.
-PINNED = {"proving": 29_900_000, "describing": 16_200_000, "mechanisms": 9_400_000}
+PINNED = {"proving": 29_900_000, "describing": 15_400_000, "mechanisms": 9_400_000}
 
 
 def test_no_stage_does_a_tenth_more_work_on_the_lexicon():

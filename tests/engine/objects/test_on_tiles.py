@@ -65,5 +65,5 @@ def test_a_ship_is_never_ruled_out(turn):
     assert not may_have_ships(soup.cells, 2, LIFE, Meter())
     without_its_spark = drawn(".O... O.... O...O OOOO.")
     for ship in (GLIDER, LWSS, without_its_spark, lifelex.pattern("weekender")):
-        beside = together(soup, turned(ship.advance(turn), turn))
+        beside = together(soup, turned(ship.advance(turn % 4), turn))
         assert may_have_ships(beside.cells, 2, LIFE, Meter())
