@@ -161,3 +161,14 @@ def png(pattern: Drawable, width: int, height: int, fill: bool = False) -> bytes
     file = io.BytesIO()
     Camera.on(scene(pattern), width, height, fill).picture(pattern).save(file, "PNG")
     return file.getvalue()
+
+
+def strokes(cells: NDArray[np.int64]) -> str:
+    """Returns an SVG path with a stroke for each run of some cells.
+
+    The cells must be in reading order, with no coordinate below 0.
+    """
+    x, y = cells.T
+    starts = np.flatnonzero((np.diff(x, prepend=-2) != 1) | (np.diff(y, prepend=-1) != 0))
+    runs = zip(x[starts], y[starts], np.diff(starts, append=len(x)), strict=True)
+    return "".join(f"M{x} {y}.5h{length}" for x, y, length in runs)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from lifecore.display.words import counted, listed, number
+from lifecore.display.words import counted, detail_in_words, listed, number
 
 _MOST_NAMES_LISTED = 5
 
@@ -20,7 +20,25 @@ def mechanism_in_words(facts: Mapping[str, Any]) -> str:
         sentences = [*_of_recipe(facts), *_of_arrival(facts)]
     else:
         sentences = [*_of_device(facts), *_of_arrival(facts)]
-    return " ".join(filter(None, [*sentences, facts["detail"]]))
+    return " ".join(filter(None, [*sentences, detail_in_words(facts["detail"] or "")]))
+
+
+def mechanism_in_brief(facts: Mapping[str, Any]) -> list[str]:
+    """Returns the few phrases by which a mechanism is compared with others of its kind."""
+    kind, inputs, outputs = facts["kind"], facts["inputs"], facts["outputs"]
+    if kind in ("wick", "fuse", "agar"):
+        phrases = [facts["period"] and f"p{facts['period']}", facts["speed"]]
+    elif kind in ("synthesis", "collision", "move"):
+        phrases = [_recipe(facts)]
+    else:
+        period, time, ways = facts["parts_period"], facts["repeat_time"], facts["variants"]
+        phrases = [
+            period and ("stable" if period == 1 else f"p{period}"),
+            f"{len(inputs)} in, {len(outputs)} out",
+            ways > 1 and f"{ways} ways",
+            time and f"repeat time {number(time)}",
+        ]
+    return [phrase for phrase in phrases if phrase]
 
 
 def _of_endless(facts: Mapping[str, Any]) -> Iterator[str]:
@@ -39,24 +57,27 @@ def _of_endless(facts: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _of_recipe(facts: Mapping[str, Any]) -> Iterator[str]:
-    kind, inputs, outputs = facts["kind"], facts["inputs"], facts["outputs"]
     steps = facts.get("steps") or 1
-    consumed = facts.get("consumed")
     in_steps = f" in {steps} steps" if steps > 1 else ""
-    opening = f"It shows a {kind}{in_steps}: {_things(inputs)}"
+    yield f"It shows a {facts['kind']}{in_steps}: {_recipe(facts)}."
+
+
+def _recipe(facts: Mapping[str, Any]) -> str:
+    """Returns such words as `3 gliders make a pulsar`."""
+    kind, inputs, outputs = facts["kind"], facts["inputs"], facts["outputs"]
+    consumed = facts.get("consumed")
     verb_ending = "s" if len(inputs) == 1 else ""
     if kind == "move":
         shift = "" if facts["dx"] is None else f" by ({facts['dx']}, {facts['dy']})"
-        yield f"{opening} move{verb_ending} {_things(consumed or ())}{shift}."
-    elif outputs is None:
+        return f"{_things(inputs)} move{verb_ending} {_things(consumed or ())}{shift}"
+    if outputs is None:
         product = "its product" if facts.get("steps") is None else "something that grows"
-        yield f"{opening} make{verb_ending} {product}."
-    elif consumed and not outputs:
-        yield f"{opening} clear{verb_ending} away {_things(consumed)}."
-    else:
-        verb = "leave" if kind == "collision" else "make"
-        out_of = f" out of {_things(consumed)}" if consumed else ""
-        yield f"{opening} {verb}{verb_ending} {_things(outputs)}{out_of}."
+        return f"{_things(inputs)} make{verb_ending} {product}"
+    if consumed and not outputs:
+        return f"{_things(inputs)} clear{verb_ending} away {_things(consumed)}"
+    verb = "leave" if kind == "collision" else "make"
+    out_of = f" out of {_things(consumed)}" if consumed else ""
+    return f"{_things(inputs)} {verb}{verb_ending} {_things(outputs)}{out_of}"
 
 
 def _of_arrival(facts: Mapping[str, Any]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """This module describes patterns and their fates in plain words."""
 
+import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -12,6 +13,24 @@ _COMPASS = (
     ("south-west", "south", "south-east"),
 )
 _GROWTH_KINDS = {"filler": "spacefiller", None: "pattern"}
+_COLUMNS = {  # those whose names are not just words with underscores between
+    "stabilizes_at": "settling time",
+    "growth_kind": "kind of growth",
+    "final_population": "population on settling",
+    "min_population": "least population",
+    "max_population": "greatest population",
+    "min_rule": "least rule",
+    "max_rule": "greatest rule",
+    "envelope_width or envelope_height": "envelope",
+    "dx or dy": "shift",
+    "dx": "shift across",
+    "dy": "shift down",
+    "from_infinity": "verdict on coming from infinity",
+    "changes_colour": "colour change",
+    "parts_period": "period of its parts",
+    "outputs or consumed": "outputs, or objects used up",
+}
+_COLUMN = re.compile(rf"\b(?:{'|'.join(_COLUMNS)}|[a-z]+(?:_[a-z]+)+)\b")
 
 
 def number(value: int) -> str:
@@ -50,6 +69,17 @@ def ratio(value: float | Fraction) -> str:
     """Returns a number as a simple fraction, such as `1/6`, if it is one, or else as a decimal."""
     simple = Fraction(value).limit_denominator(10_000)
     return str(simple) if float(simple) == float(value) else f"{float(value):.4g}"
+
+
+def detail_in_words(detail: str) -> str:
+    """Returns a `detail` with plain words for the columns of which it says there is "No" value."""
+
+    return re.sub(r"\bNo [a-z_, ]+:", lambda missing: column_in_words(missing[0]), detail)
+
+
+def column_in_words(names: str) -> str:
+    """Returns plain words for the name of a column, or for a list of such names."""
+    return _COLUMN.sub(lambda name: _COLUMNS.get(name[0], name[0].replace("_", " ")), names)
 
 
 def facts_of(analysis: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from lifecore import Analysis, analyze
 from lifecore.display.drawing import png
 from lifecore.display.purposes import mechanism_in_words
-from lifecore.display.words import counted, facts_of, fate_in_words, number
+from lifecore.display.words import counted, detail_in_words, facts_of, fate_in_words, number
 from lifelex.cli import identify
 from lifelex.lexicon.mechanisms import identified
 from lifelex.pictures import terminal
@@ -46,7 +46,7 @@ def describe(found: Found, effort: float) -> Analysis:
     size = f"{counted(pattern.population, 'cell')} in {box}"
     _print_paragraphs(f"{size}, {pattern.rule}. {fate_in_words(facts_of(analysis))}")
     if analysis.detail:
-        _print_paragraphs(analysis.detail)
+        _print_paragraphs(detail_in_words(analysis.detail))
     for section in (identify.figures, identify.census):
         if lines := list(section(analysis)):
             print("", *lines, sep="\n", flush=True)

@@ -7,11 +7,12 @@ from typing import get_args
 from lifecore.display.words import counted
 from lifecore.results.analysis import Fate
 from lifelex.jobs.analyze import Summary
-from lifelex.jobs.tally import LISTED, Changes, Tally
+from lifelex.jobs.tally import LISTED, WORDING, Changes, Tally
 from lifelex.jobs.verify import Verdict
 from lifelex.lexicon.objects import object_label
 from lifelex.sources.collections import Source
 from lifelex.sources.soups import Soups
+from lifelex.tables.row_types import ChangeRow
 from lifelex.tables.totals import Totals
 
 _ORIGINS = {
@@ -20,6 +21,7 @@ _ORIGINS = {
     "bundled": "from the bundled snapshot, which has no descriptions",
 }
 _SOURCES_LISTED = 5
+_COLUMNS_LISTED, _LONGEST_CHANGE = 4, 40  # of a changed row; the latter in characters
 
 
 def of_sources(sources: Sequence[Source]) -> Iterator[str]:
@@ -67,14 +69,30 @@ def of_changes(changes: Changes, patterns: int) -> Iterator[str]:
     yield ", ".join(f"{counts[kind]:,} {kind}" for kind in kinds)
     if counts.total() == counts["added"] == patterns:
         return  # a first run, which would list the whole source
-    for kind in kinds:
-        rows = [row for row in changes.listed if row.change == kind]
+    for sort, rows in changes.listed.items():
         for row in rows:
             diagram = f" (diagram {row.diagram})" if row.diagram > 1 else ""
-            columns = f": {', '.join(row.columns)}" if row.columns else ""
-            yield f"  {kind} {row.name}{diagram}{columns}"
-        if more := counts[kind] - len(rows):
-            yield f"  and {more:,} more {kind}; changes.parquet has them all"
+            yield f"  {row.change} {row.name}{diagram}{_what_changed(row)}"
+        more = changes.sorts[sort] - len(rows)
+        if more and sort == "wording":
+            yield f"  {counted(more, 'row')} changed only in wording; changes.parquet has them all"
+        elif more:
+            label = sort if sort in kinds else f"changed {sort}"
+            yield f"  and {more:,} more {label}; changes.parquet has them all"
+
+
+def _what_changed(row: ChangeRow) -> str:
+    """The first few columns that differ, with their values if those are short."""
+    values = zip(row.columns, row.old or (), row.new or (), strict=True)
+    differences = sorted(values, key=lambda one: (one[0] != "fate", one[0] in WORDING))
+    texts = []
+    for column, old, new in differences[:_COLUMNS_LISTED]:
+        change = f"{old or 'null'} -> {new or 'null'}"
+        is_short = len(change) <= _LONGEST_CHANGE and column not in WORDING
+        texts.append(f"{column} {change}" if is_short else column)
+    if differences[_COLUMNS_LISTED:]:
+        texts.append(f"and {len(differences) - _COLUMNS_LISTED} more")
+    return f": {', '.join(texts)}" if texts else ""
 
 
 def of_soups(totals: Totals, soups: Soups) -> Iterator[str]:

@@ -7,7 +7,9 @@ from lifelex.tables.rows import Done
 from lifelex.tables.totals import Totals
 
 LISTED = 10
-_CHANGES_LISTED = 1000
+WORDING = {"title", "description", "detail"}  # the columns that hold only words
+# The sorts of change, the most important first.
+_CHANGES_LISTED = {"fates": 1000, "figures": 100, "removed": 20, "added": 20, "wording": 0}
 
 
 class Tally:
@@ -37,13 +39,24 @@ class SoupTally(Tally):
 
 
 class Changes:
-    """How many rows a run added, removed and changed, and the first of them."""
+    """How many rows a run added, removed and changed, and the first of each sort."""
 
     def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self.listed: list[ChangeRow] = []
+        self.counts: Counter[str] = Counter()  # by their `change`
+        self.sorts: Counter[str] = Counter()
+        self.listed: dict[str, list[ChangeRow]] = {sort: [] for sort in _CHANGES_LISTED}
 
     def count(self, row: ChangeRow) -> None:
+        sort = _sort_of(row)
         self.counts[row.change] += 1
-        if self.counts[row.change] <= _CHANGES_LISTED:
-            self.listed.append(row)
+        self.sorts[sort] += 1
+        if self.sorts[sort] <= _CHANGES_LISTED[sort]:
+            self.listed[sort].append(row)
+
+
+def _sort_of(row: ChangeRow) -> str:
+    if row.change != "changed":
+        return row.change
+    if "fate" in row.columns:
+        return "fates"
+    return "wording" if WORDING.issuperset(row.columns) else "figures"

@@ -62,3 +62,10 @@ def json_lines(data: bytes) -> Any:
 
 def as_json_lines(values: Iterable[object]) -> bytes:
     return "".join(f"{json.dumps(value)}\n" for value in values).encode()
+
+
+@cache
+def synonyms() -> dict[str, str]:
+    """The entry that each of the snapshot's synonyms stands for."""
+    entries = bundled().entries
+    return {entry.name: entry.links[0] for entry in entries if entry.is_synonym and entry.links}

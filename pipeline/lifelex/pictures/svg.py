@@ -3,7 +3,7 @@
 import numpy as np
 
 from lifecore import Pattern, TooLargeError
-from lifecore.display.drawing import BOARD, CELL, scene
+from lifecore.display.drawing import BOARD, CELL, scene, strokes
 
 _MOST_CELLS, _LONGEST_SIDE = 1_000_000, 1 << 20  # that viewers draw, and draw in the right places
 _LARGEST_CELL, _SIZE = 16, 1600  # pixels
@@ -18,10 +18,7 @@ def svg(pattern: Pattern) -> str:
             " a .png can show more"
         )
     corner = pattern.bounds[0] - left + 1, pattern.bounds[1] - top + 1
-    x, y = np.add(pattern.cells_in_box(), corner).T
-    starts = np.flatnonzero((np.diff(x, prepend=-1) != 1) | (np.diff(y, prepend=-1) != 0))
-    runs = zip(x[starts], y[starts], np.diff(starts, append=len(x)), strict=True)
-    path = "".join(f"M{x} {y}.5h{length}" for x, y, length in runs)
+    path = strokes(np.add(pattern.cells_in_box(), corner))
     width, height = width + 2, height + 2
     scale = min(_LARGEST_CELL, _SIZE / max(width, height))
     board, cell = (f"#{bytes(colour.tolist()).hex()}" for colour in (BOARD, CELL))

@@ -1,11 +1,13 @@
 """The census of a whole collection: each object, summed over the patterns that have it."""
 
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lifelex.lexicon import snapshot
 from lifelex.tables.parquet import Row
 
 _KINDS = {"s": "still_life", "p": "oscillator", "q": "spaceship"}
@@ -27,12 +29,25 @@ class Total:
         return self.name or self.apgcode
 
     @property
+    def aliases(self) -> list[str]:
+        """Its other names in the Lexicon."""
+        return _aliases().get(self.name or "", [])
+
+    @property
     def fate(self) -> str:
         return _KINDS.get(self.apgcode.removeprefix("ov_").removeprefix("x")[:1], "term")
 
     @property
     def slug(self) -> str:
         return sha256(self.apgcode.encode()).hexdigest()[:16]
+
+
+@cache
+def _aliases() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for synonym, name in snapshot.synonyms().items():
+        found.setdefault(name, []).append(synonym)
+    return found
 
 
 def totals(census: pa.Table, of_search: list[Row]) -> dict[str, Total]:

@@ -1,9 +1,11 @@
 """A pattern's population over time, as the geometry of a chart."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from math import log
+from math import lcm, log
+from typing import NamedTuple
 
 from lifecore import Pattern
 from lifecore.engines.work import Meter
@@ -17,6 +19,7 @@ _LONGEST_FIRST_STEP = 16
 _WORK, _WORK_TO_SETTLE = 1_000_000, 20_000_000
 _MOST_TICKS = 5
 _FIRST_CYCLE, _CYCLES, _LAST_CYCLE = 1 << 14, 4, 1 << 34  # so many are shown, between those times
+_LONGEST_PHASE = 1 << 16  # generations; a longer common period would leave too few samples
 
 
 @dataclass(frozen=True)
@@ -78,14 +81,17 @@ class Curve:
         return " ".join(f"{across.place(x):g},{100 - up.place(y):.1f}" for x, y in pairs)
 
 
-def population_curve(pattern: Pattern, row: Row) -> Curve | None:
+def population_curve(pattern: Pattern, row: Row, certificate: str | None = None) -> Curve | None:
     """Far enough to show the pattern settle and what it does next, or as far as the analysis ran.
 
     Steps are powers of two, HashLife's cheapest. They start short and double, so that a curve that
     is cut short still has its detail.
     """
-    if (factor := row["expansion_factor"] or 1) > 1:
-        return _over_cycles(pattern, factor)
+    if row["expansion_factor"]:
+        try:
+            return _over_cycles(pattern, row["expansion_factor"], _Cycle.of(certificate))
+        except TOO_COSTLY:
+            return None
     end = _horizon(row)
     step = min(1 << ((end - 1) // _SAMPLES).bit_length(), _LONGEST_FIRST_STEP)
     populations = [pattern.population]
@@ -100,26 +106,52 @@ def population_curve(pattern: Pattern, row: Row) -> Curve | None:
     return Curve(generations, populations, step, generations[-1] < end) if generations[1:] else None
 
 
-def _over_cycles(pattern: Pattern, factor: int) -> Curve | None:
-    """Samples at even steps of the logarithm, and at the foot of each tooth."""
-    last = min(_FIRST_CYCLE * factor**_CYCLES, _LAST_CYCLE).bit_length()
-    generations = [eighths << log2 for log2 in range(4, last - 3) for eighths in range(8, 16)]
-    try:
-        population = History.of(pattern, Meter(_WORK_TO_SETTLE)).sample
-        for before, at, after in zip(
-            generations[:], generations[1:], generations[2:], strict=False
-        ):
-            if population(before) > population(at) < population(after) and at > _FIRST_CYCLE // 4:
-                generations.append(_foot(population, before, after))
-        generations = sorted(set(generations))
-        return Curve(generations, list(map(population, generations)))
-    except TOO_COSTLY:
-        return None
+class _Cycle(NamedTuple):
+    """One of a pattern's cycles that lengthen, and the common period of its machines."""
+
+    start: int = _FIRST_CYCLE
+    length: int = _FIRST_CYCLE
+    period: int = 1
+
+    @classmethod
+    def of(cls, certificate: str | None) -> "_Cycle":
+        if not certificate:
+            return cls()
+        proof = json.loads(certificate)["proof"]
+        period = lcm(*(kind["knot"][2] for kind in proof["kinds"] if not kind["is_event"]))
+        length = sum(stage["duration"] for stage in proof["stages"])
+        return cls(proof["generation"], length, period if period <= _LONGEST_PHASE else 1)
 
 
-def _foot(population: Callable[[int], int], low: int, high: int) -> int:
-    """Where a curve that falls and then rises is about at its least."""
-    while high - low > _SAMPLES:
+def _over_cycles(pattern: Pattern, factor: int, cycle: _Cycle) -> Curve:
+    """Samples are all in one phase of the machines, whose own ups and downs would look like teeth.
+
+    If the cycles multiply, they are at even steps of the logarithm, and at the foot of each tooth.
+    """
+    history = History.of(pattern, Meter(_WORK_TO_SETTLE))
+    period = cycle.period
+
+    def population(periods: int) -> int:
+        return history.sample(periods * period)
+
+    if factor == 1:
+        step = -(-(cycle.start + _CYCLES * cycle.length) // (2 * _SAMPLES * period))
+        times = list(range(0, (2 * _SAMPLES + 1) * step, step))
+        return Curve([time * period for time in times], list(map(population, times)), step * period)
+    last = (min(_FIRST_CYCLE * factor**_CYCLES, _LAST_CYCLE) // period).bit_length()
+    steps = {eighths << log2 >> 3 for log2 in range(last) for eighths in range(8, 16)}
+    times = sorted(time for time in steps if time * period >= _SAMPLES)
+    for before, at, after in zip(times[:], times[1:], times[2:], strict=False):
+        is_low = population(before) > population(at) < population(after)
+        if is_low and at * period > _FIRST_CYCLE // 4:
+            times.append(_foot(population, before, after, _SAMPLES // period))
+    times = sorted(set(times))
+    return Curve([time * period for time in times], list(map(population, times)))
+
+
+def _foot(population: Callable[[int], int], low: int, high: int, near: int) -> int:
+    """Where a curve that falls and then rises is `near` its least."""
+    while high - low > max(near, 2):
         third = (high - low) // 3
         is_earlier = population(low + third) < population(high - third)
         low, high = (low, high - third) if is_earlier else (low + third, high)
@@ -129,9 +161,7 @@ def _foot(population: Callable[[int], int], low: int, high: int) -> int:
 def _horizon(row: Row) -> int:
     settles, period = row["stabilizes_at"], row["period"] or 1
     if settles is None:
-        return int(
-            row["generations_run"] or (_FIRST_CYCLE if row["expansion_factor"] else _LONGEST_TAIL)
-        )
+        return int(row["generations_run"] or _LONGEST_TAIL)
     if row["fate"].endswith("growth"):
         return int(settles + max(settles // 5, min(4 * period, _LONGEST_TAIL), _SAMPLES))
     return int(settles + max(settles // 5, min(2 * period, _LONGEST_TAIL), 4))

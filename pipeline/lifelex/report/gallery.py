@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from lifecore.display.purposes import mechanism_in_brief
 from lifecore.display.words import counted, number
 from lifelex.report.pages import Catalogue, Page
 from lifelex.report.vocabulary import (
+    CATEGORIES,
     FATES,
     GROWTH_KINDS,
     LIFESPANS,
@@ -21,15 +23,21 @@ Card = dict[str, Any]
 
 _SEARCHED_CHARACTERS, _COMMENT_CHARACTERS = 4000, 200
 _LISTS = {
-    "Reflectors by repeat time": ({"mechanism": "reflector"}, "repeatTime"),
-    "Conduits by repeat time": ({"mechanism": "conduit"}, "repeatTime"),
-    "Syntheses by cost": ({"mechanism": "synthesis"}, "cost"),
-    "Guns by output period": ({"growth": "gun"}, "outputPeriod"),
-    "Sawtooths": ({"fate": "sawtooth"}, "factor"),
+    "Stable reflectors by repeat time": {"category": "reflector", "parts": "stable", "sort": "repeatTime"},
+    "Reflectors by repeat time": {"category": "reflector", "sort": "repeatTime"},
+    "Conduits by repeat time": {"category": "conduit", "sort": "repeatTime"},
+    "Syntheses from nothing, by cost": {"category": "synthesis", "from": "nothing", "sort": "cost"},
+    "Syntheses from other objects, by cost": {"category": "synthesis", "from": "objects", "sort": "cost"},
+    "Fuses": {"category": "fuse", "sort": "title"},
+    "Guns by output period": {"category": "gun", "sort": "outputPeriod"},
+    "Sawtooths": {"category": "sawtooth", "sort": "factor"},
 }
 _LABELS = {
+    "category": "What it is",
     "fate": "Fate",
     "mechanism": "Mechanism",
+    "parts": "A device's parts",
+    "from": "A synthesis starts from",
     "settles": "Settles",
     "growth": "Kind of growth",
     "makes": "Keeps making",
@@ -42,7 +50,10 @@ _LABELS = {
 }
 _SETTLING = {"0": "At once: it is its ending", "later": "After a reaction"}
 _NAMED: dict[str, Mapping[str, str]] = {
+    "category": CATEGORIES,
     "fate": FATES,
+    "parts": {"stable": "Stable", "periodic": "Periodic"},
+    "from": {"nothing": "Nothing", "objects": "Other objects"},
     "settles": _SETTLING | {span: f"After {words}" for span, words in LIFESPANS.items()},
     "growth": GROWTH_KINDS,
     "mechanism": MECHANISMS,
@@ -61,15 +72,21 @@ def card(page: Page, collection: Catalogue) -> Card:
     row, own = page.row, collection.objects.get(page.own_apgcode or "")
     is_the_object = collection.object_pages.get(page.own_apgcode or "") is page
     aliases = [*page.synonyms, *([own.name] if own and own.name and is_the_object else [])]
-    mechanism = page.mechanism or {}
+    if own and is_the_object:
+        aliases += own.aliases
+    mechanism = page.purpose or {}
     comment = "" if collection.is_lexicon else page.first_comment[:_COMMENT_CHARACTERS]
-    text = [row["description"], page.detail, row["growth_kind"], mechanism.get("kind")]
+    text = [row["description"], page.detail, row["growth_kind"], page.label]
     if row["fate"] == "term" and page.links and not row["description"]:
         text.append(f"See {', '.join(other.title for other in page.links)}.")
     found = {
         "title": printable(page.title),
         "names": list(dict.fromkeys(map(printable, (page.heading, row["name"])))),
-        "aliases": list(map(printable, aliases)) or None,
+        "aliases": list(dict.fromkeys(map(printable, aliases))) or None,
+        "related": [printable(other.heading) for other in (*page.links, *page.backlinks)] or None,
+        "label": page.label,
+        "colour": page.colour,
+        "note": printable(" \N{MIDDLE DOT} ".join(_note(page))),
         "slug": page.slug,
         "hasPicture": bool(row["rle"]),
         "isTheObject": is_the_object or None,
@@ -86,6 +103,24 @@ def card(page: Page, collection: Catalogue) -> Card:
         "has": _values(page, collection),
     }
     return {key: value for key, value in found.items() if value is not None}
+
+
+def _note(page: Page) -> list[str]:
+    """The figures by which a card is compared with others of its category."""
+    row = page.row
+    cells = [counted(row["population"], "cell")] if row["population"] is not None else []
+    if page.purpose:
+        return [*mechanism_in_brief(page.purpose), *cells]
+    period, output, factor = row["period"], row["output_period"], row["expansion_factor"]
+    phrases = [
+        page.category == "other" and f"fate: {FATES[row['fate']].lower()}",
+        output and output != period and f"output p{output}",
+        factor and f"factor {number(factor)}",
+        period and period > 1 and f"p{period}",
+        row["speed"],
+        row["stabilizes_at"] and f"settles at {number(row['stabilizes_at'])}",
+    ]
+    return cells + [phrase for phrase in phrases if phrase]
 
 
 class Index:
@@ -110,9 +145,9 @@ class Index:
     def lists(self) -> dict[str, str]:
         """Links to the sorted lists that are not empty, by their labels."""
         return {
-            label: link(choices | {"sort": sort})
-            for label, (choices, sort) in _LISTS.items()
-            if self.count(choices)
+            label: link(choices)
+            for label, choices in _LISTS.items()
+            if self.count({name: value for name, value in choices.items() if name != "sort"})
         }
 
 
@@ -127,11 +162,17 @@ def filters(cards: list[Card]) -> list[Filter]:
 def _values(page: Page, collection: Catalogue) -> dict[str, list[str]]:
     """For each filter, the choices that find the page."""
     row, settles, objects = page.row, page.row["stabilizes_at"], collection.objects
+    mechanism = page.mechanism or {}
+    parts_period, consumed = mechanism.get("parts_period"), mechanism.get("consumed")
+    is_synthesis = mechanism.get("kind") == "synthesis" and consumed is not None
     values = {
+        "category": [page.category],
+        "parts": ["stable" if parts_period == 1 else "periodic"] if parts_period else [],
+        "from": ["objects" if consumed else "nothing"] if is_synthesis else [],
         "fate": [row["fate"]],
         "settles": ["later", lifespan_of(settles)] if settles else [settles],
         "growth": [row["growth_kind"]],
-        "mechanism": [page.mechanism and page.mechanism["kind"]],
+        "mechanism": [mechanism.get("kind")],
         "makes": [objects[kind["apgcode"]].label for kind in page.made],
         "leaves": [objects[kind["apgcode"]].label for kind in page.left],
         "period": [row["period"]],

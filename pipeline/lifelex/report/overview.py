@@ -10,11 +10,12 @@ from lifelex.report.census import Total
 from lifelex.report.pages import Catalogue, Page
 from lifelex.report.tables import Tables
 from lifelex.report.vocabulary import (
+    CATEGORIES,
     FATES,
     GROWTH_KINDS,
     LIFESPANS,
-    MECHANISMS,
     VERDICTS,
+    colour_of,
     lifespan_of,
 )
 
@@ -48,6 +49,7 @@ def charts(collection: Catalogue) -> list[Chart]:
     """The charts that have something to show."""
     tables, left = collection.tables, [one for one in collection.objects.values() if one.count]
     every = (
+        _categories(tables),
         _fates(tables),
         _lifespans(tables),
         _longest_lived(collection.pages),
@@ -57,7 +59,6 @@ def charts(collection: Catalogue) -> list[Chart]:
             "The rarest of them",
             left[: -_BARS - 1 : -1] if collection.is_sample else [],
         ),
-        _mechanisms(tables),
         _growth(tables),
         _periods(tables),
         _speeds(tables),
@@ -75,6 +76,20 @@ def featured(animated: list[Page]) -> Page | None:
     if guns:
         return min(guns, key=areas.__getitem__)
     return max(small, key=lambda page: page.row["stabilizes_at"] or 0, default=None)
+
+
+def _categories(tables: Tables) -> Chart:
+    counts: Counter[str] = Counter()
+    colours = {}
+    for (category, fate), count in tables.tally("category", "fate").items():
+        if category:
+            counts[category] += count
+            colours[category] = colour_of(category, fate)
+    bars = [
+        Bar(CATEGORIES[category], count, {"category": category}, colours[category])
+        for category, count in counts.most_common()
+    ]
+    return Chart("Categories", "What each pattern is, as it is drawn", bars)
 
 
 def _fates(tables: Tables) -> Chart:
@@ -116,12 +131,6 @@ def _ash(title: str, note: str, objects: list[Total]) -> Chart:
         for one in objects
     ]
     return Chart(title, note, bars)
-
-
-def _mechanisms(tables: Tables) -> Chart:
-    counts = Counter(tables.mechanisms["kind"].to_pylist()).most_common()
-    bars = [Bar(MECHANISMS[kind], n, {"mechanism": kind}, "spaceship") for kind, n in counts]
-    return Chart("Mechanisms", "Patterns that show what they are for", bars)
 
 
 def _growth(tables: Tables) -> Chart:

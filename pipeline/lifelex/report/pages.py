@@ -5,16 +5,17 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from itertools import chain
+from functools import cached_property
 from math import inf
-from urllib.parse import unquote
 
+from lifecore.display.words import detail_in_words
 from lifecore.formats import without_suffix
 from lifelex.lexicon import snapshot
 from lifelex.report.census import Total, totals
 from lifelex.report.selection import chosen
 from lifelex.report.tables import Tables, rows_about
+from lifelex.report.titles import first_comment, spelled_out
+from lifelex.report.vocabulary import CATEGORIES, colour_of
 from lifelex.sources import paths
 from lifelex.tables.parquet import Row
 from lifelex.tables.row_types import KEY
@@ -22,8 +23,6 @@ from lifelex.tables.schemas import SCHEMAS
 
 _TERM = dict.fromkeys(SCHEMAS["patterns"].names) | {"fate": "term"}
 _NEARBY = 5  # diagrams on either side
-_COMMENTS_READ = 2000  # characters
-_ADDRESS = re.compile(r"(https?://|www\.)\S*")
 
 
 @dataclass(eq=False)
@@ -43,21 +42,48 @@ class Page:
     def heading(self) -> str:
         """Many a file gives its own file name as its title."""
         title = self.row["title"]
-        return without_suffix(title if title and title != self.file_name else self.row["name"])
+        name = without_suffix(title if title and title != self.file_name else self.row["name"])
+        is_of_a_file = name == without_suffix(self.file_name)
+        return spelled_out(name, self.row["description"] or "") if is_of_a_file else name
 
     @property
     def first_comment(self) -> str:
-        """The first line that says more than the title, or else the page that a link leads to."""
-        lines = map(str.strip, (self.row["description"] or "")[:_COMMENTS_READ].split("\n"))
-        said = [line for line in lines if line and line not in (self.row["title"], self.file_name)]
-        pages = (unquote(re.split("[/=]", line)[-1]).replace("_", " ") for line in said)
-        texts = chain((line for line in said if not _ADDRESS.fullmatch(line)), pages)
-        return next((text for text in texts if without_suffix(text) == text), "")
+        names = {self.heading, self.row["title"] or "", self.file_name}
+        return first_comment(self.row["description"] or "", names)
+
+    @property
+    def category(self) -> str:
+        """What it is, or else its fate."""
+        return str(self.row["category"] or self.row["fate"])
+
+    @property
+    def label(self) -> str:
+        return CATEGORIES[self.category]
+
+    @property
+    def colour(self) -> str:
+        return colour_of(self.category, self.row["fate"])
+
+    @property
+    def purpose(self) -> Row | None:
+        """Its mechanism, unless it is a finite object that only has a row of like parts."""
+        is_an_object = self.row["category"] == self.row["fate"]
+        return None if is_an_object else self.mechanism
+
+    @property
+    def is_exhibit(self) -> bool:
+        return self.row["exhibit_x"] is not None and self.row["width"] is not None
+
+    @property
+    def sheet_slug(self) -> str | None:
+        """That of the page with its whole file, if that was split into several exhibits."""
+        first = self.diagrams[0]
+        return f"{first.slug}-sheet" if first.is_exhibit and self.diagrams[1:] else None
 
     @property
     def title(self) -> str:
         """The heading, with a number if it is the name that all the diagrams share."""
-        diagram, is_shared = self.row["diagram"] or 1, self.heading == self.row["name"]
+        diagram, is_shared = self.row["diagram"] or 1, self.heading == self.diagrams[0].heading
         return f"{self.heading} ({diagram})" if diagram > 1 and is_shared else self.heading
 
     @property
@@ -70,7 +96,7 @@ class Page:
         """The row's, less the source's folder, which an error may quote."""
         folder = self.row["source"].rpartition("/")[0]
         detail: str = self.row["detail"] or ""
-        return detail.replace(f"{folder}/", "") if folder else detail
+        return detail_in_words(detail.replace(f"{folder}/", "") if folder else detail)
 
     @property
     def nearby_diagrams(self) -> list["Page"]:
@@ -169,12 +195,7 @@ def _link(entries: list[Row], by_entry: defaultdict[tuple[str, str], list[Page]]
 def _is_synonym(entry: Row) -> bool:
     if entry["description"] is not None:
         return bool(entry["description"].startswith("= "))
-    return entry["name"] in _bundled_synonyms()
-
-
-@cache
-def _bundled_synonyms() -> set[str]:
-    return {entry.name for entry in snapshot.bundled().entries if entry.is_synonym}
+    return entry["name"] in snapshot.synonyms()
 
 
 def _object_pages(pages: list[Page], objects: dict[str, Total]) -> dict[str, Page]:

@@ -8,6 +8,7 @@ from lifelex.report import census, gallery, overview
 from lifelex.report.pages import Catalogue, Page, catalogue_of
 from lifelex.report.record import FRONT_PAGE, SITE, updating
 from lifelex.report.rendering import Templates
+from lifelex.report.sheets import sheets_of
 from lifelex.report.study import Study, icon, study
 from lifelex.report.tables import read_tables
 from lifelex.report.workers import sharing
@@ -23,9 +24,11 @@ def build(folder: Path) -> Path:
     with updating(site) as write, sharing(len(pages), study.__module__) as shared_map:
         codes = _codes_shown(pages, listed)
         pictures = shared_map(icon, codes)
-        studies = shared_map(study, [(page.row, page.mechanism) for page in pages])
+        studies = shared_map(study, [(page.row, page.mechanism, page.certificate) for page in pages])
         cards = [gallery.card(page, collection) for page in pages]
+        sheets = sheets_of(pages)
         templates = Templates(
+            sheets=sheets,
             collection=collection,
             index=gallery.Index(cards),
             title="The Life Lexicon" if collection.is_lexicon else folder.resolve().name,
@@ -34,8 +37,11 @@ def build(folder: Path) -> Path:
         for file in (files(__package__) / "static").iterdir():
             write(file.name, file.read_bytes())
         animated = _write_pages(pages, studies, templates, write)
+        for sheet in sheets:
+            write(f"patterns/{sheet.first.sheet_slug}.html", templates.render("sheet", sheet=sheet))
         filters = gallery.filters(cards)
-        names = {code: printable(one.name) for code, one in collection.objects.items() if one.name}
+        named = [one for one in collection.objects.values() if one.name]
+        names = {one.apgcode: [printable(one.label), *one.aliases] for one in named}
         write(
             "gallery.html", templates.render("gallery", cards=cards, filters=filters, names=names)
         )
@@ -44,7 +50,7 @@ def build(folder: Path) -> Path:
         front = {
             "charts": charts,
             "featured": featured,
-            "study": featured and study((featured.row, None)),
+            "study": featured and study((featured.row, None, None)),
         }
         write(FRONT_PAGE, templates.render("index", **front))
     return site / FRONT_PAGE

@@ -22,9 +22,9 @@ class Study:
     has_ending: bool = False
 
 
-def study(rows: tuple[Row, Row | None]) -> Study:
-    """From the pattern's row, and that of its mechanism."""
-    row, mechanism = rows
+def study(subject: tuple[Row, Row | None, str | None]) -> Study:
+    """From the pattern's row, that of its mechanism, and its certificate."""
+    row, mechanism, certificate = subject
     if not row["rle"]:
         return Study()
     start = formats.read(row["rle"]).pattern
@@ -40,16 +40,18 @@ def study(rows: tuple[Row, Row | None]) -> Study:
         }
         if mechanism and mechanism["marks"]:
             animation["marks"] = json.loads(mechanism["marks"])
-        if mechanism and (endless := endless_of(mechanism, start.rule)):
-            animation["endless"], files[".png"] = (
-                endless[0],
-                png(endless[1], *_THUMBNAIL_SIZE, fill=True),
-            )
+        endless = endless_of(mechanism, start) if mechanism else None
+        if mechanism and endless:
+            animation["endless"], piece = endless
+            # A finite object, such as a long boat, opens as itself.
+            animation["opensEndless"] = row["category"] in (mechanism["kind"], None)
+            if animation["opensEndless"]:
+                files[".png"] = png(piece, *_THUMBNAIL_SIZE, fill=True)
     else:
         files = {".png": png(start, *POSTER_SIZE, fill=True), ".rle": row["rle"].encode()}
     if ending and ending.picture:
         files[".end.png"] = ending.picture
-    return Study(files, population_curve(start, row), animation, bool(ending))
+    return Study(files, population_curve(start, row, certificate), animation, bool(ending))
 
 
 def icon(apgcode: str) -> bytes | None:

@@ -27,6 +27,20 @@ GROWTH_KINDS = {
     "breeder": "Breeder",
 }
 MECHANISMS: dict[str, str] = {kind: kind.capitalize() for kind in KINDS}
+# A pattern that has no category goes by its fate.
+CATEGORIES = {
+    **{name: FATES[name] for name in ("still_life", "oscillator", "spaceship")},
+    **MECHANISMS,
+    **GROWTH_KINDS,
+    "grower": "Grower",
+    "spark": "Spark",
+    "methuselah": "Methuselah",
+    "predecessor": "Predecessor",
+    "assortment": "Assortment",
+    "empty": "Empty",
+    **FATES,
+    "other": "Other",
+}
 VERDICTS = {
     "confirmed": "Confirmed",
     "contradicted": "Contradicted",
@@ -69,11 +83,21 @@ GLOSSARY = {
     "Repeat time": "How soon after one input a mechanism can take the next.",
     "Synthesis": "Ships that collide to build an object. Its cost is their number.",
     "Wick, fuse, agar": "A line that repeats without end; one that burns; a pattern that tiles.",
+    "Methuselah": "A small pattern that takes long to settle.",
+    "Spark, predecessor": "A small pattern that soon dies, or soon becomes one object.",
+    "Assortment": "Objects that are drawn together, and move apart without meeting.",
     "Certificate": "A short file from which anyone can check an ending again, with no search.",
     "Unsettled": "No ending was proved within the budget of work. It may still have one.",
     "Soup": "A small square of random cells.",
     "apgcode": "An object's code, such as xq4_153 for the glider, as Catagolue writes it.",
 }
+
+
+def colour_of(category: str, fate: str) -> str:
+    """The fate whose colour a category has."""
+    if category in MECHANISMS:
+        return "spaceship"
+    return fate if category in (fate, "grower", *GROWTH_KINDS) else "disperses"
 
 
 def lifespan_of(settles: int) -> str:

@@ -73,13 +73,24 @@ def test_with_no_server_the_snapshot_serves_but_replaces_no_download(
     assert state(OUTPUT) == before
 
 
+def test_a_changed_fate_comes_first(cli):
+    write(Path("in"), {"a.rle": BLOCK, "b.rle": BLOCK})
+    cli("refresh", "in", "-o", "out")
+    write(Path("in"), {"a.rle": b"2o$obo$bo!", "b.rle": b"3o!", "0.rle": BLOCK})
+    lines = cli("refresh", "in", "-o", "out").stdout.splitlines()
+    assert lines[1].startswith("  changed b: fate still_life -> oscillator, ")
+    assert lines[2].startswith("  changed a: ") and "population 4 -> 5" in lines[2]
+    assert lines[3] == "  added 0"
+
+
 def test_refresh_records_what_changed(cli, server, lexicon_text):
     assert cli("refresh", "--url", server.url).stdout.startswith("4 added, 0 removed, 0 changed\n")
     edited = lexicon_text.replace("\t.*\n\t.a\n\t.*\n", "").replace("It can hit", "It may hit")
     server.body = edited.replace(":still life:", TUB + ":still life:").encode()
     said = cli("refresh", "--url", server.url).stdout
-    for line in ("added tub", "removed blinker (diagram 2)", "changed glider: description"):
+    for line in ("added tub", "removed blinker (diagram 2)"):
         assert f"  {line}\n" in said
+    assert "changed glider" not in said and "  1 row changed only in wording" in said
     assert "1 analysed, 3 from stored results" in said
     changes = lifelex.load("changes")
     assert changes.time.nunique() == 2

@@ -79,7 +79,7 @@ def test_each_bar_opens_the_patterns_that_it_counts(chromium, lexicon):
     chromium.open((lexicon / "index.html").as_uri())
     links = "[...document.querySelectorAll('.bars a[href^=gallery]:has(.bar)')]"
     bars = chromium.run(f"{links}.map(a => [a.href, a.textContent])")
-    assert len({url.rpartition("=")[0] for url, _ in bars}) == 6
+    assert len({url.rpartition("=")[0] for url, _ in bars}) == 7
     for url, text in bars:
         count = re.search(r"(?<=in )\d+(?= pattern)|\d+(?=\s*$)", text)[0]
         assert len(titles_at(chromium, url)) == int(count), url
@@ -122,6 +122,7 @@ def files(tmp_path_factory):
         "block.rle": "2o$2o!",
         "blockmaker.rle": "5o$o!",
         "seed.rle": "2o$o!",
+        "hook.rle": "2o$obo$2bo$2b2o!",
     }
     return site_of(tmp_path_factory.mktemp("files"), named)
 
@@ -142,7 +143,7 @@ def test_what_people_type(browser, files, choices, first):
 
 def test_a_card_has_a_whole_title_and_its_first_comment(browser, files):
     browser.open(gallery(files), 390, 844)
-    assert {"Honey farm's hassler", "The first gun."} <= {*browser.texts("#cards .comment")}
+    assert {"From the page on Honey farm's hassler", "The first gun."} <= {*browser.texts("#cards .comment")}
     assert browser.run(
         "[...list.querySelectorAll('strong')].every(e => e.scrollWidth <= e.clientWidth)"
     )
@@ -157,7 +158,7 @@ def test_back_after_the_skip_link_restores_the_list(browser, files):
     browser.open(gallery(files, "q=gun"))
     browser.on(".skip", "click()")
     browser.on("#clear", "click()")
-    assert len(browser.texts("#cards li")) == 6
+    assert len(browser.texts("#cards li")) == 7
     browser.run("history.back()")
     browser.wait("location.search === '?q=gun' && list.children.length === 1")
 
@@ -169,3 +170,30 @@ def test_the_census_has_a_search(browser, files):
         browser.on("#wanted", "focus()")
         browser.press(*typed)
         assert browser.run("rows.filter(r => !r.row.hidden).map(r => r.row.dataset.code)") == [code]
+
+
+@pytest.mark.parametrize("typed", ["fishhook", "Fishhooks"])
+def test_an_object_is_found_by_any_of_its_names(browser, files, typed):
+    assert titles_at(browser, gallery(files, f"q={typed}")) == ["hook"]
+    browser.open((files / "census.html").as_uri())
+    browser.on("#wanted", "focus()")
+    browser.press(*typed)
+    browser.reload()
+    shown = browser.run("rows.filter(r => !r.row.hidden).map(r => r.row.dataset.code)")
+    assert (browser.on("#wanted", "value"), shown) == (typed, ["xs7_178c"])
+
+
+def test_a_plural_finds_what_leaves_the_object(chromium, files):
+    assert "seed" in titles_at(chromium, gallery(files, "q=blocks"))
+
+
+def test_the_gallery_says_when_a_filter_hides_the_best_match(browser, files):
+    assert "block" not in titles_at(browser, gallery(files, "q=block&category=gun&sort=title"))
+    assert browser.texts("#hidden:not([hidden])") == ["The filters hide the best match, block."]
+    browser.on("#clear", "click()")
+    assert browser.run("location.search") == "" and not browser.texts("#hidden:not([hidden])")
+
+
+def test_a_card_leads_with_its_category(chromium, files):
+    assert titles_at(chromium, gallery(files, "category=predecessor&q=seed")) == ["seed"]
+    assert chromium.texts("#cards .badge") == ["Predecessor"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -40,18 +41,34 @@ def piece(cells: Cells, is_settled: bool, effort: float, runner: Runner) -> Mech
         return None
     figures = _figures(phases, row.step[None])
     attempt = Attempts(runner.meter, runner.meter.budget)
-    along, ends, reasons = cells @ row.step, [], attempt.reasons
-    strangers = without(cells, row.copies(row.unit(cells), along.min(), along.max() + 1))
-    for way in () if is_settled else (row, row.reversed()):
-        is_lit = (strangers @ way.step < way.low).any()  # and not merely cut off
-        wick = Wick(way, [way.folded(phase) for phase in phases], runner)
-        if is_lit:
-            burns = attempt("test of whether it burns", burning, cells, wick, effort, reasons)
-            if burns:
-                ends.append(burns)
+    ends, reasons = [], attempt.reasons
+    for wick in () if is_settled else _lit_wicks(cells, row, phases, runner):
+        burns = attempt("test of whether it burns", burning, cells, wick, effort, reasons)
+        if burns:
+            ends.append(burns)
     kind: Endless = "fuse" if ends else "wick"
     figures |= {"period": None, **agreed(ends, reasons)} if ends else {}
     return Mechanism(kind, **figures, detail=" ".join(dict.fromkeys(reasons)) or None)
+
+
+def burning_wick(cells: Cells, effort: float, runner: Runner) -> Wick | None:
+    """Returns the wick of a fuse, whose row points away from an end that burns."""
+    for row in islice(rows_in(cells), 1):
+        phases = _phases(row.unit(cells), row.step[None], effort, runner)
+        lit = list(_lit_wicks(cells, row, phases, runner)) if phases else []
+        for wick in lit:
+            if len(lit) == 1 or burning(cells, wick, effort, []):
+                return wick
+    return None
+
+
+def _lit_wicks(cells: Cells, row: Row, phases: list[Cells], runner: Runner) -> Iterator[Wick]:
+    """Yields the wick as seen from each end that has something there, and is not merely cut off."""
+    along = cells @ row.step
+    strangers = without(cells, row.copies(row.unit(cells), along.min(), along.max() + 1))
+    for way in (row, row.reversed()):
+        if (strangers @ way.step < way.low).any():
+            yield Wick(way, [way.folded(phase) for phase in phases], runner)
 
 
 def tile(cells: Cells, width: int, height: int, effort: float, runner: Runner) -> Mechanism | None:

@@ -51,6 +51,7 @@ class Camera {
     for (const { box: [x, y, width, height] } of box ? [] : this.marks) {
       this.#widen([[x, x + width], [y, y + height]], 3, 0);
     }
+    this.keepSomethingInView();
     this.approach(1);
   }
 
@@ -58,6 +59,10 @@ class Camera {
   follow() {
     const { generation, skipped, repeats } = this.timeline;
     if (generation - skipped < this.steadyFrom + (repeats ? this.period : 0)) this.#widenToAction();
+    this.keepSomethingInView();
+  }
+
+  keepSomethingInView() {
     if (this.#isEmpty()) {
       this.#widen(spans(this.timeline.cells), 8, 1 / 2);
       this.approach(1);
@@ -77,7 +82,7 @@ class Camera {
   #widenToAction() {
     const { cells, generation, repeats, world } = this.timeline;
     if (!cells.length) return;
-    if (world.box) this.#widen(world.box, 0, 0);
+    if (world.box) this.#box = world.box;
     else if (repeats) this.#widen(spans(cells), 2, 0);
     else this.#widen(spans(cells, !generation ? 0 : this.grows ? 0.02 : 0.15), 8, 1 / 6);
   }

@@ -11,7 +11,8 @@ const picture = document.getElementById("settled");
 const control = (name) => board.querySelector(`[name=${name}]`);
 const field = control("generation");
 const given = JSON.parse(board.dataset.animation);
-const isEndless = "endless" in given && !new URLSearchParams(location.search).has("drawn");
+const asked = new URLSearchParams(location.search);
+const isEndless = "endless" in given && (given.opensEndless ? !asked.has("drawn") : asked.has("endless"));
 const animation = isEndless ? given.endless : given;
 const player = new Player(canvas, animation, Boolean(picture) && !isEndless, show);
 const { timeline, camera } = player;
@@ -19,9 +20,11 @@ let isTyping = false;
 
 function statusLine(unseen) {
   if (player.showsPicture) return picture.dataset.status;
+  const { steps, wick } = timeline.world;
   return (
-    `Generation ${inFigures(player.generation)} · ${counted(timeline.cells.length, "cell")}` +
-    (isEndless ? " in each unit" : "") +
+    `Generation ${inFigures(player.generation)}` +
+    (wick ? "" : ` · ${counted(timeline.cells.length, "cell")}`) +
+    (steps ? " in each unit" : "") +
     (unseen ? ` · ${inFigures(unseen)} out of view` : "") +
     (player.target === null ? "" : ` · on the way to ${inFigures(player.target)}`) +
     (timeline.canStep ? "" : " · too large to go on")

@@ -64,5 +64,5 @@ function drawCells(canvas, { cells, world }, camera, marks = []) {
     else context.fillRect(x, y, across, down);
   }
   for (const mark of marks) drawMark(context, mark, left, top, size);
-  return world.steps ? 0 : unseen;
+  return world.steps || world.wick ? 0 : unseen;
 }

@@ -4,14 +4,14 @@
 
 const PAGE = 120;
 
-const { cards, fates, objectNames } = JSON.parse(document.getElementById("data").textContent);
-const [form, list, more, clear, suggestion] = ["filters", "cards", "more", "clear", "suggestion"].map((id) =>
-  document.getElementById(id),
-);
+const { cards, objectNames } = JSON.parse(document.getElementById("data").textContent);
+const [form, list, more, clear] = ["filters", "cards", "more", "clear"].map((id) => document.getElementById(id));
 const drawer = form.querySelector("details");
 const filters = [...drawer.querySelectorAll("select")];
-const labelOf = (code) => (Object.hasOwn(objectNames, code) ? objectNames[code] : code);
-const search = searcher(cards, labelOf);
+const labelOf = (code) => (Object.hasOwn(objectNames, code) ? objectNames[code][0] : code);
+const allNames = new Map(Object.values(objectNames).map((names) => [names[0], names]));
+const search = searcher(cards, labelOf, (label) => allNames.get(label) ?? [label]);
+const siteTitle = document.title.replace("Gallery", "");
 const collator = new Intl.Collator("en", { numeric: true });
 let matches = [];
 
@@ -25,7 +25,6 @@ function comparison(sort) {
 
 function element(card) {
   const item = document.getElementById("card").content.cloneNode(true);
-  const [fate] = card.has.fate;
   item.querySelector("a").href = `patterns/${card.slug}.html`;
   if (card.hasPicture) {
     const picture = Object.assign(new Image(), { loading: "lazy", alt: "" });
@@ -36,22 +35,9 @@ function element(card) {
   }
   const title = item.querySelector("strong");
   for (const piece of card.title.split(/(?<=[_.])/)) title.append(piece, document.createElement("wbr"));
-  item.querySelector(".badge").textContent = fates[fate];
-  item.querySelector(".badge").classList.add(fate);
-  item.querySelector(".note").textContent = [
-    "population" in card && counted(card.population, "cell"),
-    card.has.mechanism?.[0],
-    card.repeatTime && `repeat time ${inFigures(card.repeatTime)}`,
-    card.cost && counted(card.cost, "ship"),
-    card.has.growth?.[0],
-    card.outputPeriod && card.outputPeriod !== card.period && `output p${card.outputPeriod}`,
-    card.factor && `factor ${inFigures(card.factor)}`,
-    card.period > 1 && `p${card.period}`,
-    card.has.speed?.[0].split(" ")[0],
-    card.settles && `settles at ${inFigures(card.settles)}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  item.querySelector(".badge").textContent = card.label;
+  item.querySelector(".badge").classList.add(card.colour);
+  item.querySelector(".note").textContent = card.note;
   item.querySelector(".comment").textContent = card.comment ?? "";
   return item;
 }
@@ -59,6 +45,22 @@ function element(card) {
 function showUpTo(count) {
   for (const card of matches.slice(list.children.length, count)) list.append(element(card));
   more.hidden = list.children.length === matches.length;
+}
+
+// Shows one of the links in the status line, or hides it if there is no text for it.
+function offer(id, text, href) {
+  const remark = document.getElementById(id);
+  remark.hidden = !text;
+  Object.assign(remark.firstElementChild, { textContent: text || "", href });
+}
+
+function nameTheList() {
+  const inOrder = (search) => [...new URLSearchParams(search)].sort().join();
+  const links = [...document.querySelectorAll(".lists a")];
+  const open = links.find((link) => inOrder(link.search) === inOrder(address({ q: "" })));
+  for (const link of links) link.ariaCurrent = link === open ? "page" : null;
+  document.querySelector("h1").textContent = open?.text ?? "Gallery";
+  document.title = `${open?.text ?? "Gallery"}${siteTitle}`;
 }
 
 function update(shown = PAGE) {
@@ -73,11 +75,15 @@ function update(shown = PAGE) {
   const nothing = found.suggestion ? "Nothing matches exactly." : "Nothing matches. Try fewer words or filters.";
   document.getElementById("count").textContent =
     matches.length && !found.isGuess ? counted(matches.length, "result") : nothing;
-  suggestion.hidden = !found.suggestion;
-  suggestion.firstElementChild.textContent = found.suggestion ?? "";
-  suggestion.firstElementChild.href = address({ q: found.suggestion });
+  offer("suggestion", found.suggestion, address({ q: found.suggestion }));
+  const best = query && !found.isGuess && found.cards[0];
+  offer("hidden", best && !matches.includes(best) && best.title, `patterns/${best?.slug}.html`);
+  const kind = !query && form.category.value && form.category.selectedOptions[0].text.toLowerCase();
+  const hasOthers = kind && search(kind).cards.some((card) => card.has.fate[0] !== "term" && !card.has.category.includes(form.category.value));
+  offer("mentions", hasOthers && `search for ${kind}`, `?${new URLSearchParams({ q: kind })}`);
+  nameTheList();
   drawer.firstElementChild.textContent = chosen.length ? `Filters: ${chosen.length} chosen` : "Filters";
-  clear.hidden = !query && !chosen.length;
+  clear.hidden = !query && !chosen.length && !form.sort.value;
   list.replaceChildren();
   showUpTo(shown);
 }
@@ -115,7 +121,7 @@ function changed() {
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", changed);
 clear.addEventListener("click", () => {
-  for (const control of [form.q, ...filters]) control.value = "";
+  for (const control of [form.q, form.sort, ...filters]) control.value = "";
   changed();
   drawer.firstElementChild.focus();
 });

@@ -46,8 +46,22 @@ function repeated(cells, steps, reach) {
   }, cells);
 }
 
-function nextGeneration(cells, generation, { tables, sides: [width, height], moves, steps }) {
+// A fuse has its cells up to an edge, which moves on as fast as light. A cell's place is its product with the step.
+function burntOn(cells, generation, table, { step: [dx, dy], low, edge, phases }) {
+  const placeOf = (cell) => xOf(cell) * dx + yOf(cell) * dy;
+  const [light, length] = [Math.abs(dx) + Math.abs(dy), dx * dx + dy * dy];
+  const from = edge + generation * light;
+  const more = [];
+  for (let unit = Math.floor((from - low) / length); low + unit * length < from + 2 * light; unit++) {
+    more.push(...phases[generation % phases.length].map(([x, y]) => cellAt(x + unit * dx, y + unit * dy)));
+  }
+  const known = cells.concat(more.filter((cell) => placeOf(cell) >= from));
+  return onPlane(known, table).filter((cell) => placeOf(cell) < from + light);
+}
+
+function nextGeneration(cells, generation, { tables, sides: [width, height], moves, steps, wick }) {
   const table = tables[generation % tables.length];
+  if (wick) return burntOn(cells, generation, table, wick);
   if (steps) {
     const unit = cells.map((cell) => folded(cell, steps));
     return onPlane(repeated(unit, steps, () => 1), table).filter((cell) => folded(cell, steps) === cell);

@@ -64,7 +64,8 @@ class Player {
   stepBy(generations) {
     if (this.showsPicture) return;
     this.#goTo(Math.max((this.target ?? this.generation) + generations, 0), () => {
-      this.camera.follow();
+      if (generations > 0) this.camera.follow();
+      else this.camera.keepSomethingInView();
       this.camera.approach(1);
     });
   }
@@ -73,7 +74,7 @@ class Player {
   jumpTo(generation) {
     const { settles, ending, fate } = this.animation;
     this.pause();
-    this.showsPicture = this.hasPicture && generation === settles;
+    this.showsPicture = this.hasPicture && generation >= settles; // nothing later can be run
     if (this.showsPicture) return;
     const boxHolds = ending && (generation === settles || (generation > settles && fate === "disperses"));
     this.#goTo(generation, () => this.camera.reframe(boxHolds && this.generation >= settles ? ending.box : null));

@@ -1,8 +1,8 @@
 // Ranking cards for a query: the thing itself first, then names that hold the query, then other text,
-// and last the patterns that leave or make it.
+// then the patterns that leave or make it, and last the entries that are linked to such a name.
 "use strict";
 
-const [OWN_NAME, NAME, ALIAS, TERM, NAME_START, NAME_WORDS, IN_NAME, IN_TEXT, IN_ASH] = Array(9).keys();
+const [OWN_NAME, NAME, ALIAS, TERM, NAME_START, NAME_WORDS, IN_NAME, IN_TEXT, IN_ASH, IN_LINKS] = Array(10).keys();
 const APGCODE = /^(x[spq]\d+_[0-9a-z]*|ov_[spq]\d+)$/;
 const LETTERS_PER_TYPO = 4;
 const MOST_TYPOS = 3;
@@ -21,7 +21,11 @@ function spellingsOf(text) {
   return [...new Set([text, ...(inDigits.length ? [inDigits.join(" "), inWords.join(" ")] : [])])];
 }
 
-function indexed(card) {
+// What a plural may stand for.
+const PLURALS = [[/(\p{L}{2}[^s])s$/u, "$1"], [/(s|x|sh|ch)es$/, "$1"], [/ses$/, "sis"], [/ves$/, "f"]];
+const singularsOf = (text) => PLURALS.filter(([end]) => end.test(text)).map((rule) => text.replace(...rule));
+
+function indexed(card, namesOf) {
   const [names, aliases] = [card.names, card.aliases ?? []];
   return {
     card,
@@ -29,7 +33,8 @@ function indexed(card) {
     names: [card.title, ...names].map(keyOf),
     aliases: aliases.map(keyOf),
     labels: [...names, ...aliases].map((label) => ({ label, key: keyOf(label) })),
-    objects: [...(card.has.leaves ?? []), ...(card.has.makes ?? [])].map(keyOf),
+    objects: [...(card.has.leaves ?? []), ...(card.has.makes ?? [])].flatMap(namesOf).map(keyOf),
+    related: (card.related ?? []).map((name) => ` ${wordsOf(name).join(" ")} `),
     nameWords: [...names, ...aliases].flatMap(wordsOf),
     text: plain([...names, ...aliases, card.text].join(" ")),
   };
@@ -45,7 +50,8 @@ function rankByName(entry, { text, key, words, pieces }) {
     if (entry.labels.some((name) => name.key.includes(key))) return IN_NAME;
   }
   if (pieces.every((piece) => entry.text.includes(piece))) return IN_TEXT;
-  return entry.objects.includes(key) ? IN_ASH : Infinity;
+  if (entry.objects.includes(key)) return IN_ASH;
+  return key && !entry.isTerm && entry.related.some((name) => name.includes(` ${words.join(" ")} `)) ? IN_LINKS : Infinity;
 }
 
 // A code stands for one object, so it is matched whole, unless no card has it.
@@ -97,23 +103,26 @@ function nearNames(entries, { key, words }) {
 
 // Returns the function that gives a query's `cards`, best first, the `exact` ones among them, and
 // perhaps a `suggestion`. With no true match, the cards are those of near names, and `isGuess` is set.
-function searcher(cards, labelOf) {
+function searcher(cards, labelOf, namesOf) {
   let entries;
   return (typed) => {
-    entries ??= cards.map(indexed);
+    entries ??= cards.map((card) => indexed(card, namesOf));
     const text = typed.toLowerCase();
-    const queries = spellingsOf(text).map((one) => ({
-      text: one,
-      key: keyOf(one),
-      words: wordsOf(one),
-      pieces: plain(text).split(/\s+/),
-    }));
+    const queries = [text, ...singularsOf(text)].flatMap((form) =>
+      spellingsOf(form).map((one) => ({
+        text: one,
+        key: keyOf(one),
+        words: wordsOf(one),
+        pieces: plain(form).split(/\s+/),
+        handicap: form === text ? 0 : 0.5,
+      })),
+    );
     const isCode = APGCODE.test(text);
     const isWhole = isCode && cards.some((card) => card.apgcode === text);
     const rankOf = (entry) =>
       isCode
         ? rankByCode(entry, text, labelOf(text), isWhole)
-        : Math.min(...queries.map((query) => rankByName(entry, query)));
+        : Math.min(...queries.map((query) => rankByName(entry, query) + query.handicap));
     const lengthOf = ({ card, rank }) => (rank < IN_TEXT ? card.names[0].length : 0);
     const found = entries
       .map((entry) => ({ card: entry.card, isTerm: entry.isTerm, rank: rankOf(entry) }))
@@ -122,7 +131,7 @@ function searcher(cards, labelOf) {
     const near = isCode || found.length >= FEW || found[0]?.rank < IN_TEXT ? [] : nearNames(entries, queries[0]);
     return {
       cards: [...new Set((found.length ? found : near).map(({ card }) => card))],
-      exact: new Set(found.filter(({ rank }) => rank <= NAME).map(({ card }) => card)),
+      exact: new Set(found.filter(({ rank }) => rank < ALIAS).map(({ card }) => card)),
       suggestion: near[0]?.label,
       isGuess: !found.length,
     };
