@@ -23,11 +23,19 @@ Card = dict[str, Any]
 
 _SEARCHED_CHARACTERS, _COMMENT_CHARACTERS = 4000, 200
 _LISTS = {
-    "Stable reflectors by repeat time": {"category": "reflector", "parts": "stable", "sort": "repeatTime"},
+    "Stable reflectors by repeat time": {
+        "category": "reflector",
+        "parts": "stable",
+        "sort": "repeatTime",
+    },
     "Reflectors by repeat time": {"category": "reflector", "sort": "repeatTime"},
     "Conduits by repeat time": {"category": "conduit", "sort": "repeatTime"},
     "Syntheses from nothing, by cost": {"category": "synthesis", "from": "nothing", "sort": "cost"},
-    "Syntheses from other objects, by cost": {"category": "synthesis", "from": "objects", "sort": "cost"},
+    "Syntheses from other objects, by cost": {
+        "category": "synthesis",
+        "from": "objects",
+        "sort": "cost",
+    },
     "Fuses": {"category": "fuse", "sort": "title"},
     "Guns by output period": {"category": "gun", "sort": "outputPeriod"},
     "Sawtooths": {"category": "sawtooth", "sort": "factor"},
@@ -83,7 +91,7 @@ def card(page: Page, collection: Catalogue) -> Card:
         "title": printable(page.title),
         "names": list(dict.fromkeys(map(printable, (page.heading, row["name"])))),
         "aliases": list(dict.fromkeys(map(printable, aliases))) or None,
-        "related": [printable(other.heading) for other in (*page.links, *page.backlinks)] or None,
+        "alsoUnder": _kinds_in_words_only(page) or None,
         "label": page.label,
         "colour": page.colour,
         "note": printable(" \N{MIDDLE DOT} ".join(_note(page))),
@@ -103,6 +111,20 @@ def card(page: Page, collection: Catalogue) -> Card:
         "has": _values(page, collection),
     }
     return {key: value for key, value in found.items() if value is not None}
+
+
+def _kinds_in_words_only(page: Page) -> list[str]:
+    """The kinds of mechanism that an entry is about, although none of its diagrams shows one.
+
+    A device may be drawn in a closed loop, which is an oscillator. Its entry then speaks of the
+    kind, and the kind's own entry links to it.
+    """
+    if not page.row["rle"] or page is not page.diagrams[0]:
+        return []
+    words = " ".join([page.row["description"] or "", *(other.heading for other in page.links)])
+    shown = {diagram.category for diagram in page.diagrams}
+    linking = {other.heading for other in page.backlinks}
+    return [kind for kind in MECHANISMS if kind in linking - shown and kind in words]
 
 
 def _note(page: Page) -> list[str]:

@@ -24,7 +24,9 @@ def build(folder: Path) -> Path:
     with updating(site) as write, sharing(len(pages), study.__module__) as shared_map:
         codes = _codes_shown(pages, listed)
         pictures = shared_map(icon, codes)
-        studies = shared_map(study, [(page.row, page.mechanism, page.certificate) for page in pages])
+        studies = shared_map(
+            study, [(page.row, page.mechanism, page.certificate) for page in pages]
+        )
         cards = [gallery.card(page, collection) for page in pages]
         sheets = sheets_of(pages)
         templates = Templates(

@@ -21,15 +21,22 @@ def spelled_out(name: str, comments: str) -> str:
 
 
 def first_comment(comments: str, names: set[str]) -> str:
-    """The first line that says more than one of the names, or else the page that a link leads to.
+    """The first line that describes the pattern, or else any that is more than one of its names.
 
-    That page may be about another pattern, so it is not given as if it were a name.
+    The last resort is the page that a link leads to. That may be about another pattern, so it is
+    not given as if it were a name.
     """
     known = set(map(_letters, names))
     said = (line for line in _lines(comments) if not _ADDRESS.fullmatch(line))
-    texts = [(line, line) for line in said if without_suffix(line) == line]
+    lines = sorted((line for line in said if without_suffix(line) == line), key=_is_only_a_name)
+    texts = [(line, line) for line in lines]
     texts += [(page, f"From the page on {page}") for page in _linked_pages(comments)]
     return next((shown for text, shown in texts if _letters(text) not in known), "")
+
+
+def _is_only_a_name(line: str) -> bool:
+    """A name, with a date or a second name, has at most one word in lower case."""
+    return sum(word.islower() for word in line.split()) < 2
 
 
 def _lines(comments: str) -> list[str]:

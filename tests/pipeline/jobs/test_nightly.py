@@ -18,7 +18,7 @@ import lifelex
 from lifelex.sources import fetch
 from lifelex.tables import parquet
 from lifelex.tables.parquet import TABLES
-from support import OUTPUT, TUB, needs_posix, start, state, with_files_up_to
+from support import BLOCK, OUTPUT, TUB, needs_posix, start, state, with_files_up_to, write
 
 
 @pytest.fixture

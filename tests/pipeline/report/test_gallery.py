@@ -45,7 +45,8 @@ def test_a_search_puts_the_thing_itself_first(chromium, lexicon, query, titles):
 @pytest.mark.parametrize(("typo", "name"), [("r-pentamino", "R-pentomino"), ("blcok", "block")])
 def test_a_typo_gets_a_suggestion(chromium, lexicon, typo, name):
     assert titles_at(chromium, gallery(lexicon, f"q={typo}")) == [name]
-    assert chromium.texts("[role=status]") == [f"Nothing matches exactly. Did you mean {name}?"]
+    remarks = chromium.texts("[role=status] > :not([hidden])")
+    assert remarks == ["Nothing matches exactly.", f"Did you mean {name}?"]
     assert chromium.on("#suggestion a", "search") == f"?q={name}"
 
 
@@ -143,7 +144,9 @@ def test_what_people_type(browser, files, choices, first):
 
 def test_a_card_has_a_whole_title_and_its_first_comment(browser, files):
     browser.open(gallery(files), 390, 844)
-    assert {"From the page on Honey farm's hassler", "The first gun."} <= {*browser.texts("#cards .comment")}
+    assert {"From the page on Honey farm's hassler", "The first gun."} <= {
+        *browser.texts("#cards .comment")
+    }
     assert browser.run(
         "[...list.querySelectorAll('strong')].every(e => e.scrollWidth <= e.clientWidth)"
     )

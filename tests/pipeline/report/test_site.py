@@ -52,7 +52,7 @@ def test_each_verdict_has_its_reason(lexicon):
 
 def test_what_a_gun_makes_is_apart_from_what_it_leaves(collection):
     text = text_of(page(collection, "gun"))
-    assert "Gosper's gun Linear growth" in text
+    assert "Gosper's gun Gun It is a gun" in text
     assert re.search("Made in each period of 30 generations .* glider flying south-east 4 1", text)
     assert "Left once" not in text
 

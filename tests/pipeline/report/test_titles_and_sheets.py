@@ -42,7 +42,9 @@ def test_a_sheet_has_a_page_that_links_to_each_exhibit(cli, tmp_path):
     (tmp_path / "stamps.rle").write_text(sheet.to_rle())
     cli("analyze", "--split", str(tmp_path / "stamps.rle"), "-o", str(tmp_path / "out"))
     (file,) = build(tmp_path / "out").parent.glob("patterns/*-sheet.html")
-    exhibits = re.findall(r'<a href="(.*?)".*?translate\((\d+) (\d+)\)" d="(.*?)"', file.read_text("utf-8"))
+    exhibits = re.findall(
+        r'<a href="(.*?)".*?translate\((\d+) (\d+)\)" d="(.*?)"', file.read_text("utf-8")
+    )
     drawn = [
         (int(left) + int(x) + n, int(top) + int(y))
         for _, left, top, path in exhibits

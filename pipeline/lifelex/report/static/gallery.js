@@ -47,18 +47,21 @@ function showUpTo(count) {
   more.hidden = list.children.length === matches.length;
 }
 
-// Shows one of the links in the status line, or hides it if there is no text for it.
-function offer(id, text, href) {
+const link = (text, href) => Object.assign(document.createElement("a"), { text, href });
+const linkTo = (card) => link(card.title, `patterns/${card.slug}.html`);
+
+// Puts links into one of the status line's remarks, which is hidden if there are none.
+function offer(id, links) {
   const remark = document.getElementById(id);
-  remark.hidden = !text;
-  Object.assign(remark.firstElementChild, { textContent: text || "", href });
+  remark.hidden = !links.length;
+  remark.firstElementChild.replaceChildren(...links.flatMap((one, n) => (n ? [", ", one] : [one])));
 }
 
 function nameTheList() {
   const inOrder = (search) => [...new URLSearchParams(search)].sort().join();
   const links = [...document.querySelectorAll(".lists a")];
-  const open = links.find((link) => inOrder(link.search) === inOrder(address({ q: "" })));
-  for (const link of links) link.ariaCurrent = link === open ? "page" : null;
+  const open = links.find((one) => inOrder(one.search) === inOrder(address({ q: "" })));
+  for (const one of links) one.ariaCurrent = one === open ? "page" : null;
   document.querySelector("h1").textContent = open?.text ?? "Gallery";
   document.title = `${open?.text ?? "Gallery"}${siteTitle}`;
 }
@@ -75,12 +78,10 @@ function update(shown = PAGE) {
   const nothing = found.suggestion ? "Nothing matches exactly." : "Nothing matches. Try fewer words or filters.";
   document.getElementById("count").textContent =
     matches.length && !found.isGuess ? counted(matches.length, "result") : nothing;
-  offer("suggestion", found.suggestion, address({ q: found.suggestion }));
+  offer("suggestion", found.suggestion ? [link(found.suggestion, address({ q: found.suggestion }))] : []);
   const best = query && !found.isGuess && found.cards[0];
-  offer("hidden", best && !matches.includes(best) && best.title, `patterns/${best?.slug}.html`);
-  const kind = !query && form.category.value && form.category.selectedOptions[0].text.toLowerCase();
-  const hasOthers = kind && search(kind).cards.some((card) => card.has.fate[0] !== "term" && !card.has.category.includes(form.category.value));
-  offer("mentions", hasOthers && `search for ${kind}`, `?${new URLSearchParams({ q: kind })}`);
+  offer("hidden", best && !matches.includes(best) ? [linkTo(best)] : []);
+  offer("others", cards.filter((card) => card.alsoUnder?.includes(form.category.value)).map(linkTo));
   nameTheList();
   drawer.firstElementChild.textContent = chosen.length ? `Filters: ${chosen.length} chosen` : "Filters";
   clear.hidden = !query && !chosen.length && !form.sort.value;

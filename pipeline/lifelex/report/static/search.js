@@ -1,8 +1,8 @@
 // Ranking cards for a query: the thing itself first, then names that hold the query, then other text,
-// then the patterns that leave or make it, and last the entries that are linked to such a name.
+// and last the patterns that leave or make it.
 "use strict";
 
-const [OWN_NAME, NAME, ALIAS, TERM, NAME_START, NAME_WORDS, IN_NAME, IN_TEXT, IN_ASH, IN_LINKS] = Array(10).keys();
+const [OWN_NAME, NAME, ALIAS, TERM, SEE_ALSO, NAME_START, NAME_WORDS, IN_NAME, IN_TEXT, IN_ASH] = Array(10).keys();
 const APGCODE = /^(x[spq]\d+_[0-9a-z]*|ov_[spq]\d+)$/;
 const LETTERS_PER_TYPO = 4;
 const MOST_TYPOS = 3;
@@ -34,9 +34,8 @@ function indexed(card, namesOf) {
     aliases: aliases.map(keyOf),
     labels: [...names, ...aliases].map((label) => ({ label, key: keyOf(label) })),
     objects: [...(card.has.leaves ?? []), ...(card.has.makes ?? [])].flatMap(namesOf).map(keyOf),
-    related: (card.related ?? []).map((name) => ` ${wordsOf(name).join(" ")} `),
     nameWords: [...names, ...aliases].flatMap(wordsOf),
-    text: plain([...names, ...aliases, card.text].join(" ")),
+    text: plain(["", ...names, ...aliases, card.text].join(" ")),
   };
 }
 
@@ -45,13 +44,13 @@ function rankByName(entry, { text, key, words, pieces }) {
   if (key) {
     if (entry.names.includes(key)) return entry.isTerm ? TERM : NAME;
     if (entry.aliases.includes(key)) return ALIAS;
+    if (entry.card.alsoUnder?.includes(key)) return SEE_ALSO;
     if (entry.labels.some((name) => name.key.startsWith(key))) return NAME_START;
     if (words.every((word) => entry.nameWords.some((own) => own.startsWith(word)))) return NAME_WORDS;
     if (entry.labels.some((name) => name.key.includes(key))) return IN_NAME;
   }
   if (pieces.every((piece) => entry.text.includes(piece))) return IN_TEXT;
-  if (entry.objects.includes(key)) return IN_ASH;
-  return key && !entry.isTerm && entry.related.some((name) => name.includes(` ${words.join(" ")} `)) ? IN_LINKS : Infinity;
+  return entry.objects.includes(key) ? IN_ASH : Infinity;
 }
 
 // A code stands for one object, so it is matched whole, unless no card has it.
@@ -113,7 +112,7 @@ function searcher(cards, labelOf, namesOf) {
         text: one,
         key: keyOf(one),
         words: wordsOf(one),
-        pieces: plain(form).split(/\s+/),
+        pieces: form === text ? plain(form).split(/\s+/) : [` ${plain(form)}`], // a guess must start a word
         handicap: form === text ? 0 : 0.5,
       })),
     );
