@@ -24,27 +24,27 @@ _LONGEST_PHASE = 1 << 16  # generations; a longer common period would leave too 
 
 @dataclass(frozen=True)
 class Axis:
-    """From its first tick to `end`."""
-
     ticks: Sequence[int]
+    start: int
     end: int
     is_logarithmic: bool = False
 
     @classmethod
-    def linear(cls, end: int) -> "Axis":
-        return cls(range(0, end + 1, _interval(end)), end)
+    def linear(cls, start: int, end: int) -> "Axis":
+        interval = _interval(end - start)
+        return cls(range(start + -start % interval, end + 1, interval), start, end)
 
     @classmethod
     def logarithmic(cls, least: int, most: int) -> "Axis":
         first, last = len(str(least)) - 1, len(str(most - 1))
         step = -(-(last - first) // _MOST_TICKS)
         ticks = [10**power for power in range(first, last + step, step)]
-        return cls(ticks, ticks[-1], True)
+        return cls(ticks, ticks[0], ticks[-1], True)
 
     def place(self, value: int) -> float:
         """From 0 to 100."""
         scale = log if self.is_logarithmic else float
-        low, high = scale(self.ticks[0]), scale(self.end)
+        low, high = scale(self.start), scale(self.end)
         return round(100 * (scale(value) - low) / (high - low), 2)
 
 
@@ -60,14 +60,15 @@ class Curve:
     @property
     def across(self) -> Axis:
         first, last = self.generations[0], self.generations[-1]
-        return Axis.linear(last) if self.step else Axis.logarithmic(first, last)
+        return Axis.linear(first, last) if self.step else Axis.logarithmic(first, last)
 
     @property
     def up(self) -> Axis:
         """To a round number that no population passes."""
         least, most = min(self.populations), max(*self.populations, 1)
         if self.step:
-            return Axis(ticks := range(0, most + _interval(most), _interval(most)), ticks[-1])
+            ticks = range(0, most + _interval(most), _interval(most))
+            return Axis(ticks, 0, ticks[-1])
         return Axis.logarithmic(least, most + 1)
 
     @property
@@ -127,6 +128,7 @@ def _over_cycles(pattern: Pattern, factor: int, cycle: _Cycle) -> Curve:
     """Samples are all in one phase of the machines, whose own ups and downs would look like teeth.
 
     If the cycles multiply, they are at even steps of the logarithm, and at the foot of each tooth.
+    If not, the teeth are too many to draw, so the curve has a few from where they were proved.
     """
     history = History.of(pattern, Meter(_WORK_TO_SETTLE))
     period = cycle.period
@@ -135,8 +137,8 @@ def _over_cycles(pattern: Pattern, factor: int, cycle: _Cycle) -> Curve:
         return history.sample(periods * period)
 
     if factor == 1:
-        step = -(-(cycle.start + _CYCLES * cycle.length) // (2 * _SAMPLES * period))
-        times = list(range(0, (2 * _SAMPLES + 1) * step, step))
+        first, step = cycle.start // period, -(-cycle.length // (_SAMPLES * period))
+        times = [first + number * step for number in range(2 * _SAMPLES + 1)]
         return Curve([time * period for time in times], list(map(population, times)), step * period)
     last = (min(_FIRST_CYCLE * factor**_CYCLES, _LAST_CYCLE) // period).bit_length()
     steps = {eighths << log2 >> 3 for log2 in range(last) for eighths in range(8, 16)}

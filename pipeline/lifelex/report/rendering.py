@@ -29,7 +29,8 @@ class Templates:
         )
         self._environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         filters: tuple[Callable[..., object], ...] = words.number, words.counted, words.ratio, ticks
-        filters += words.fate_in_words, words.exponent_in_words, words.column_in_words
+        filters += words.fate_in_words, words.exponent_in_words
+        filters += words.column_in_words, words.detail_in_words
         self._environment.filters |= {function.__name__: function for function in filters}
         self._environment.globals |= {
             "vocabulary": vocabulary,

@@ -54,7 +54,7 @@ class Census:
             self._name_after(self._perhaps_alone)
         self._perhaps_alone = None
         if row.stabilizes_at == 0 and whole_object(row._asdict()):
-            if row.title != row.name:
+            if row.title != row.name and row.exhibit_x is None:  # an exhibit has its sheet's
                 self._name_after(row)
             elif row.diagram == 1:
                 self._perhaps_alone = row

@@ -200,3 +200,15 @@ def test_the_gallery_says_when_a_filter_hides_the_best_match(browser, files):
 def test_a_card_leads_with_its_category(chromium, files):
     assert titles_at(chromium, gallery(files, "category=predecessor&q=seed")) == ["seed"]
     assert chromium.texts("#cards .badge") == ["Predecessor"]
+
+
+def test_a_search_for_a_kind_leads_to_an_entry_that_is_drawn_otherwise(chromium, tmp_path):
+    text = (
+        ":block:  It is still.\n\t**\n\t**\n\n"
+        ":loop:  A reflector, drawn in a closed loop.\n\t***\n\n"
+        ":reflector:  Such as the {loop}. A {block} may be a part.\n"
+    )
+    site = site_of(tmp_path, {"lexicon.txt": text})
+    assert titles_at(chromium, gallery(site, "q=reflectors")) == ["reflector", "loop"]
+    chromium.open(gallery(site, "category=reflector"))
+    assert chromium.texts("#others a") == ["loop"]

@@ -1,7 +1,11 @@
 """Curves and endings, against plain runs."""
 
+import zipfile
+
+import numpy as np
 import pytest
 
+import lifelex
 from lifecore.display.drawing import png
 from lifecore.formats import read
 from lifelex.report.curve import population_curve
@@ -62,3 +66,23 @@ def test_an_ending_that_is_too_wide_to_play_is_a_picture():
     ending = ending_of(R_PENTOMINO, ROW | {"stabilizes_at": 10**8})
     assert ending.picture == png(R_PENTOMINO.advance(10**8), *POSTER_SIZE, fill=True)
     assert ending.frame is None
+
+
+def published_curve(shared, name):
+    with zipfile.ZipFile(shared / "sawtooths.zip") as archive:
+        pattern = lifelex.pattern(archive.read(f"{name}.rle").decode())
+    found = lifelex.analyze(pattern)
+    row = ROW | {"expansion_factor": found.expansion_factor}
+    return population_curve(pattern, row, found.certificate)
+
+
+@pytest.mark.shared
+def test_a_curve_has_no_teeth_that_come_from_sampling(shared):
+    assert len(set(published_curve(shared, "gliderloop").populations)) == 1
+
+
+@pytest.mark.shared
+def test_a_parabolic_sawtooth_shows_a_few_whole_teeth(shared):
+    populations = np.array(published_curve(shared, "parabolicsawtooth").populations)
+    is_high = populations > populations.mean()
+    assert np.ptp(populations) > 300 and 6 <= np.count_nonzero(np.diff(is_high)) <= 20

@@ -2,6 +2,7 @@
 
 import re
 
+import pyarrow.parquet as pq
 import pytest
 
 import lifelex
@@ -29,6 +30,7 @@ def test_a_file_name_is_spelled_out_only_by_the_same_letters(name, comments, tit
     ("comments", "line"),
     [
         (f"p9gun.rle\n{WIKI}Galaxy\nA small gun.", "A small gun."),
+        ("p9gun\nA. B. and C. D., 2009\nA small gun.", "A small gun."),
         (f"p9gun.rle\n{WIKI}Galaxy", "From the page on Galaxy"),
         (f"P9 gun\n{WIKI}P9_gun\n{WIKI}p9gun.rle", ""),
     ],
@@ -53,3 +55,12 @@ def test_a_sheet_has_a_page_that_links_to_each_exhibit(cli, tmp_path):
     ]
     assert lifelex.Pattern.from_cells(drawn).digest == sheet.digest and len(exhibits) == 3
     assert all(file.name in file.with_name(one[0]).read_text("utf-8") for one in exhibits)
+
+
+def test_a_sheets_title_names_none_of_its_objects(cli, tmp_path):
+    unnamed = lifelex.pattern("2o$obo$" + "".join(f"{n}bobo$" for n in range(1, 9)) + "9bo!")
+    sheet = together(unnamed, BLOCK.moved(60, 0))
+    (tmp_path / "stamps.rle").write_text(f"#N My stamps\n{sheet.to_rle()}")
+    cli("analyze", "--split", str(tmp_path / "stamps.rle"), "-o", str(tmp_path / "out"))
+    names = pq.read_table(tmp_path / "out" / "census.parquet")["object"].to_pylist()
+    assert names == [None, "block"]

@@ -2,6 +2,7 @@
 "use strict";
 
 const LARGEST_CELL = 28; // pixels
+const WICK_SHOWN = 64; // cells
 const LONGEST_SIDE_SHOWN = 400; // cells of a bounded grid; with more, a small pattern is lost in it
 
 // The span of the cells along each axis, less a share of them at either end.
@@ -11,6 +12,12 @@ function spans(cells, share = 0) {
     const sorted = Float64Array.from(cells, coordinate).sort();
     return [sorted[skipped], sorted.at(-1 - skipped) + 1];
   });
+}
+
+// A fuse's cells as far as its fire can have come, and a little of the wick beyond.
+function withinReach(cells, generation, { step: [dx, dy], low }) {
+  const reach = low + (generation + WICK_SHOWN) * (Math.abs(dx) + Math.abs(dy));
+  return cells.filter((cell) => xOf(cell) * dx + yOf(cell) * dy < reach);
 }
 
 class Camera {
@@ -63,10 +70,11 @@ class Camera {
   }
 
   keepSomethingInView() {
-    if (this.#isEmpty()) {
-      this.#widen(spans(this.timeline.cells), 8, 1 / 2);
-      this.approach(1);
-    }
+    if (!this.#isEmpty()) return;
+    const { cells, generation, world } = this.timeline;
+    if (world.wick) this.#widen(spans(withinReach(cells, generation, world.wick)), 8, 0);
+    else this.#widen(spans(cells), 8, 1 / 2);
+    this.approach(1);
   }
 
   // Whether every cell has left the box, as when all are ships that fly apart.

@@ -35,9 +35,10 @@ function statusLine(unseen) {
 function markGeneration(marker) {
   const [end, period, now] = [Number(marker.dataset.end), timeline.period ?? 1, player.generation];
   const at = timeline.repeats && now > end ? end - period + ((now - end) % period) : now;
-  const isOnCurve = at >= 0 && at <= end && (at === now || at >= animation.settles);
-  const first = Number(marker.dataset.first); // of a logarithmic axis
-  const share = first ? Math.max(Math.log(at / first) / Math.log(end / first), 0) : at / end;
+  const start = Number(marker.dataset.start);
+  const isOnCurve = at >= start && at <= end && (at === now || at >= animation.settles);
+  const scale = "logarithmic" in marker.dataset ? Math.log : Number;
+  const share = (scale(at) - scale(start)) / (scale(end) - scale(start));
   marker.setAttribute("d", isOnCurve ? `M${100 * share} 0V100` : "");
 }
 

@@ -4,6 +4,7 @@
 const COLOURS = { beyond: "#2b3a55", lines: "#1c283c", cell: "#7ee8c4", input: "#eda022", output: "#ec6a9c" };
 const SMALLEST_CELL_WITH_LINES = 6; // pixels
 const MOST_COPIED_CELLS = 200000;
+const FEW_CELLS = 100;
 const ARROW = 11; // pixels
 
 // Those of an endless world, as far as the view reaches.
@@ -53,9 +54,10 @@ function drawCells(canvas, { cells, world }, camera, marks = []) {
   for (let x = left % size; line && x < width; x += size) context.fillRect(Math.round(x), 0, line, height);
   for (let y = top % size; line && y < height; y += size) context.fillRect(0, Math.round(y), width, line);
   context.fillStyle = COLOURS.cell;
+  const smallest = (cells.length < FEW_CELLS ? 3 : 1) * ratio; // or a few far-flung ships would be lost
   const span = (from) => {
     const edge = Math.round(from) + line;
-    return [edge, Math.max(Math.round(from + size) - edge, ratio)];
+    return [edge, Math.max(Math.round(from + size) - edge, smallest)];
   };
   let unseen = 0;
   for (const cell of world.steps ? copiesInView(cells, world, camera, canvas) : cells) {
