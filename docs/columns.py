@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from lifelex.tables.row_types import KEY
 from lifelex.tables.schemas import SCHEMAS
 
 PAGE = Path(__file__).with_name("tables.md")
@@ -14,7 +15,8 @@ def reference() -> str:
     for table, schema in SCHEMAS.items():
         lines += [f"## {table}.parquet", "", schema.metadata[b"description"].decode(), ""]
         lines += ["| column | type | meaning |", "|---|---|---|"]
-        for field in schema:
+        # The key is described once, in the first table.
+        for field in (one for one in schema if table == "patterns" or one.name not in KEY):
             kind = str(field.type).replace("element: ", "")
             lines.append(
                 f"| `{field.name}` | `{kind}` | {field.metadata[b'description'].decode()} |"

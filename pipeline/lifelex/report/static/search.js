@@ -22,7 +22,7 @@ function spellingsOf(text) {
 }
 
 // What a plural may stand for.
-const PLURALS = [[/(\p{L}{2}[^s])s$/u, "$1"], [/(s|x|sh|ch)es$/, "$1"], [/ses$/, "sis"], [/ves$/, "f"]];
+const PLURALS = [[/(\p{L}{3})(?<!s)s$/u, "$1"], [/(s|x|sh|ch)es$/, "$1"], [/ses$/, "sis"], [/ves$/, "f"]];
 const singularsOf = (text) => PLURALS.filter(([end]) => end.test(text)).map((rule) => text.replace(...rule));
 
 function indexed(card, namesOf) {
@@ -39,7 +39,7 @@ function indexed(card, namesOf) {
   };
 }
 
-function rankByName(entry, { text, key, words, pieces }) {
+function rankByName(entry, { text, key, words, pieces, handicap }) {
   if (entry.card.title.toLowerCase() === text && !entry.isTerm) return OWN_NAME;
   if (key) {
     if (entry.names.includes(key)) return entry.isTerm ? TERM : NAME;
@@ -47,7 +47,7 @@ function rankByName(entry, { text, key, words, pieces }) {
     if (entry.card.alsoUnder?.includes(key)) return SEE_ALSO;
     if (entry.labels.some((name) => name.key.startsWith(key))) return NAME_START;
     if (words.every((word) => entry.nameWords.some((own) => own.startsWith(word)))) return NAME_WORDS;
-    if (entry.labels.some((name) => name.key.includes(key))) return IN_NAME;
+    if (!handicap && entry.labels.some((name) => name.key.includes(key))) return IN_NAME;
   }
   if (pieces.every((piece) => entry.text.includes(piece))) return IN_TEXT;
   return entry.objects.includes(key) ? IN_ASH : Infinity;
