@@ -51,9 +51,8 @@ def outlines(
     for has_motion, known in zip(moving > 0, is_known.tolist(), strict=True):
         key = has_motion.tobytes()
         if key not in by_motions:
-            by_motions[key] = motion_of_objects([motions[n] for n in has_motion.nonzero()[0]])[
-                "fate"
-            ]
+            present = [motions[number] for number in has_motion.nonzero()[0]]
+            by_motions[key] = motion_of_objects(present)["fate"]
         fates.append(by_motions[key] if known else None)
     return Outlines(fates, starts.tolist(), objects)
 

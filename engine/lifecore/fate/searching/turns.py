@@ -19,6 +19,7 @@ _FIRST_GENERATIONS = 512  # which are stepped to, however slowly
 _CELLS_PER_SHARE = 20_000
 _MOST_SHARES_FOR_CELLS = 6
 _REPLAY_FROM = 1 << 18  # generations; what has stayed level for so long may well be a counter
+_LONG_WATCH = 1 << 22  # generations that were stepped through, with no law found
 
 
 @dataclass
@@ -68,16 +69,20 @@ def _turns_of(watch: Watch, populations: Series) -> list[_Turn]:
     def may_be_a_counter(spent: int) -> bool:
         return watch.is_level and watch.furthest >= _REPLAY_FROM
 
+    def has_a_very_long_period(spent: int) -> bool:
+        return watch.is_level and watch.watched - watch.start > _LONG_WATCH
+
     def has_learnt(spent: int) -> bool:
         return watch.learnt > 0
 
     # Every look at a large pattern is dear, and leaps need the fewest.
     leaps_share = 1 / 4 + min(int(populations[0]) // _CELLS_PER_SHARE, _MOST_SHARES_FOR_CELLS)
-    baby_step = watch.history.rule.background_period
+    for_a_repeat = watch.for_a_repeat(watch.watched, watch.history.rule.background_period)
     return [
         _Turn(watch.steadily(watch.start, populations), 1, may_step_to_a_period),
         _Turn(watch.from_afar(watch.start, PASS), 1, lambda spent: True),
-        _Turn(watch.for_a_repeat(watch.watched, baby_step), 1 / 4, may_repeat),
+        _Turn(for_a_repeat, 1 / 4, may_repeat),
+        _Turn(for_a_repeat, 4, has_a_very_long_period),  # only this needs just one period
         _Turn(watch.by_replay(), 1, may_be_a_counter),
         _Turn(watch.in_leaps(), leaps_share, may_repeat),
         _Turn(watch.once_learnt(watch.from_afar), leaps_share, has_learnt),
