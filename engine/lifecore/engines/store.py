@@ -17,8 +17,7 @@ _FIRST_CAPACITY, _SMALL_CAPACITY = 1 << 14, 1 << 18
 _LEAST_CAPACITY, _MAX_CAPACITY = 1 << 10, 1 << 29
 NODES_PER_LEVEL = 32  # more than one level of a recursion makes between checks for room
 # A rule is compiled once enough squares have been stepped in it. A unit of HashLife's work counts
-# as
-# only one such step, since most of it is looking nodes up.
+# as only one such step, since most of it is looking nodes up.
 _GENERATIONS_PER_UNIT = 1
 
 EVERYWHERE = np.array([[-1 << 62] * 2, [1 << 62] * 2])

@@ -11,10 +11,9 @@ from lifecore.objects.census import things_in
 from lifecore.objects.clusters import Clusters
 from lifecore.objects.orbit import Orbit
 from lifecore.rule import Rule
-from lifecore.shapes.cells import NEAR, Cells
+from lifecore.shapes.cells import NEAR, NO_CELLS, Cells
 
 _LONGEST_PERIOD = 32
-_NO_BLOCKS = np.empty((0, 3), np.int64)
 
 
 def ships_and_rest(
@@ -41,7 +40,7 @@ def may_have_ships(cells: Cells, wait: int, rule: Rule, meter: Meter) -> bool:
 
     That is far quicker than to take the ships out. The rule's background must not blink.
     """
-    grid = Grid(rule, meter.memory, _NO_BLOCKS)
+    grid = Grid.of(NO_CELLS, rule, meter.memory)
     first, later = np.empty((2, 2 * len(cells), 2), np.int64)
     scratch = movers.Scratch(
         np.empty((len(cells), 3), np.int64), first, later, np.empty(2, np.int64)

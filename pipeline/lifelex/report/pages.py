@@ -78,7 +78,7 @@ class Page:
     def sheet_slug(self) -> str | None:
         """That of the page with its whole file, if that was split into several exhibits."""
         first = self.diagrams[0]
-        return f"{first.slug}-sheet" if first.is_exhibit and self.diagrams[1:] else None
+        return f"{first.slug}-sheet" if first.is_exhibit and len(self.diagrams) > 1 else None
 
     @property
     def title(self) -> str:

@@ -42,8 +42,7 @@ def has_none_by_checksum(ending: Regular, draw: int, start: int, base: int) -> b
     The first cycles from `start` must foretell the checksum up to as many cycles past `base`. Only
     a run that the shifts wipe out does that, and its end then fixes all the rest.
     """
-    cycles_to_base = -((start - base) // ending.cycle)  # rounded up
-    cycles = cycles_to_base + len(ending.shifts)
+    cycles = _cycles_to_compare(ending, start, base)
     foretold = _foretold(ending, start, start, cycles, draw)
     return ending.run.checksum(start, start + cycles * ending.cycle, draw) == foretold
 
@@ -52,7 +51,7 @@ def has_none_lap_by_lap(
     ending: Regular, shift: tuple[int, int], draw: int, start: int, base: int
 ) -> bool:
     """Tells what `has_none_by_checksum` does, but takes each cycle as a lap; see `Run.run_laps`."""
-    cycles = -((start - base) // ending.cycle) + len(ending.shifts)
+    cycles = _cycles_to_compare(ending, start, base)
     roots = _roots(ending, draw)
     per_lap = roots[1 + ending.shifts.index(shift)]
     lap = ending.run.branch(ending.run.cells(start))
@@ -63,6 +62,11 @@ def has_none_lap_by_lap(
         own = lap.checksum(0, ending.cycle, draw)
         sums.append((sums[-1] + own * pow(per_lap, number, PRIME)) % PRIME)
     return sums[-1] == extrapolate_powers(sums[: len(roots)], roots, cycles, PRIME)
+
+
+def _cycles_to_compare(ending: Regular, start: int, base: int) -> int:
+    """Returns the cycles from `start` to `base`, rounded up, and one more for each shift."""
+    return -((start - base) // ending.cycle) + len(ending.shifts)
 
 
 def is_members_by_checksum(

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -53,12 +52,14 @@ def piece(cells: Cells, is_settled: bool, effort: float, runner: Runner) -> Mech
 
 def burning_wick(cells: Cells, effort: float, runner: Runner) -> Wick | None:
     """Returns the wick of a fuse, whose row points away from an end that burns."""
-    for row in islice(rows_in(cells), 1):
-        phases = _phases(row.unit(cells), row.step[None], effort, runner)
-        lit = list(_lit_wicks(cells, row, phases, runner)) if phases else []
-        for wick in lit:
-            if len(lit) == 1 or burning(cells, wick, effort, []):
-                return wick
+    row = next(rows_in(cells), None)
+    if row is None:
+        return None
+    phases = _phases(row.unit(cells), row.step[None], effort, runner)
+    lit = list(_lit_wicks(cells, row, phases, runner)) if phases else []
+    for wick in lit:
+        if len(lit) == 1 or burning(cells, wick, effort, []):
+            return wick
     return None
 
 

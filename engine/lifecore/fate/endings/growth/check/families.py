@@ -11,6 +11,7 @@ A < B < C. After k more periods, a corner c of size n stands for the cells
 so a stream's ends, and an area's three corners, each move with one of the velocities.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import comb
 
@@ -81,6 +82,19 @@ class Family:
         """Returns roughly how many cells there are so many periods later, to size up a proof."""
         total = float(((self.sizes + periods + 1.0) ** self.dimension).sum())
         return total / max(self.dimension, 1)  # a triangle is half a square
+
+
+def merged(families: Iterable[Family]) -> list[Family]:
+    """Joins the families that have the same velocities into one."""
+    by_velocities: dict[tuple[int, ...], list[Family]] = {}
+    for family in families:
+        by_velocities.setdefault(family.velocities, []).append(family)
+    joined = []
+    for velocities, same in by_velocities.items():
+        corners = np.concatenate([family.corners for family in same])
+        sizes = np.concatenate([family.sizes for family in same])
+        joined.append(Family(velocities, corners, sizes))
+    return joined
 
 
 def _along_lines(keys: Keys, firsts: Keys, lasts: Keys, step: int) -> tuple[Keys, Keys]:

@@ -16,8 +16,7 @@ from lifecore.fate.describing import figures
 from lifecore.fate.describing.attempts import Attempts
 from lifecore.fate.describing.barrels import Emission
 from lifecore.fate.searching.history import History
-from lifecore.kernels.lists.keys import absent
-from lifecore.objects.cell_sets import to_cells, to_keys
+from lifecore.objects.cell_sets import without
 from lifecore.objects.constellation import Constellation
 from lifecore.objects.measuring import measured
 from lifecore.objects.orbit import Orbit
@@ -128,4 +127,4 @@ def _without_ships(
     """Returns the cells of some time in reading order, less the ships that are output by then."""
     gone = np.flatnonzero(since <= time).tolist()
     ships = Constellation([output.orbits[index] for index in gone], output.corners[gone])
-    return to_cells(absent(to_keys(cells), 0, to_keys(ships.draw(time))))
+    return without(cells, ships.draw(time))

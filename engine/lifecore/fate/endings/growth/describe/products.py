@@ -17,7 +17,7 @@ import numpy as np
 from lifecore.fate.describing.contents import StreamContents
 from lifecore.fate.describing.output import Output, first_kind
 from lifecore.fate.endings.growth.check import Growth
-from lifecore.fate.endings.growth.check.families import Family
+from lifecore.fate.endings.growth.check.families import Family, merged
 from lifecore.fate.searching.history import History
 from lifecore.kernels.lists.keys import Keys
 from lifecore.objects.cell_sets import to_cells, vector
@@ -68,7 +68,8 @@ def products(ending: Growth, rate: Fraction, history: History) -> Products:
     families = [family for family in ending.families if family.dimension == ending.degree]
     sides: _SidesByHead = defaultdict(list)
     if ending.degree == 2:
-        fresh_output = _add_areas(output, list(_areas(families)), period)
+        areas = sorted(merged(families), key=lambda area: area.velocities)
+        fresh_output = _add_areas(output, areas, period)
     else:
         sections = list(_sections(families))
         fresh_output = _add_sections(output, sections, period)
@@ -123,15 +124,6 @@ def _add_sections(output: Output, sections: Sequence[_Section], period: int) -> 
             ending_here = [stream for stream in streams if end in stream.velocities]
             fresh_output[end] += [_next_to(end, stream) for stream in ending_here]
     return fresh_output
-
-
-def _areas(families: Sequence[Family]) -> Iterator[Family]:
-    """Yields the families joined into one for each triangle of velocities."""
-    for velocities in sorted({family.velocities for family in families}):
-        same = [family for family in families if family.velocities == velocities]
-        corners = np.concatenate([family.corners for family in same])
-        sizes = np.concatenate([family.sizes for family in same])
-        yield Family(velocities, corners, sizes)
 
 
 def _overlap(one: Family, other: Family) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifecore.engines.work import CELLS_LISTED, CELLS_MERGED, CELLS_SCANNED, ROUND_TRIP, Meter
-from lifecore.fate.endings.growth.check.families import Family
+from lifecore.fate.endings.growth.check.families import Family, merged
 from lifecore.kernels.lists.keys import Keys, absent, cut_out, follow, largest_triangles, present
 from lifecore.objects.cell_sets import REACH, to_cells, vector
 
@@ -149,7 +149,7 @@ def fit(
             if not largest:
                 return None
             taken += largest
-    families = _merged(taken)
+    families = merged(taken)
     first, second, third = snapshots
     shifts = follow(first, second, third, velocities)
     if shifts is None or not families:
@@ -179,19 +179,6 @@ def _take_the_largest(
                 snapshots = rest
                 taken.append(large)
     return taken, snapshots
-
-
-def _merged(families: list[Family]) -> list[Family]:
-    """Joins the families that have the same velocities into one."""
-    by_velocities: dict[tuple[int, ...], list[Family]] = {}
-    for family in families:
-        by_velocities.setdefault(family.velocities, []).append(family)
-    merged = []
-    for velocities, same in by_velocities.items():
-        corners = np.concatenate([family.corners for family in same])
-        sizes = np.concatenate([family.sizes for family in same])
-        merged.append(Family(velocities, corners, sizes))
-    return merged
 
 
 def _without(snapshots: list[Keys], family: Family, meter: Meter) -> list[Keys] | None:
